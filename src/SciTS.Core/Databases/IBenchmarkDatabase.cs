@@ -1,0 +1,54 @@
+namespace SciTS.Core;
+
+/// <summary>A database as the benchmark sees it: with the right to make, fill and drop <c>sensor_data</c>.</summary>
+public interface IBenchmarkDatabase : IDatabase
+{
+    IBenchmarkTable Table { get; }
+
+    /// <summary>A writer to <see cref="Table"/>. It stays usable when the table is dropped and made again.</summary>
+    Task<ISampleWriter> OpenWriterAsync(CancellationToken cancel);
+}
+
+/// <summary>Administers <c>sensor_data</c>. Each call makes its own connection, so it outlives a server's restart.</summary>
+public interface IBenchmarkTable
+{
+    Task<TableState> InspectAsync(CancellationToken cancel);
+
+    /// <summary>Makes the table, which must not exist, with its manifest.</summary>
+    Task CreateAsync(SortOrder order, string manifest, CancellationToken cancel);
+
+    /// <summary>The schema as the server reports it.</summary>
+    Task<string> DescribeAsync(CancellationToken cancel);
+
+    Task SetManifestAsync(string manifest, CancellationToken cancel);
+
+    /// <summary>Sums up every row of the table, by epoch-aligned slices of time, in time order.</summary>
+    Task<IReadOnlyList<SliceChecksum>> ChecksumAsync(long sliceLength, CancellationToken cancel);
+
+    /// <summary>Lets merges, compaction and statistics finish, within <paramref name="patience"/>, then measures the table.</summary>
+    Task<DiskUsage> SettleAsync(TimeSpan patience, CancellationToken cancel);
+
+    /// <summary>Drops the table and its manifest, if they exist.</summary>
+    Task DropAsync(CancellationToken cancel);
+}
+
+/// <param name="Manifest">Text that lives and dies with the table, so it can never vouch for a later table of the same name.</param>
+public sealed record TableState(bool Exists, string? Manifest);
+
+public enum SortOrder
+{
+    SensorTime,
+    TimeSensor,
+}
+
+/// <param name="Bytes">Data and indexes, without logs; null if the server does not tell.</param>
+public sealed record DiskUsage(long? Bytes, bool Settled);
+
+/// <summary>What a slice of time holds. A database gives <c>Bits</c> if it can, and else <c>Sum</c>.</summary>
+/// <param name="Bits">The sum of <see cref="BitsOf"/> modulo 2^64, which shows a change to any bit of one value.</param>
+/// <param name="Sum">The floating-point sum of the values.</param>
+public readonly record struct SliceChecksum(long Start, long Rows, ulong? Bits, double? Sum)
+{
+    /// <summary>Mixing in the sensor also shows a value that is stored under the wrong one. Ids are below 2^31.</summary>
+    public static ulong BitsOf(long sensor, double value) => BitConverter.DoubleToUInt64Bits(value) ^ ((ulong)sensor << 32);
+}

@@ -1,0 +1,49 @@
+namespace SciTS.Core;
+
+/// <summary>
+/// The address of a database. It holds no connection: each writer and reader opens its own.
+/// Every call fails with <see cref="DatabaseException"/>, ends promptly when cancelled, and retries nothing.
+/// </summary>
+public interface IDatabase
+{
+    /// <summary>clickhouse, influxdb, timescale, postgres, duckdb or null.</summary>
+    string Name { get; }
+
+    /// <summary>The URL without its secrets.</summary>
+    string Address { get; }
+
+    Hosting Hosting { get; }
+
+    /// <summary>Logs in, refuses a version that is too old, and reads the settings that bear on a comparison.</summary>
+    Task<ServerInfo> InspectAsync(CancellationToken cancel);
+
+    Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel);
+}
+
+public enum Hosting
+{
+    Server,
+
+    /// <summary>Runs inside this process, so its work counts as the client's CPU time.</summary>
+    Embedded,
+
+    /// <summary>Stores nothing, so there is nothing to query or check.</summary>
+    Discard,
+}
+
+/// <summary>The tables of (time, sensor_id, value) on which Q1-Q5 work.</summary>
+public sealed record SampleTable
+{
+    private SampleTable(string name) => Name = name;
+
+    public static SampleTable Benchmark { get; } = new("sensor_data");
+
+    public static SampleTable Monitoring { get; } = new("samples");
+
+    public string Name { get; }
+}
+
+/// <param name="Durable">Whether an acknowledged write survives a power cut; null if the server does not tell.</param>
+/// <param name="Settings">The settings, as read from the server, on which durability rests.</param>
+/// <param name="Notes">What a reader of the results should know, such as work done in the client or a missing feature.</param>
+public sealed record ServerInfo(string Version, bool? Durable, IReadOnlyDictionary<string, string> Settings, IReadOnlyList<string> Notes);
