@@ -1,0 +1,97 @@
+# shellcheck shell=bash
+# Installs programs into the cache, each once.
+
+CACHE=$(realpath -m "${SCITS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/scits}")
+
+# A folder's name changes with its recipe, so that an old cache is never mistaken for the new one.
+DEBIAN13=$CACHE/debian13-1
+DEBIAN12=$CACHE/debian12-1
+CHDB_VERSION=26.7.3-stable.1
+CLICKHOUSE=$CACHE/clickhouse-$CHDB_VERSION
+
+say() { echo "${0##*/}: $1" >&2; }
+
+# die MESSAGE [EXIT_CODE]
+die() {
+    say "$1"
+    exit "${2:-1}"
+}
+
+# need COMMAND DEBIAN_PACKAGE: installs the package unless the command is there.
+need() (
+    command -v "$1" >/dev/null && return
+    local sudo=()
+    ((EUID == 0)) || sudo=(sudo)
+    hash apt-get "${sudo[@]}" 2>/dev/null || die "$1 is missing; install it (Debian's package is $2) and try again"
+    mkdir -p "$CACHE"
+    exec 7>"$CACHE/apt.lock"
+    flock 7
+    say "installing $2 with apt-get"
+    # One unreachable source need not stop the install, which reports its own failure.
+    "${sudo[@]}" apt-get update >"$CACHE/apt.log" 2>&1 || true
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -o DPkg::Lock::Timeout=300 "$2" >>"$CACHE/apt.log" 2>&1 ||
+        die "could not install $2:"$'\n'"$(tail -n 20 "$CACHE/apt.log")"
+)
+
+# install_once FOLDER COMMAND...: runs COMMAND in a scratch folder, which becomes FOLDER only on success.
+install_once() (
+    local folder=$1
+    [[ ! -d $folder ]] || return 0
+    mkdir -p "$CACHE"
+    exec 8>"$folder.lock"
+    flock 8
+    [[ ! -d $folder ]] || return 0
+    say "installing ${folder##*/} into $CACHE (once)"
+    rm -rf "$folder.partial"
+    mkdir -m 755 "$folder.partial"
+    # Not `(...) || die`, which would turn off errexit inside.
+    set +e
+    (set -e; umask 022; cd "$folder.partial"; "${@:2}") >"$folder.log" 2>&1
+    local status=$?
+    set -e
+    ((status == 0)) || die "could not install ${folder##*/}:"$'\n'"$(tail -n 20 "$folder.log")"
+    mv "$folder.partial" "$folder"
+)
+
+# unpack_debian SUITE PACKAGES: through tar, so that the files belong to the caller, root or not.
+unpack_debian() {
+    mmdebstrap --variant=apt --include="$2" "$1" - | tar -x --exclude='./dev/*' --no-same-owner
+}
+
+# install_debian FOLDER SUITE PACKAGES
+install_debian() {
+    need curl curl
+    need bwrap bubblewrap
+    [[ -d $1 ]] || need mmdebstrap mmdebstrap
+    install_once "$1" unpack_debian "$2" "$3"
+}
+
+install_debian13() {
+    local databases=postgresql-17,postgresql-17-timescaledb,influxdb,victoria-metrics
+    local glances=glances,python3-fastapi,python3-uvicorn,python3-jinja2
+    install_debian "$DEBIAN13" trixie "$databases,$glances,libopen62541-1.4-dev"
+}
+
+install_debian12() {
+    install_debian "$DEBIAN12" bookworm glances,python3-bottle
+}
+
+# chDB, ClickHouse's own embedded build, holds the real HTTP and TCP servers. It lacks only a main().
+build_clickhouse() {
+    local architecture=x64
+    [[ $(uname -m) != aarch64 ]] || architecture=arm64
+    npm pack "@chdb/lib-linux-$architecture-gnu@$CHDB_VERSION"
+    tar -xzf ./*.tgz --strip-components=1 package/libchdb.so
+    rm ./*.tgz
+    # shellcheck disable=SC2016  # $ORIGIN is for the linker
+    cc -O2 -o clickhouse "$LIB/clickhouse-main.c" -L. -lchdb -Wl,-rpath,'$ORIGIN'
+}
+
+install_clickhouse() {
+    need curl curl
+    if [[ ! -d $CLICKHOUSE ]]; then
+        need npm npm
+        need cc gcc
+    fi
+    install_once "$CLICKHOUSE" build_clickhouse
+}
