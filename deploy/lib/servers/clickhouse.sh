@@ -12,13 +12,14 @@ start_server() {
   <listen_host>127.0.0.1</listen_host>
   <http_port>${PORTS[0]}</http_port>
   <tcp_port>${PORTS[1]}</tcp_port>
-  <logger><level>warning</level><console>true</console></logger>
   <send_crash_reports><enabled>false</enabled></send_crash_reports>
+  <!-- The server's default. With chDB's 2, merges and clean-ups wait for each other. -->
+  <background_schedule_pool_size>512</background_schedule_pool_size>
   $EXTRA_CONFIG
 </clickhouse>
 END
     # chDB listens only while its own query runs, so the last one never ends.
-    launch "$CLICKHOUSE/clickhouse" --config-file=config.xml --path="$DIR/data" --query="
+    launch "$CLICKHOUSE/clickhouse" --config-file=config.xml --path="$DIR/data" --logger.console=1 --log-level=warning --query="
         CREATE DATABASE IF NOT EXISTS scits;
         SYSTEM START LISTEN TCP;
         SYSTEM START LISTEN HTTP;
