@@ -1,0 +1,7 @@
+.PHONY: test lint
+
+test:
+	@tests/run
+
+lint:
+	@tests/lint
