@@ -1,0 +1,41 @@
+using System.Globalization;
+using CsvHelper;
+using CsvHelper.Configuration;
+
+namespace SciTS.Common.Csv;
+
+/// <summary>Writes CSV that is the same on every machine: commas, decimal points, UTC times and LF.</summary>
+public sealed class CsvOutput : IDisposable
+{
+    private static readonly CsvConfiguration Format = new(CultureInfo.InvariantCulture) { NewLine = "\n" };
+
+    private readonly CsvWriter csv;
+
+    public CsvOutput(TextWriter target, params string[] header)
+    {
+        csv = new CsvWriter(target, Format);
+        Array.ForEach(header, csv.WriteField);
+        EndRow();
+    }
+
+    /// <summary>Text that a spreadsheet would run as a formula gets an apostrophe in front, and so does text that has one.</summary>
+    public CsvOutput Text(string? text) => Field(text is ['=' or '+' or '-' or '@' or '\t' or '\r' or '\'', ..] ? "'" + text : text);
+
+    public CsvOutput Time(long time) => Field(Micros.ToIso(time));
+
+    public CsvOutput Whole(long? number) => Field(number?.ToString(CultureInfo.InvariantCulture));
+
+    public CsvOutput Number(double? number) => Field(number?.ToString(CultureInfo.InvariantCulture));
+
+    public void EndRow() => csv.NextRecord();
+
+    public void Flush() => csv.Flush();
+
+    public void Dispose() => csv.Dispose();
+
+    private CsvOutput Field(string? field)
+    {
+        csv.WriteField(field ?? "");
+        return this;
+    }
+}

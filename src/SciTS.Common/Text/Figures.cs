@@ -1,0 +1,22 @@
+using System.Globalization;
+
+namespace SciTS.Common.Text;
+
+/// <summary>Measured numbers for people, with no more digits than a measurement has.</summary>
+public static class Figures
+{
+    /// <summary>Three significant digits, or all the whole ones.</summary>
+    public static string Number(double value) => value.ToString(
+        Math.Abs(value) switch { 0 or >= 100 => "N0", >= 10 => "F1", >= 1 => "F2", >= 0.1 => "F3", _ => "0.0000##" },
+        CultureInfo.InvariantCulture);
+
+    public static string Rate(double perSecond) => Scaled(perSecond, ["", "k", "M", "G"]);
+
+    public static string Bytes(double bytes) => Scaled(bytes, [" B", " kB", " MB", " GB", " TB", " PB"]);
+
+    private static string Scaled(double value, string[] units)
+    {
+        int power = value < 1 ? 0 : Math.Min((int)Math.Log10(value) / 3, units.Length - 1);
+        return Number(value / Math.Pow(1000, power)) + units[power];
+    }
+}
