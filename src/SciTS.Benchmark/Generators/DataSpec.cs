@@ -1,0 +1,33 @@
+namespace SciTS.Benchmark.Generators;
+
+public enum Timestamps
+{
+    Regular,
+
+    /// <summary>Each sample lies at a random point of its period.</summary>
+    Irregular,
+}
+
+/// <summary>All that determines the rows of a data set. Two tables with equal specs hold the same rows.</summary>
+public sealed record DataSpec
+{
+    public required int Sensors { get; init; }
+
+    public required long StartMicros { get; init; }
+
+    public required long PeriodMicros { get; init; }
+
+    public required long Rows { get; init; }
+
+    public GeneratorKind Generator { get; init; }
+
+    public long Seed { get; init; } = 1;
+
+    public Timestamps Timestamps { get; init; }
+
+    /// <summary>The share of samples that are written after later ones of the same sensor.</summary>
+    public double LatePercent { get; init; }
+
+    /// <summary>A late sample is less than this many periods late.</summary>
+    public long LatePeriods { get; init; }
+}

@@ -1,0 +1,62 @@
+using SciTS.Benchmark.Workloads;
+
+namespace SciTS.Benchmark.Results;
+
+/// <summary>results.json. Other people's programs read it, so members may be added but never renamed or removed.</summary>
+public sealed record BenchmarkResults
+{
+    public const int CurrentFormat = 1;
+
+    public required int Format { get; init; }
+
+    public required string ScitsVersion { get; init; }
+
+    public required DateTime Started { get; init; }
+
+    public bool Interrupted { get; init; }
+
+    public required Workload Workload { get; init; }
+
+    public required Machine Machine { get; init; }
+
+    public required IReadOnlyList<RunResult> Runs { get; init; }
+}
+
+/// <summary>The workload on one database.</summary>
+public sealed record RunResult
+{
+    public required string Database { get; init; }
+
+    /// <summary>The URL without its secrets.</summary>
+    public required string Address { get; init; }
+
+    public required Hosting Hosting { get; init; }
+
+    public required string ServerVersion { get; init; }
+
+    /// <summary>Whether an acknowledged write survives a power cut; null if the server does not tell.</summary>
+    public bool? Durable { get; init; }
+
+    public IReadOnlyDictionary<string, string> DurabilitySettings { get; init; } = new Dictionary<string, string>();
+
+    public IReadOnlyList<string> Notes { get; init; } = [];
+
+    public string? Ddl { get; init; }
+
+    public StorageResult? Storage { get; init; }
+
+    /// <summary>Why the run ended early.</summary>
+    public string? Error { get; init; }
+
+    /// <summary>How a table that was kept, or loaded for the queries, differs from the data set.</summary>
+    public string? WrongAnswer { get; init; }
+
+    public required IReadOnlyList<StepResult> Steps { get; init; }
+
+    public IEnumerable<string> WrongAnswers() => Steps.Select(step => step.WrongAnswer).Prepend(WrongAnswer).OfType<string>();
+
+    public IEnumerable<string> Errors() => Steps.Select(step => step.Error).Append(Error).OfType<string>().Distinct();
+}
+
+/// <param name="Settled">False if merges or compaction were still going on.</param>
+public sealed record StorageResult(long Rows, long Bytes, double BytesPerSample, bool Settled);

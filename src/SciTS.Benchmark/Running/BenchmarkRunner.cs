@@ -1,0 +1,59 @@
+using System.Reflection;
+using SciTS.Benchmark.Generators;
+using SciTS.Benchmark.Measuring;
+using SciTS.Benchmark.Results;
+using SciTS.Benchmark.Workloads;
+
+namespace SciTS.Benchmark.Running;
+
+/// <param name="Folder">Where the result files go.</param>
+/// <param name="Keep">Leaves the table for a later run's queries.</param>
+/// <param name="ColdCommand">A shell command that runs before each timed query.</param>
+public sealed record RunOptions(string Folder, bool Keep = false, string? ColdCommand = null);
+
+public static class BenchmarkRunner
+{
+    private static string Version => typeof(BenchmarkRunner).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()!.InformationalVersion;
+
+    /// <summary>Runs the workload on one database after another, and saves the results after each. Cancelling keeps them.</summary>
+    public static async Task<BenchmarkResults> RunAsync(
+        Workload workload, IReadOnlyList<IBenchmarkDatabase> databases, RunOptions options, IRunObserver observer, CancellationToken cancel)
+    {
+        ServerInfo[] servers = await Preflight.CheckAsync(databases, cancel);
+        using var log = new OperationLog(CreateFile(options.Folder, OperationLog.FileName));
+        var results = new BenchmarkResults
+        {
+            Format = BenchmarkResults.CurrentFormat,
+            ScitsVersion = Version,
+            Started = DateTime.UtcNow,
+            Workload = workload,
+            Machine = Machine.Describe(),
+            Runs = [],
+        };
+
+        var data = new DataSet(workload.Data);
+        for (int i = 0; i < databases.Count && !results.Interrupted; i++)
+        {
+            var context = new RunContext(databases[i], data, Micros.ToTimeSpan(workload.TimeoutMicros), log, observer);
+            RunResult run = await new DatabaseRun(context, workload, options).RunAsync(servers[i], cancel);
+            results = results with { Runs = [.. results.Runs, run], Interrupted = cancel.IsCancellationRequested };
+            ResultsJson.Save(results, options.Folder);
+            log.Flush();
+        }
+
+        return results;
+    }
+
+    private static StreamWriter CreateFile(string folder, string name)
+    {
+        try
+        {
+            Directory.CreateDirectory(folder);
+            return File.CreateText(Path.Combine(folder, name));
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)
+        {
+            throw new BadInputException($"--out {folder}: results cannot be written there. {error.Message} Name another folder.");
+        }
+    }
+}

@@ -1,0 +1,57 @@
+using System.Diagnostics;
+
+namespace SciTS.Benchmark.Running;
+
+/// <summary>Runs the user's command that empties the caches, and waits until the database is back.</summary>
+/// <param name="command">It comes only from the command line, so running someone's workload file never runs a program.</param>
+internal sealed class ColdStart(RunContext run, string command)
+{
+    private static readonly TimeSpan BetweenLogins = TimeSpan.FromMilliseconds(200);
+
+    public async Task RunAsync(CancellationToken cancel)
+    {
+        await RunCommandAsync(cancel);
+        long start = Stopwatch.GetTimestamp();
+        while (true)
+        {
+            try
+            {
+                await run.Deadline.GetAsync(run.Database.InspectAsync, cancel);
+                return;
+            }
+            catch (DatabaseException failure) when (failure.Fault == DatabaseFault.Unavailable && Stopwatch.GetElapsedTime(start) < run.Timeout)
+            {
+                await Task.Delay(BetweenLogins, cancel);
+            }
+        }
+    }
+
+    private async Task RunCommandAsync(CancellationToken cancel)
+    {
+        // Standard output is for results. The shell redirects it, since a pipe would stay open in a restarted server.
+        ProcessStartInfo start = OperatingSystem.IsWindows()
+            ? new ProcessStartInfo("cmd.exe", $"/s /c \"({command}) 1>&2\"")
+            : new ProcessStartInfo("/bin/sh", ["-c", "exec 1>&2\n" + command]);
+        start.Environment["SCITS_DATABASE"] = run.Database.Name;
+        using Process process = Process.Start(start)!;
+        try
+        {
+            await process.WaitForExitAsync(cancel).WaitAsync(run.Timeout, cancel);
+        }
+        catch (TimeoutException)
+        {
+            throw Failed($"was still running after {run.Timeout.TotalSeconds} s; if it needs longer, use --set Timeout=10m");
+        }
+        finally
+        {
+            process.Kill(entireProcessTree: !process.HasExited);
+        }
+
+        if (process.ExitCode != 0)
+        {
+            throw Failed($"ended with exit code {process.ExitCode}, so the queries would not be cold");
+        }
+    }
+
+    private static DatabaseException Failed(string how) => new(DatabaseFault.Setup, $"The --cold command {how}.");
+}

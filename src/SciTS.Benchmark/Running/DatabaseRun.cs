@@ -1,0 +1,135 @@
+using SciTS.Benchmark.Measuring;
+using SciTS.Benchmark.Results;
+using SciTS.Benchmark.Workloads;
+
+namespace SciTS.Benchmark.Running;
+
+/// <summary>A workload on one database: its ingestions, the size on disk, and then its queries.</summary>
+internal sealed class DatabaseRun(RunContext run, Workload workload, RunOptions options)
+{
+    private const int LoadBatchSize = 100_000;
+
+    private readonly OwnedTable table = new(run, workload.SortOrder);
+    private readonly List<StepResult> steps = [];
+    private StorageResult? storage;
+    private string? wrongTable;
+
+    /// <summary>Returns what was measured, also after a failure or an interruption.</summary>
+    public async Task<RunResult> RunAsync(ServerInfo server, CancellationToken cancel)
+    {
+        string? error = null;
+        try
+        {
+            await RunStepsAsync(cancel);
+        }
+        catch (DatabaseException failure)
+        {
+            error = failure.Message;
+        }
+        catch (OperationCanceledException) when (cancel.IsCancellationRequested)
+        {
+            // The caller knows, and saves the steps so far.
+        }
+
+        if (!options.Keep)
+        {
+            await table.CleanUpAsync();
+        }
+
+        return new RunResult
+        {
+            Database = run.Database.Name,
+            Address = run.Database.Address,
+            Hosting = run.Database.Hosting,
+            ServerVersion = server.Version,
+            Durable = server.Durable,
+            DurabilitySettings = server.Settings,
+            Notes = server.Notes,
+            Ddl = table.Ddl,
+            Storage = storage,
+            Error = error,
+            WrongAnswer = wrongTable,
+            Steps = steps,
+        };
+    }
+
+    private async Task RunStepsAsync(CancellationToken cancel)
+    {
+        foreach (IngestionSpec spec in workload.Ingestions)
+        {
+            var step = new IngestionStep(run, table, spec);
+            await step.RunAsync(steps, cancel);
+            if (step.GaveUp || steps.Exists(done => done.WrongAnswer is not null))
+            {
+                return;
+            }
+        }
+
+        if (run.Database.Hosting == Hosting.Discard)
+        {
+            return;
+        }
+
+        if (workload.Queries.Count > 0 && table.CheckedRows != workload.Data.Rows)
+        {
+            await ReuseOrLoadAsync(cancel);
+        }
+
+        // Queries run on a settled table too, so that no database merges in the background while they are timed.
+        storage = table.CheckedRows > 0 ? await table.SettleAsync(cancel) : null;
+        bool answers = true;
+        for (int position = 0; answers && position < workload.Queries.Count; position++)
+        {
+            answers = await QueryAsync(position, cancel);
+        }
+    }
+
+    private async Task ReuseOrLoadAsync(CancellationToken cancel)
+    {
+        if (!await table.ClaimsWholeDataSetAsync(cancel))
+        {
+            await table.EmptyAsync(cancel);
+            var load = new IngestionSpec { BatchSize = LoadBatchSize, Clients = Math.Min(4, Environment.ProcessorCount), Rows = workload.Data.Rows };
+            await using var writers = new Writers(run, load);
+            if (await writers.WriteUnmeasuredAsync("loading the data set", load.Rows, cancel) is Operation failed)
+            {
+                throw failed.Failure!;
+            }
+        }
+
+        wrongTable = await table.CheckAsync(workload.Data.Rows, cancel);
+    }
+
+    /// <returns>False if the database has stopped answering.</returns>
+    private async Task<bool> QueryAsync(int position, CancellationToken cancel)
+    {
+        QuerySpec spec = workload.Queries[position];
+        ColdStart? cold = options.ColdCommand is string command ? new ColdStart(run, command) : null;
+        var step = new QueryStep(run, spec, position, run.NameStep(spec.Type.ToString(), spec.Describe(), clients: 1));
+        await using var reader = new Reader(run, number: 1);
+        Activity activity = run.Begin(spec.Describe(), spec.Repeats, "queries");
+        int repetition = -spec.Warmup;
+        try
+        {
+            for (; repetition < spec.Repeats && !step.ShouldStop; repetition++)
+            {
+                cancel.ThrowIfCancellationRequested();
+                bool measured = repetition >= 0;
+                if (measured && cold is not null)
+                {
+                    await reader.Client.DisconnectAsync();
+                    await cold.RunAsync(cancel);
+                }
+
+                await step.AskAsync(reader, step.Picker.Anywhere(run.Data.Range, repetition), measured, cancel);
+                activity.Advance(measured ? 1 : 0);
+            }
+        }
+        finally
+        {
+            steps.Add(step.Result(complete: repetition == spec.Repeats, cold is null ? CacheState.Warm : CacheState.Cold));
+        }
+
+        return !step.Recorder.GaveUp;
+    }
+}

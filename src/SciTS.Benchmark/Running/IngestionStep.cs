@@ -1,0 +1,124 @@
+using System.Diagnostics;
+using SciTS.Benchmark.Measuring;
+using SciTS.Benchmark.Results;
+using SciTS.Benchmark.Workloads;
+
+namespace SciTS.Benchmark.Running;
+
+/// <summary>One combination of batch size and client count: warm up, write into an empty table, and check what is stored.</summary>
+internal sealed class IngestionStep(RunContext run, OwnedTable table, IngestionSpec spec)
+{
+    private readonly StepRecorder recorder = new(run.NameStep(StepResult.IngestionKind, spec.Describe(), spec.Clients, spec.BatchSize), run.Log);
+
+    /// <summary>Rows that are written first and not measured, so that the rest meets a table in use.</summary>
+    public long Preload { get; init; }
+
+    /// <summary>Ends the step at the first batch that takes longer.</summary>
+    public TimeSpan LongestLatency { get; init; } = TimeSpan.MaxValue;
+
+    public bool GaveUp => recorder.GaveUp;
+
+    /// <summary>Adds the step, and any queries beside it, to <paramref name="results"/>, also when it ends early.</summary>
+    public async Task RunAsync(List<StepResult> results, CancellationToken cancel)
+    {
+        int index = results.Count;
+        await using (var writers = new Writers(run, spec))
+        {
+            if (await PrepareAsync(writers, cancel) is Operation failed)
+            {
+                recorder.Record(failed, 0, measured: false);
+                results.Add(recorder.Result(complete: false));
+                return;
+            }
+
+            if (!await MeasureAsync(writers, results, cancel) || run.Database.Hosting == Hosting.Discard)
+            {
+                return;
+            }
+        }
+
+        string? difference = await table.CheckAsync(spec.Rows, cancel);
+        results[index] = results[index] with
+        {
+            Verified = difference is null && results[index] is { WrongAnswer: null, Failed: 0 },
+            WrongAnswer = results[index].WrongAnswer ?? difference,
+        };
+    }
+
+    /// <returns>A batch that failed, or null.</returns>
+    private async Task<Operation?> PrepareAsync(Writers writers, CancellationToken cancel)
+    {
+        run.Begin("making an empty table");
+        await table.EmptyAsync(cancel);
+        await writers.ConnectAsync(cancel);
+        if (spec.Warmup > 0)
+        {
+            long rows = Math.Min(spec.Rows, (long)spec.Warmup * spec.Clients * spec.BatchSize);
+            if (await writers.WriteUnmeasuredAsync("warming up", rows, cancel) is Operation failed)
+            {
+                return failed;
+            }
+
+            await table.EmptyAsync(cancel);
+        }
+
+        return Preload > 0 ? await writers.WriteUnmeasuredAsync("preloading", Preload, cancel) : null;
+    }
+
+    /// <returns>Whether every batch was acknowledged. Otherwise nobody knows what the table should hold.</returns>
+    private async Task<bool> MeasureAsync(Writers writers, List<StepResult> results, CancellationToken cancel)
+    {
+        var queue = new BatchQueue(Preload, spec.Rows, spec.BatchSize);
+        var rates = new RateRecorder(spec.Rows - Preload);
+        using MixedReaders? readers = spec.Mixed is not null && run.Database.Hosting != Hosting.Discard
+            ? new MixedReaders(run, spec, queue, recorder)
+            : null;
+
+        Activity activity = run.Begin(spec.Describe(), spec.Rows - Preload, "rows");
+        TimeSpan cpuBefore = ClientLoad.CpuTime();
+        recorder.StartClock();
+        readers?.Start(cancel);
+        try
+        {
+            await writers.WriteAsync(queue, spec.Rate, Record, cancel);
+        }
+        finally
+        {
+            var load = new ClientLoad(ClientLoad.CpuTime() - cpuBefore, writers.Generating, Stopwatch.GetElapsedTime(recorder.StartTimestamp));
+            StepResult[] queries = readers is null ? [] : await readers.StopAsync();
+            StepResult step = recorder.Result(complete: false);
+            results.Add(step with
+            {
+                Mixed = spec.Mixed is not null,
+                Rate = spec.Rate,
+                Seconds = load.Elapsed.TotalSeconds,
+                RowsPerSecond = rates.RowsPerSecond,
+                RowsPerSecondInterval = rates.Interval(),
+                RatePerMinute = rates.PerMinute(),
+                RateBySize = rates.BySize(),
+                ClientCpuSeconds = load.Cpu.TotalSeconds,
+                VisibilityMs = readers?.Visibility,
+                Warnings = [.. load.Warnings(spec, run.Database.Hosting, rates.RowsPerSecond)],
+            });
+            results.AddRange(queries);
+        }
+
+        return queue.IsComplete;
+
+        bool Record(Operation operation, SampleBatch batch)
+        {
+            recorder.Record(operation, batch.Count, measured: true);
+            if (operation.Failure is null)
+            {
+                activity.Advance(batch.Count);
+                readers?.Written(operation, batch);
+                lock (rates)
+                {
+                    rates.Record(Stopwatch.GetElapsedTime(recorder.StartTimestamp, operation.End).TotalSeconds, batch.Count);
+                }
+            }
+
+            return !recorder.GaveUp && operation.Latency <= LongestLatency;
+        }
+    }
+}

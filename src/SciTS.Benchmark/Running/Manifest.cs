@@ -1,0 +1,26 @@
+using System.Text.Json;
+using SciTS.Benchmark.Generators;
+using SciTS.Benchmark.Results;
+
+namespace SciTS.Benchmark.Running;
+
+/// <summary>Says that SciTS made the table, and that it holds the first <c>Rows</c> rows of <c>Data</c>.</summary>
+/// <param name="Database">PostgreSQL and TimescaleDB can share a server, but not a table.</param>
+internal sealed record Manifest(int ScitsManifest, string Database, SortOrder SortOrder, DataSpec Data, long Rows)
+{
+    public const int CurrentFormat = 1;
+
+    public static Manifest? Parse(string? text)
+    {
+        try
+        {
+            return JsonSerializer.Deserialize<Manifest>(text ?? "", ResultsJson.Options) is { ScitsManifest: >= 1 } manifest ? manifest : null;
+        }
+        catch (JsonException)
+        {
+            return null;
+        }
+    }
+
+    public string ToJson() => JsonSerializer.Serialize(this, ResultsJson.Options);
+}

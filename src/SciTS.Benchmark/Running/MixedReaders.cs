@@ -1,0 +1,73 @@
+using SciTS.Benchmark.Measuring;
+using SciTS.Benchmark.Results;
+using SciTS.Benchmark.Workloads;
+
+namespace SciTS.Benchmark.Running;
+
+/// <summary>The query clients of a mixed step. They ask only about time that is wholly acknowledged, so every answer is known.</summary>
+internal sealed class MixedReaders : IDisposable
+{
+    private static readonly TimeSpan WaitForFirstRound = TimeSpan.FromMilliseconds(10);
+
+    private readonly RunContext run;
+    private readonly MixedSpec mixed;
+    private readonly BatchQueue queue;
+    private readonly QueryStep[] steps;
+    private readonly VisibilityProbe probe;
+    private readonly CancellationTokenSource ingestionEnded = new();
+    private Task running = Task.CompletedTask;
+    private long turns;
+
+    public MixedReaders(RunContext run, IngestionSpec spec, BatchQueue queue, StepRecorder ingestion)
+    {
+        this.run = run;
+        this.queue = queue;
+        mixed = spec.Mixed!;
+        probe = new VisibilityProbe(run, ingestion);
+        steps = [.. mixed.Queries.Select((query, position) => new QueryStep(
+            run, query, position, run.NameStep(query.Type.ToString(), $"{query.Describe()} during {spec.Describe()}", mixed.QueryClients)))];
+    }
+
+    public LatencyStats? Visibility => probe.Stats();
+
+    public void Start(CancellationToken cancel) => running = Task.WhenAll(Enumerable.Range(1, mixed.QueryClients)
+        .Select(number => Task.Run(() => AskInTurnAsync(number, cancel), cancel))
+        .Append(Task.Run(() => probe.RunAsync(cancel), cancel)));
+
+    public void Written(Operation operation, SampleBatch batch) => probe.Offer(operation, batch);
+
+    /// <summary>Lets the queries that are under way finish.</summary>
+    public async Task<StepResult[]> StopAsync()
+    {
+        await ingestionEnded.CancelAsync();
+        probe.Stop();
+        await running.ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        running.Exception?.Handle(error => error is OperationCanceledException);
+        return [.. steps.Select(step => step.Result(running.IsCompletedSuccessfully, CacheState.Warm) with { Mixed = true }).Select(NoteIfIdle)];
+    }
+
+    public void Dispose() => ingestionEnded.Dispose();
+
+    private static StepResult NoteIfIdle(StepResult step) => step is { Operations: 0, Failed: 0 }
+        ? step with { Warnings = ["Ingestion ended before this query had its turn. Write more rows, or set a Rate."] }
+        : step;
+
+    private async Task AskInTurnAsync(int number, CancellationToken cancel)
+    {
+        await using var reader = new Reader(run, number);
+        while (!ingestionEnded.IsCancellationRequested && !Array.Exists(steps, step => step.ShouldStop))
+        {
+            TimeRange known = run.Data.CompleteRange(queue.AcknowledgedUpTo);
+            bool anyKnown = known.To > known.From;
+            if (anyKnown)
+            {
+                long turn = Interlocked.Increment(ref turns) - 1;
+                QueryStep step = steps[turn % steps.Length];
+                await step.AskAsync(reader, step.Picker.Newest(known, turn), measured: true, cancel);
+            }
+
+            await Task.Delay(anyKnown ? Micros.ToTimeSpan(mixed.ThinkTimeMicros) : WaitForFirstRound, ingestionEnded.Token)
+                .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+using SciTS.Benchmark.Generators;
+using SciTS.Benchmark.Workloads;
+
+namespace SciTS.Benchmark.Running;
+
+/// <summary>Draws windows and sensors from the seed alone, so every database is asked the same questions.</summary>
+/// <param name="position">The spec's place in the workload, so that two specs do not warm each other's windows.</param>
+internal sealed class QueryPicker(QuerySpec spec, DataSpec data, int position)
+{
+    private readonly Hash key = Hash.Of(data.Seed, Hash.Use.Query).With(position);
+
+    /// <summary>A window starts where a period does, so that even a short one holds samples.</summary>
+    public Query Anywhere(TimeRange within, long repetition)
+    {
+        Hash draw = key.With(repetition);
+        long starts = (Math.Max(0, within.To - within.From - spec.DurationMicros) / data.PeriodMicros) + 1;
+        long from = within.From + (draw.Below(starts) * data.PeriodMicros);
+        return Build(new TimeRange(from, from + spec.DurationMicros), draw);
+    }
+
+    public Query Newest(TimeRange within, long repetition) =>
+        Build(within with { From = Math.Max(within.From, within.To - Math.Max(spec.DurationMicros, data.PeriodMicros)) }, key.With(repetition));
+
+    private Query Build(TimeRange range, Hash draw)
+    {
+        long[] sensors = PickSensors(draw);
+        return spec.Type switch
+        {
+            QueryType.Q1 => new RawQuery(range, sensors),
+            QueryType.Q2 => new OutOfRangeQuery(range, sensors[0], spec.IntervalMicros!.Value, spec.MinValue!.Value, spec.MaxValue!.Value),
+            QueryType.Q3 => new AggregateQuery(range, sensors, spec.Function!.Value),
+            QueryType.Q4 => new DownsampleQuery(range, sensors, spec.IntervalMicros!.Value, spec.Function!.Value),
+            _ => new DifferenceQuery(range, sensors[0], sensors[1], spec.IntervalMicros!.Value, spec.Function!.Value),
+        };
+    }
+
+    /// <summary>Floyd's sampling without repeats. The sensors keep their listed order, which decides Q5's sign.</summary>
+    private long[] PickSensors(Hash draw)
+    {
+        int available = spec.Sensors?.Count ?? data.Sensors;
+        var picked = new SortedSet<int>();
+        for (int last = available - spec.SensorCount; last < available; last++)
+        {
+            if (!picked.Add((int)draw.With(last).Below(last + 1)))
+            {
+                picked.Add(last);
+            }
+        }
+
+        return [.. picked.Select(i => spec.Sensors?[i] ?? i + 1)];
+    }
+}

@@ -1,0 +1,31 @@
+using SciTS.Benchmark.Generators;
+using SciTS.Benchmark.Measuring;
+
+namespace SciTS.Benchmark.Running;
+
+/// <summary>What all the steps on one database share.</summary>
+internal sealed record RunContext(IBenchmarkDatabase Database, DataSet Data, TimeSpan Timeout, OperationLog Log, IRunObserver Observer)
+{
+    private const double SlowestScanRowsPerSecond = 50_000;
+
+    private readonly Dictionary<string, int> labelUses = [];
+
+    public Deadline Deadline => new(Database, Timeout);
+
+    /// <summary>For work that touches every row, and so takes longer as the table grows.</summary>
+    public Deadline DeadlineFor(long rows) => new(Database, TimeSpan.FromSeconds(
+        Math.Min(Timeout.TotalSeconds + (rows / SlowestScanRowsPerSecond), TimeSpan.FromDays(30).TotalSeconds)));
+
+    public Activity Begin(string title, long total = 0, string unit = "")
+    {
+        var activity = new Activity($"{Database.Name}: {title}", total, unit);
+        Observer.Begin(activity);
+        return activity;
+    }
+
+    public StepIdentity NameStep(string kind, string description, int clients, int? batchSize = null)
+    {
+        int use = labelUses[description] = labelUses.GetValueOrDefault(description) + 1;
+        return new StepIdentity(Database.Name, kind, use == 1 ? description : $"{description} #{use}", clients, batchSize);
+    }
+}

@@ -1,0 +1,53 @@
+using SciTS.Benchmark.Generators;
+
+namespace SciTS.Benchmark.Verification;
+
+/// <summary>Checks that the table holds exactly the first rows of a data set.</summary>
+internal sealed class TableCheck(IBenchmarkDatabase database, DataSet data, long rows)
+{
+    private const int SensorsPerLook = 1_000;
+
+    /// <summary>How the table differs, in words, or null if it is right.</summary>
+    public async Task<string?> FindDifferenceAsync(Deadline deadline, CancellationToken cancel)
+    {
+        var expected = new ExpectedChecksums(data, rows, cancel);
+        IReadOnlyList<SliceChecksum> stored = await deadline.GetAsync(
+            token => database.Table.ChecksumAsync(expected.SliceLength, token), cancel);
+        if (expected.FirstDifference(stored) is not WrongSlice slice)
+        {
+            return null;
+        }
+
+        string finding = slice.StoredRows == slice.ExpectedRows
+            ? $"the checksum of its {slice.StoredRows:N0} rows is wrong"
+            : $"it holds {slice.StoredRows:N0} rows instead of {slice.ExpectedRows:N0}";
+        string summary = $"The table differs from the {rows:N0} rows that were acknowledged: "
+            + $"from {Micros.ToIso(slice.Range.From)} to {Micros.ToIso(slice.Range.To)} {finding}.";
+        try
+        {
+            return summary + await deadline.GetAsync(token => LocateAsync(slice.Range, token), cancel);
+        }
+        catch (DatabaseException)
+        {
+            // The finding stands, even if the row cannot be named.
+            return summary;
+        }
+    }
+
+    private async Task<string> LocateAsync(TimeRange range, CancellationToken cancel)
+    {
+        await using IQueryReader reader = await database.OpenReaderAsync(SampleTable.Benchmark, cancel);
+        foreach (long[] sensors in Enumerable.Range(1, data.Spec.Sensors).Select(id => (long)id).Chunk(SensorsPerLook))
+        {
+            var query = new RawQuery(range, sensors);
+            var answer = new List<AnswerRow>();
+            await reader.ReadAsync(query, answer.Add, cancel);
+            if (AnswerCheck.FirstDifference(query, Oracle.Of(data, rows).Answer(query), answer) is string difference)
+            {
+                return $"\nIn Q1 of that time, for the sensors {sensors[0]}-{sensors[^1]}: {difference}";
+            }
+        }
+
+        return "";
+    }
+}

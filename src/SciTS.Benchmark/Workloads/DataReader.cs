@@ -1,0 +1,54 @@
+using SciTS.Benchmark.Generators;
+using SciTS.Common.Text;
+using SciTS.Common.Xml;
+
+namespace SciTS.Benchmark.Workloads;
+
+internal static class DataReader
+{
+    public static readonly long DefaultStart = Parse.Time("2022-01-01");
+
+    private const int DefaultLatePeriods = 10;
+
+    public static DataSpec Read(ConfigElement element)
+    {
+        int sensors = element.Required("SensorNumber", Limits.SensorNumber, 1);
+        long span = element.Optional("DaySpan", Limits.DaySpan, Micros.Day);
+        long period = element.Optional("Period", Parse.Span(1, Limits.Span), Micros.Minute);
+        double latePercent = element.Optional("LatePercent", Parse.NumberIn(0, 50), 0);
+        long lateBy = element.Optional("LateBy", Parse.Span(1, Limits.Span), DefaultLatePeriods * period);
+        long rounds = (span + period - 1) / period;
+        if (element.IsSound && latePercent > 0 && lateBy < 2 * period)
+        {
+            element.Report("LateBy", $"A late sample has to fall behind a later one. Write at least two periods, {Spans.Format(2 * period)}.");
+        }
+
+        return Checked(element, new DataSpec
+        {
+            Sensors = sensors,
+            StartMicros = element.Optional("StartTime", Parse.Time, DefaultStart),
+            PeriodMicros = period,
+            Rows = long.CreateSaturating((Int128)rounds * sensors),
+            Generator = element.Optional("Generator", Parse.Choice<GeneratorKind>, GeneratorKind.Uniform),
+            Seed = element.Optional("Seed", Limits.Seed, 1),
+            Timestamps = element.Optional("Timestamps", Parse.Choice<Timestamps>, Timestamps.Regular),
+            LatePercent = latePercent,
+            LatePeriods = latePercent > 0 ? lateBy / period : 0,
+        });
+    }
+
+    public static DataSpec Checked(ConfigElement element, DataSpec data)
+    {
+        if (element.IsSound && data.Rows > Limits.Rows)
+        {
+            element.Report($"the data set has more than the limit of {Limits.Rows:N0} rows. Lower SensorNumber or DaySpan.");
+        }
+
+        if (element.IsSound && data.StartMicros + (Math.Ceiling((double)data.Rows / data.Sensors) * data.PeriodMicros) > Micros.MaxTime)
+        {
+            element.Report("the data set ends after the year 2199. Lower StartTime or DaySpan.");
+        }
+
+        return data;
+    }
+}

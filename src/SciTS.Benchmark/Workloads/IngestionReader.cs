@@ -1,0 +1,59 @@
+using SciTS.Benchmark.Generators;
+using SciTS.Common.Text;
+using SciTS.Common.Xml;
+
+namespace SciTS.Benchmark.Workloads;
+
+internal static class IngestionReader
+{
+    private const int DefaultBatchSize = 20_000;
+    private const long DefaultThinkTime = 100 * Micros.Millisecond;
+
+    public static IEnumerable<IngestionSpec> Read(ConfigElement element, DataSpec data, QueryReader queries)
+    {
+        long? batches = element.Optional("Batches", Parse.Whole(1, int.MaxValue));
+        double? rate = element.Optional("Rate", Parse.NumberIn(1, 1e10));
+        MixedSpec? mixed = element.Is("Mixed") ? ReadMixed(element, queries) : null;
+        return ReadSweep(element, batches).Select(spec => spec with { Rows = Math.Min(spec.Rows, data.Rows), Rate = rate, Mixed = mixed });
+    }
+
+    /// <summary>Every combination of client count and batch size, each with <paramref name="batches"/> batches per client.</summary>
+    public static IngestionSpec[] ReadSweep(ConfigElement element, long? batches)
+    {
+        int[] sizes = element.Optional("BatchSizeOptions", Parse.ListOf(Parse.Count(1, Limits.BatchSize)), [DefaultBatchSize]);
+        int[] clientCounts = element.Optional("ClientNumberOptions", Parse.ListOf(Parse.Count(1, Limits.Clients)), [1]);
+        int warmup = element.Optional("Warmup", Limits.Warmup, IngestionSpec.DefaultWarmup);
+        if ((long)sizes.Length * clientCounts.Length > Limits.Combinations)
+        {
+            element.Report("BatchSizeOptions", $"With ClientNumberOptions this is over {Limits.Combinations:N0} combinations. List fewer.");
+            return [];
+        }
+
+        if ((long)sizes.Max() * clientCounts.Max() > Limits.RowsInFlight)
+        {
+            element.Report("BatchSizeOptions", $"The clients would hold over {Limits.RowsInFlight:N0} rows at once. Use smaller batches.");
+        }
+
+        return
+        [
+            .. from clients in clientCounts
+               from size in sizes
+               let rows = batches is long count ? long.CreateSaturating((Int128)count * size * clients) : long.MaxValue
+               select new IngestionSpec { BatchSize = size, Clients = clients, Rows = rows, Warmup = warmup },
+        ];
+    }
+
+    private static MixedSpec ReadMixed(ConfigElement element, QueryReader queries)
+    {
+        var mixed = new MixedSpec(
+            element.Optional("QueryClients", Parse.Count(1, Limits.Clients), 2),
+            element.Optional("ThinkTime", Parse.Span(0, Micros.Hour), DefaultThinkTime),
+            [.. element.Children("Query").Select(queries.Read)]);
+        if (mixed.Queries.Count == 0)
+        {
+            element.Report("<Mixed> has nothing to ask. Put a <Query> inside it, or use <Ingestion>.");
+        }
+
+        return mixed;
+    }
+}

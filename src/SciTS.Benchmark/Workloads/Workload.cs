@@ -1,0 +1,26 @@
+using SciTS.Benchmark.Generators;
+
+namespace SciTS.Benchmark.Workloads;
+
+/// <summary>A workload without its databases, so it holds no secret and is recorded in the results as it is.</summary>
+public sealed record Workload
+{
+    public const long DefaultTimeout = Micros.Minute;
+
+    public required string Name { get; init; }
+
+    public required DataSpec Data { get; init; }
+
+    public SortOrder SortOrder { get; init; }
+
+    /// <summary>The longest wait for one batch or query.</summary>
+    public long TimeoutMicros { get; init; } = DefaultTimeout;
+
+    /// <summary>One for each combination of batch size and client count. They run before the queries.</summary>
+    public IReadOnlyList<IngestionSpec> Ingestions { get; init; } = [];
+
+    public IReadOnlyList<QuerySpec> Queries { get; init; } = [];
+}
+
+/// <summary>A workload as read from a file, with where the file says to run it.</summary>
+public sealed record WorkloadFile(Workload Workload, IReadOnlyList<string> Databases, Uri? Glances, IReadOnlyList<string> Warnings);

@@ -1,0 +1,63 @@
+using System.Text.RegularExpressions;
+using SciTS.Benchmark.Generators;
+using SciTS.Benchmark.Upstream;
+using SciTS.Common.Text;
+using SciTS.Common.Xml;
+
+namespace SciTS.Benchmark.Workloads;
+
+/// <summary>Reads a workload in SciTS's own XML, or in the original SciTS's .config format.</summary>
+public static partial class WorkloadReader
+{
+    /// <param name="checkDatabase">Throws <see cref="BadInputException"/> for a URL that it refuses. Null when --db replaces the file's.</param>
+    public static WorkloadFile Read(string path, IEnumerable<string> overrides, Action<string>? checkDatabase)
+    {
+        var file = new ConfigFile(path, overrides);
+        WorkloadFile result = file.Root.Is("configuration") ? UpstreamReader.Read(file, checkDatabase) : Read(file, checkDatabase);
+        file.ThrowIfMistaken();
+        return result;
+    }
+
+    private static WorkloadFile Read(ConfigFile file, Action<string>? checkDatabase)
+    {
+        ConfigElement root = file.RootNamed("Workload");
+        ConfigElement dataElement = root.Child("Data");
+        DataSpec data = DataReader.Read(dataElement);
+        var queries = new QueryReader(dataElement.IsSound ? data : null);
+        IReadOnlyList<ConfigElement> ingestions = root.Children("Ingestion", "Mixed");
+        var workload = new Workload
+        {
+            Name = root.Optional("Name", Parse.Text, Path.GetFileNameWithoutExtension(file.Path)),
+            Data = data,
+            SortOrder = dataElement.Optional("SortOrder", Parse.Choice<SortOrder>, SortOrder.SensorTime),
+            TimeoutMicros = root.Optional("Timeout", Limits.Timeout, Workload.DefaultTimeout),
+            Ingestions = [.. ingestions.SelectMany(element => IngestionReader.Read(element, data, queries))],
+            Queries = [.. root.Children("Query").Select(queries.ReadRepeated)],
+        };
+        if (ingestions.Count + workload.Queries.Count == 0)
+        {
+            root.Report("there is nothing to run. Add an <Ingestion>, a <Mixed> or a <Query>.");
+        }
+
+        return new WorkloadFile(workload, ReadDatabases(root, checkDatabase), root.Secret<Uri?>("GlancesUrl", Parse.HttpUrl, null), []);
+    }
+
+    private static string[] ReadDatabases(ConfigElement root, Action<string>? check)
+    {
+        if (!root.Has("TargetDatabase") || check is null)
+        {
+            return ["duckdb"];
+        }
+
+        return root.Secret<string[]>("TargetDatabase", text =>
+        {
+            string[] urls = BetweenDatabases().Split(Parse.Text(text));
+            Array.ForEach(urls, check);
+            return urls;
+        }, []);
+    }
+
+    /// <summary>A comma, but not one inside a password or an option.</summary>
+    [GeneratedRegex(@"\s*,\s*(?=[\w+]+(?:://|\s*,|$)|duckdb:)", RegexOptions.IgnoreCase)]
+    private static partial Regex BetweenDatabases();
+}
