@@ -1,0 +1,54 @@
+using SciTS.Databases.Sql;
+
+namespace SciTS.Databases.DuckDb;
+
+internal sealed class DuckDbDatabase(DuckDbFile file) : IBenchmarkDatabase, IDisposable
+{
+    private const string Scheme = "duckdb";
+
+    public string Name => Scheme;
+
+    public string Address => file.IsTemporary ? Scheme : $"{Scheme}:{file.Path}";
+
+    public Hosting Hosting => Hosting.Embedded;
+
+    public IBenchmarkTable Table { get; } = new DuckDbTable(file);
+
+    public static DuckDbDatabase FromUrl(string url, string? baseFolder)
+    {
+        string rest = url[Scheme.Length..];
+        if (rest.Length == 0)
+        {
+            return new DuckDbDatabase(DuckDbFile.Temporary());
+        }
+
+        string path = rest.StartsWith("://", StringComparison.Ordinal) ? rest[3..] : rest[1..];
+        return rest[0] != ':' || path is "" or [':', ..] || path.Any(letter => letter == '?' || char.IsControl(letter))
+            ? throw new BadInputException("Write duckdb:FILE, without options, or just duckdb for a temporary file.")
+            : new DuckDbDatabase(new DuckDbFile(Path.GetFullPath(Path.Combine(baseFolder ?? "", path)), IsTemporary: false));
+    }
+
+    public async Task<ServerInfo> InspectAsync(CancellationToken cancel)
+    {
+        await using DuckDbConnection connection = await DuckDbConnection.OpenAsync(file, cancel);
+        string version = await connection.ScalarAsync("SELECT ltrim(version(), 'v')", cancel);
+        List<string[]> settings = await connection.QueryAsync(
+            "SELECT name, value FROM duckdb_settings() WHERE name IN ('checkpoint_threshold', 'memory_limit', 'threads') ORDER BY name",
+            cancel);
+
+        // Every commit syncs the write-ahead log, and no setting turns that off.
+        return new ServerInfo(version, Durable: true, settings.ToSettings(),
+        [
+            "DuckDB runs inside the client, so no network is crossed and its work counts as client CPU time.",
+            "DuckDB keeps rows in their order of arrival, so the sort order does not apply.",
+        ]);
+    }
+
+    public async Task<ISampleWriter> OpenWriterAsync(CancellationToken cancel) => await DuckDbConnection.OpenAsync(file, cancel);
+
+    public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) => file.IsTemporary || File.Exists(file.Path)
+        ? new AdoReader(await DuckDbConnection.OpenAsync(file, cancel), DuckDbQueries.Instance, table)
+        : throw new DatabaseException(DatabaseFault.Setup, $"The DuckDB file {file.Path} does not exist; check the path.");
+
+    public void Dispose() => file.DeleteIfTemporary();
+}

@@ -1,0 +1,39 @@
+using SciTS.Databases.Sql;
+
+namespace SciTS.Databases.DuckDb;
+
+/// <summary>No index: DuckDB skips row groups by their minimum and maximum, and its indexes only serve point lookups.</summary>
+internal sealed class DuckDbTable(DuckDbFile file) : AdoTable
+{
+    private const string Here = "database_name = current_database() AND schema_name = current_schema()";
+
+    protected override string CommentQuery => $"""
+        SELECT comment FROM duckdb_tables() WHERE {Here} AND lower(table_name) = 'sensor_data'
+        UNION ALL
+        SELECT NULL FROM duckdb_views() WHERE {Here} AND lower(view_name) = 'sensor_data'
+        """;
+
+    protected override string SchemaQuery => $"SELECT sql FROM duckdb_tables() WHERE {Here} AND table_name = 'sensor_data'";
+
+    protected override string SizeQuery => """
+        SELECT count(DISTINCT block) * (SELECT block_size FROM pragma_database_size() WHERE database_name = current_database())
+        FROM (SELECT unnest(list_append(additional_block_ids, block_id)) AS block FROM pragma_storage_info('sensor_data'))
+        WHERE block >= 0
+        """;
+
+    protected override async Task<AdoConnection> ConnectAsync(CancellationToken cancel) => await DuckDbConnection.OpenAsync(file, cancel);
+
+    protected override Task<string> DefinitionAsync(AdoConnection connection, SortOrder order, CancellationToken cancel) =>
+        Task.FromResult("CREATE TABLE sensor_data (time TIMESTAMP NOT NULL, sensor_id BIGINT NOT NULL, value DOUBLE NOT NULL)");
+
+    protected override string ChecksumQuery(long sliceLength) => $"""
+        SELECT epoch_us({DuckDbQueries.Instance.Bucket(sliceLength)}) AS slice,
+               count(*),
+               sum(xor(value::BIT::UBIGINT, (sensor_id & 4294967295)::UBIGINT * 4294967296::UBIGINT))::VARCHAR
+        FROM sensor_data
+        GROUP BY slice
+        ORDER BY slice
+        """;
+
+    protected override Task TidyAsync(AdoConnection connection, CancellationToken cancel) => connection.ExecuteAsync("CHECKPOINT", cancel);
+}

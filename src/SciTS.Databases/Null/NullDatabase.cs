@@ -1,0 +1,52 @@
+namespace SciTS.Databases.Null;
+
+/// <summary>Discards everything, which shows what the client alone costs.</summary>
+internal sealed class NullDatabase : IBenchmarkDatabase, IBenchmarkTable, ISampleWriter, IQueryReader
+{
+    public string Name => "null";
+
+    public string Address => Name;
+
+    public Hosting Hosting => Hosting.Discard;
+
+    public IBenchmarkTable Table => this;
+
+    public static NullDatabase FromUrl(string url) => url.Equals("null", StringComparison.OrdinalIgnoreCase)
+        ? new NullDatabase()
+        : throw new BadInputException("The null database has no address; write just null.");
+
+    public Task<ServerInfo> InspectAsync(CancellationToken cancel) =>
+        Answer(new ServerInfo("none", Durable: false, new Dictionary<string, string>(), ["Every batch is discarded."]), cancel);
+
+    public Task<ISampleWriter> OpenWriterAsync(CancellationToken cancel) => Answer<ISampleWriter>(this, cancel);
+
+    public Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) => Answer<IQueryReader>(this, cancel);
+
+    Task<TableState> IBenchmarkTable.InspectAsync(CancellationToken cancel) => Answer(new TableState(Exists: false, Manifest: null), cancel);
+
+    public Task CreateAsync(SortOrder order, string manifest, CancellationToken cancel) => Done(cancel);
+
+    public Task<string> DescribeAsync(CancellationToken cancel) => Answer("", cancel);
+
+    public Task SetManifestAsync(string manifest, CancellationToken cancel) => Done(cancel);
+
+    public Task<IReadOnlyList<SliceChecksum>> ChecksumAsync(long sliceLength, CancellationToken cancel) =>
+        Answer<IReadOnlyList<SliceChecksum>>([], cancel);
+
+    public Task<DiskUsage> SettleAsync(TimeSpan patience, CancellationToken cancel) => Answer(new DiskUsage(Bytes: null, Settled: true), cancel);
+
+    public Task DropAsync(CancellationToken cancel) => Done(cancel);
+
+    public Task WriteAsync(SampleBatch batch, CancellationToken cancel) => Done(cancel);
+
+    public string TextOf(Query query) => "";
+
+    public Task ReadAsync(Query query, Action<AnswerRow> onRow, CancellationToken cancel) => Done(cancel);
+
+    public ValueTask DisposeAsync() => ValueTask.CompletedTask;
+
+    private static Task Done(CancellationToken cancel) => cancel.IsCancellationRequested ? Task.FromCanceled(cancel) : Task.CompletedTask;
+
+    private static Task<T> Answer<T>(T answer, CancellationToken cancel) =>
+        cancel.IsCancellationRequested ? Task.FromCanceled<T>(cancel) : Task.FromResult(answer);
+}

@@ -1,0 +1,47 @@
+using Npgsql;
+using SciTS.Databases.Sql;
+
+namespace SciTS.Databases.Postgres;
+
+internal sealed class PostgresConnection : AdoConnection, ISampleWriter
+{
+    /// <summary>The first with date_bin.</summary>
+    private const int OldestVersion = 14;
+
+    private readonly PostgresServer server;
+    private readonly NpgsqlConnection driver;
+    private readonly CopyEncoder encoder = new();
+
+    private PostgresConnection(PostgresServer server, NpgsqlConnection driver)
+        : base(driver) => (this.server, this.driver) = (server, driver);
+
+    public string Version => driver.PostgreSqlVersion.ToString();
+
+    public static async Task<PostgresConnection> OpenAsync(PostgresServer server, CancellationToken cancel)
+    {
+        var connection = new PostgresConnection(server, new NpgsqlConnection(server.ConnectionString));
+        await connection.OpenAsync(connection.RefuseOldVersionAsync, cancel);
+        return connection;
+    }
+
+    public async Task WriteAsync(SampleBatch batch, CancellationToken cancel)
+    {
+        ThrowIfAbandoned();
+        ArraySegment<byte> rows = encoder.Encode(batch);
+        await RunAsync(
+            async stop =>
+            {
+                // Disposing the stream ends the COPY and waits for its commit.
+                await using NpgsqlRawCopyStream copy =
+                    await driver.BeginRawBinaryCopyAsync("COPY sensor_data (time, sensor_id, value) FROM STDIN (FORMAT binary)", stop);
+                await copy.WriteAsync(rows, stop);
+            },
+            cancel);
+    }
+
+    protected override DatabaseException Explain(Exception error) => server.Explain(error);
+
+    private Task RefuseOldVersionAsync() => driver.PostgreSqlVersion.Major < OldestVersion
+        ? throw Faults.TooOld(server.Url, Version, $"PostgreSQL {OldestVersion}")
+        : Task.CompletedTask;
+}

@@ -1,0 +1,47 @@
+using SciTS.Databases.Sql;
+
+namespace SciTS.Databases.Postgres;
+
+internal class PostgresDatabase(ServerUrl url) : IBenchmarkDatabase
+{
+    public static ServerKind Kind { get; } =
+        new("postgres", "PostgreSQL", "postgres://scits:scits@127.0.0.1:5432/scits", Port: 5432, TlsPort: 5432, [PostgresServer.SslModeOption])
+        {
+            Alias = "postgresql",
+        };
+
+    public string Name => Server.Url.Kind.Name;
+
+    public string Address => Server.Url.ToString();
+
+    public Hosting Hosting => Hosting.Server;
+
+    public virtual IBenchmarkTable Table => new PostgresTable(Server);
+
+    protected PostgresServer Server { get; } = new(url);
+
+    protected virtual PostgresQueries Queries => PostgresQueries.Plain;
+
+    public async Task<ServerInfo> InspectAsync(CancellationToken cancel)
+    {
+        await using PostgresConnection connection = await PostgresConnection.OpenAsync(Server, cancel);
+        return await InspectAsync(connection, cancel);
+    }
+
+    public async Task<ISampleWriter> OpenWriterAsync(CancellationToken cancel) => await PostgresConnection.OpenAsync(Server, cancel);
+
+    public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
+        new AdoReader(await PostgresConnection.OpenAsync(Server, cancel), Queries, table);
+
+    protected virtual async Task<ServerInfo> InspectAsync(PostgresConnection connection, CancellationToken cancel)
+    {
+        const string SettingsQuery = """
+            SELECT name, current_setting(name) FROM pg_settings
+            WHERE name IN ('fsync', 'synchronous_commit', 'full_page_writes', 'wal_level', 'max_wal_size', 'shared_buffers')
+            ORDER BY name
+            """;
+        Dictionary<string, string> settings = (await connection.QueryAsync(SettingsQuery, cancel)).ToSettings();
+        bool durable = settings.GetValueOrDefault("fsync") == "on" && settings.GetValueOrDefault("synchronous_commit") != "off";
+        return new ServerInfo(connection.Version, durable, settings, Notes: []);
+    }
+}

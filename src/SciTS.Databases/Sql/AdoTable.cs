@@ -1,0 +1,71 @@
+namespace SciTS.Databases.Sql;
+
+/// <summary>The benchmark's table in a database with transactional DDL. The manifest is the table's comment.</summary>
+internal abstract class AdoTable : IBenchmarkTable
+{
+    /// <summary>Gives the comment of whatever is called sensor_data, or no row.</summary>
+    protected abstract string CommentQuery { get; }
+
+    /// <summary>Gives the schema, one statement to a row.</summary>
+    protected abstract string SchemaQuery { get; }
+
+    /// <summary>Gives the bytes of data and indexes.</summary>
+    protected abstract string SizeQuery { get; }
+
+    public async Task<TableState> InspectAsync(CancellationToken cancel) => (await QueryAsync(CommentQuery, cancel)).ToTableState();
+
+    public async Task CreateAsync(SortOrder order, string manifest, CancellationToken cancel)
+    {
+        await using AdoConnection connection = await ConnectAsync(cancel);
+        string definition = await DefinitionAsync(connection, order, cancel);
+        await connection.ExecuteAsync($"BEGIN; {definition}; {Commenting(manifest)}; COMMIT", cancel);
+    }
+
+    public async Task<string> DescribeAsync(CancellationToken cancel) =>
+        string.Join('\n', (await QueryAsync(SchemaQuery, cancel)).Select(row => row[0]));
+
+    public Task SetManifestAsync(string manifest, CancellationToken cancel) => ExecuteAsync(Commenting(manifest), cancel);
+
+    public async Task<IReadOnlyList<SliceChecksum>> ChecksumAsync(long sliceLength, CancellationToken cancel) =>
+        (await QueryAsync(ChecksumQuery(sliceLength), cancel)).ToChecksums();
+
+    public async Task<DiskUsage> SettleAsync(TimeSpan patience, CancellationToken cancel)
+    {
+        bool settled;
+        await using (AdoConnection connection = await ConnectAsync(cancel))
+        {
+            settled = await TimeLimit.TryAsync(patience, limited => TidyAsync(connection, limited), cancel);
+        }
+
+        List<string[]> size = await QueryAsync(SizeQuery, cancel);
+        return new DiskUsage(size is [[{ Length: > 0 } bytes]] ? TextRows.ToInt64(bytes) : null, settled);
+    }
+
+    public Task DropAsync(CancellationToken cancel) => ExecuteAsync("DROP TABLE IF EXISTS sensor_data", cancel);
+
+    protected abstract Task<AdoConnection> ConnectAsync(CancellationToken cancel);
+
+    /// <summary>The statements that make the table.</summary>
+    protected abstract Task<string> DefinitionAsync(AdoConnection connection, SortOrder order, CancellationToken cancel);
+
+    /// <summary>Gives what <see cref="TextRows.ToChecksums"/> reads.</summary>
+    protected abstract string ChecksumQuery(long sliceLength);
+
+    protected abstract Task TidyAsync(AdoConnection connection, CancellationToken cancel);
+
+    protected virtual string Literal(string text) => $"'{text.Replace("'", "''", StringComparison.Ordinal)}'";
+
+    private string Commenting(string manifest) => $"COMMENT ON TABLE sensor_data IS {Literal(manifest)}";
+
+    private async Task ExecuteAsync(string sql, CancellationToken cancel)
+    {
+        await using AdoConnection connection = await ConnectAsync(cancel);
+        await connection.ExecuteAsync(sql, cancel);
+    }
+
+    private async Task<List<string[]>> QueryAsync(string sql, CancellationToken cancel)
+    {
+        await using AdoConnection connection = await ConnectAsync(cancel);
+        return await connection.QueryAsync(sql, cancel);
+    }
+}

@@ -1,0 +1,85 @@
+using System.Globalization;
+
+namespace SciTS.Databases.Sql;
+
+/// <summary>Q1-Q5 in SQL. Every dialect asks the same text, apart from its literals and its bucket function.</summary>
+internal abstract class SqlQueries
+{
+    private static readonly (long Length, string Name)[] Units =
+        [(Micros.Hour, "hour"), (Micros.Minute, "minute"), (Micros.Second, "second"), (Micros.Millisecond, "millisecond"), (1, "microsecond")];
+
+    public string TextOf(Query query, string table) => query switch
+    {
+        RawQuery raw => $"""
+            SELECT time, sensor_id, value
+            FROM {table}
+            WHERE {Selecting(raw.Sensors, raw.Range)}
+            ORDER BY sensor_id, time
+            """,
+        OutOfRangeQuery limits => $"""
+            SELECT {Bucket(limits.Interval)} AS bucket, min(value), max(value)
+            FROM {table}
+            WHERE {Selecting([limits.Sensor], limits.Range)}
+            GROUP BY bucket
+            HAVING min(value) < {Number(limits.MinValue)} OR max(value) > {Number(limits.MaxValue)}
+            ORDER BY bucket
+            """,
+        AggregateQuery total => $"""
+            SELECT {Call(total.Function)}
+            FROM {table}
+            WHERE {Selecting(total.Sensors, total.Range)}
+            HAVING count(*) > 0
+            """,
+        DownsampleQuery buckets => $"""
+            SELECT {Bucket(buckets.Interval)} AS bucket, sensor_id, {Call(buckets.Function)}
+            FROM {table}
+            WHERE {Selecting(buckets.Sensors, buckets.Range)}
+            GROUP BY sensor_id, bucket
+            ORDER BY sensor_id, bucket
+            """,
+        DifferenceQuery pair => $"""
+            SELECT {Bucket(pair.Interval)} AS bucket,
+                   {Call(pair.Function, Only(pair.Second))} - {Call(pair.Function, Only(pair.First))}
+            FROM {table}
+            WHERE {Selecting([pair.First, pair.Second], pair.Range)}
+            GROUP BY bucket
+            HAVING count(value){Only(pair.First)} > 0 AND count(value){Only(pair.Second)} > 0
+            ORDER BY bucket
+            """,
+        _ => throw new ArgumentOutOfRangeException(nameof(query)),
+    };
+
+    /// <summary>The start of the epoch-aligned bucket that holds <c>time</c>.</summary>
+    public abstract string Bucket(long interval);
+
+    /// <param name="utc">As in 2022-01-01 12:00:00.5.</param>
+    protected abstract string Timestamp(string utc);
+
+    protected virtual string Number(double value) => Invariant($"CAST('{value:R}' AS DOUBLE PRECISION)");
+
+    protected virtual string Stddev(string filter) => $"stddev_samp(value){filter}";
+
+    /// <summary>Never in days, whose length depends on the session's time zone.</summary>
+    protected static string Interval(long length)
+    {
+        (long unit, string name) = Array.Find(Units, unit => length % unit.Length == 0);
+        return Invariant($"INTERVAL '{length / unit} {name}{(length == unit ? "" : "s")}'");
+    }
+
+    private static string Only(long sensor) => Invariant($" FILTER (WHERE sensor_id = {sensor})");
+
+    private string Call(Aggregate function, string filter = "") => function switch
+    {
+        Aggregate.Stddev => Stddev(filter),
+        Aggregate.Count => $"CAST(count(value){filter} AS DOUBLE PRECISION)",
+        _ => $"{function.ToString().ToLowerInvariant()}(value){filter}",
+    };
+
+    private string Selecting(IReadOnlyList<long> sensors, TimeRange range)
+    {
+        string ids = sensors.Count == 0 ? "NULL" : string.Join(", ", sensors.Select(id => id.ToString(CultureInfo.InvariantCulture)));
+        return $"sensor_id IN ({ids})\n  AND time >= {Time(range.From)} AND time < {Time(range.To)}";
+    }
+
+    private string Time(long time) => Timestamp(Micros.ToUtc(time).ToString("yyyy-MM-dd HH:mm:ss.FFFFFF", CultureInfo.InvariantCulture));
+}

@@ -1,0 +1,56 @@
+using SciTS.Databases.Postgres;
+using SciTS.Databases.Sql;
+
+namespace SciTS.Databases.Timescale;
+
+/// <summary>PostgreSQL's table in chunks of 12 hours, compressed where the licence allows.</summary>
+internal sealed class Hypertable(PostgresServer server) : PostgresTable(server)
+{
+    private const string ThisTable = "to_regclass(format('%I.%I', hypertable_schema, hypertable_name)) = 'sensor_data'::regclass";
+
+    private readonly ServerUrl url = server.Url;
+
+    protected override string SchemaQuery => $"""
+        {base.SchemaQuery}
+        UNION ALL
+        SELECT format('SELECT create_hypertable(''sensor_data'', %L, chunk_time_interval => INTERVAL ''%s hours'');',
+                      column_name, trim_scale(extract(epoch FROM time_interval) / 3600))
+        FROM timescaledb_information.dimensions WHERE {ThisTable}
+        UNION ALL
+        SELECT format('-- Compressed, %s by %s', CASE WHEN segmentby_column_index IS NULL THEN 'ordered' ELSE 'segmented' END, attname)
+        FROM timescaledb_information.compression_settings WHERE {ThisTable}
+        """;
+
+    protected override string SizeQuery => "SELECT hypertable_size('sensor_data')";
+
+    protected override async Task<string> DefinitionAsync(AdoConnection connection, SortOrder order, CancellationToken cancel)
+    {
+        string hypertable = $"""
+            {await base.DefinitionAsync(connection, order, cancel)};
+            SELECT create_hypertable('sensor_data', 'time', chunk_time_interval => INTERVAL '12 hours', create_default_indexes => false)
+            """;
+        (string segments, string rows) = order == SortOrder.SensorTime ? ("sensor_id", "time") : ("", "time, sensor_id");
+        string compression = $"""
+            ALTER TABLE sensor_data SET (
+                timescaledb.compress, timescaledb.compress_segmentby = '{segments}', timescaledb.compress_orderby = '{rows}')
+            """;
+        return (await TimescaleExtension.ReadAsync(connection, url, cancel)).Compresses ? $"{hypertable}; {compression}" : hypertable;
+    }
+
+    protected override async Task TidyAsync(AdoConnection connection, CancellationToken cancel)
+    {
+        const string ChunksToCompress = $"""
+            SELECT format('SELECT compress_chunk(%L, if_not_compressed => true)', chunk)
+            FROM timescaledb_information.hypertables, show_chunks('sensor_data') AS chunk
+            WHERE compression_enabled AND {ThisTable}
+            """;
+
+        // One transaction for each chunk, so that what is done stays done when patience runs out.
+        foreach (string[] statement in await connection.QueryAsync(ChunksToCompress, cancel))
+        {
+            await connection.ExecuteAsync(statement[0], cancel);
+        }
+
+        await base.TidyAsync(connection, cancel);
+    }
+}

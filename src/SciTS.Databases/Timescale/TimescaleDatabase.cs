@@ -1,0 +1,31 @@
+using SciTS.Databases.Postgres;
+
+namespace SciTS.Databases.Timescale;
+
+internal sealed class TimescaleDatabase(ServerUrl url) : PostgresDatabase(url)
+{
+    public static new ServerKind Kind { get; } = PostgresDatabase.Kind with
+    {
+        Name = "timescale",
+        Alias = "timescaledb",
+        Title = "TimescaleDB",
+        LocalUrl = "timescale://scits:scits@127.0.0.1:6432/scits",
+    };
+
+    public override IBenchmarkTable Table => new Hypertable(Server);
+
+    protected override PostgresQueries Queries { get; } = new("time_bucket");
+
+    protected override async Task<ServerInfo> InspectAsync(PostgresConnection connection, CancellationToken cancel)
+    {
+        TimescaleExtension extension = await TimescaleExtension.ReadAsync(connection, Server.Url, cancel);
+        ServerInfo postgres = await base.InspectAsync(connection, cancel);
+        return postgres with
+        {
+            Version = $"{extension.Version} on PostgreSQL {postgres.Version}",
+            Notes = extension.Compresses
+                ? ["Chunks are compressed after ingestion, before the size and the queries are measured."]
+                : ["This is TimescaleDB's Apache edition, which has no compression; sizes and query times are those of plain chunks."],
+        };
+    }
+}

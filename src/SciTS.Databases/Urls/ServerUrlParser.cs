@@ -1,0 +1,107 @@
+using System.Globalization;
+using System.Text.RegularExpressions;
+using SciTS.Common.Text;
+
+namespace SciTS.Databases;
+
+/// <summary>
+/// Reads <c>scheme[+tls]://[user[:password]@]host[:port][/database][?name=value&amp;...]</c>.
+/// <see cref="Uri"/> would cut a password at a raw # or /, and take its first half for the host.
+/// Any part of a malformed URL may be a piece of a secret, so messages name the part and do not repeat it.
+/// </summary>
+internal sealed partial class ServerUrlParser(ServerKind kind, string origin)
+{
+    private const string DefaultDatabase = "scits";
+    private const string HowToEscape = "in a name or password, write @ as %40, / as %2F, ? as %3F and & as %26";
+
+    /// <summary>A bare name stands for the URL in the kind's variable, or else for the local stack.</summary>
+    public static ServerUrl Resolve(ServerKind kind, string text)
+    {
+        if (!text.All(char.IsAsciiLetter))
+        {
+            return new ServerUrlParser(kind, $"The {kind.Name} URL").Parse(text);
+        }
+
+        string? configured = Environment.GetEnvironmentVariable(kind.Variable);
+        return new ServerUrlParser(kind, kind.Variable).Parse(string.IsNullOrWhiteSpace(configured) ? kind.LocalUrl : configured.Trim());
+    }
+
+    public static Endpoint? ParseEndpoint(string text, int defaultPort)
+    {
+        Match match = HostAndPort().Match(text);
+        string host = match.Groups["host"].Value;
+        int port = match.Groups["port"].Success ? int.Parse(match.Groups["port"].Value, CultureInfo.InvariantCulture) : defaultPort;
+        bool valid = port is > 0 and <= ushort.MaxValue && Uri.CheckHostName(host) != UriHostNameType.Unknown;
+        return valid ? new Endpoint(host, port) : null;
+    }
+
+    private ServerUrl Parse(string text)
+    {
+        Match url = Parts().Match(text);
+        if (!url.Success || !new[] { kind.Name, kind.Alias }.Contains(url.Groups["scheme"].Value, StringComparer.OrdinalIgnoreCase))
+        {
+            throw Mistake($"must start with {kind.Name}:// or {kind.Name}+tls://");
+        }
+
+        bool tls = url.Groups["tls"].Success;
+        string place = url.Groups["place"].Value;
+        int at = place.LastIndexOf('@');
+        string login = place[..Math.Max(at, 0)];
+        (string user, string password) = Cut(login, ':');
+        (string host, string database) = Cut(place[(at + 1)..], '/');
+
+        // In host/a@b the @ may as well belong to the database, and a guess could send a password to the wrong host.
+        if (user.Contains('/') || (login.Contains('/') && database.Length == 0) || database.AsSpan().ContainsAny('?', '&'))
+        {
+            throw Mistake($"can be read in more than one way: options are ?name=value, and {HowToEscape}");
+        }
+
+        Endpoint endpoint = ParseEndpoint(host, tls ? kind.TlsPort : kind.Port)
+            ?? throw Mistake($"needs the form {kind.Name}://user:password@host:port/database, with a port from 1 to 65535; {HowToEscape}");
+        database = database.TrimEnd('/') is { Length: > 0 } name ? Decode(name) : DefaultDatabase;
+        return new ServerUrl(kind, tls, Decode(user), Decode(password), endpoint, database, ParseOptions(url.Groups["options"].Value));
+    }
+
+    private Dictionary<string, string> ParseOptions(string text)
+    {
+        Dictionary<string, string> options = [];
+        foreach (string option in text.Split('&', StringSplitOptions.RemoveEmptyEntries))
+        {
+            (string typed, string value) = Cut(option, '=');
+            string name = typed.ToLowerInvariant();
+            if (!kind.Options.Contains(name))
+            {
+                bool mayBeSecret = text.Contains('@') || options.ContainsKey(ServerUrl.TokenOption) || !PlainOption().IsMatch(option);
+                throw new BadInputException(
+                    $"{origin} has an unknown option{(mayBeSecret ? $" ({HowToEscape})" : $" '{typed}'")}. {Spelling.Suggest(name, kind.Options)}");
+            }
+
+            if (value.Length == 0 || !options.TryAdd(name, Decode(value)))
+            {
+                throw Mistake($"must give the option {name} exactly one value");
+            }
+        }
+
+        return options;
+    }
+
+    private string Decode(string part)
+    {
+        string decoded = Uri.UnescapeDataString(part);
+        return decoded.Any(char.IsControl) ? throw Mistake("holds a control character; remove it, or write % as %25") : decoded;
+    }
+
+    private BadInputException Mistake(string what) => new($"{origin} {what}.");
+
+    private static (string Before, string After) Cut(string text, char separator) =>
+        text.Split(separator, 2) is [var before, var after] ? (before, after) : (text, "");
+
+    [GeneratedRegex(@"^(?<scheme>[A-Za-z]+)(?<tls>\+[Tt][Ll][Ss])?://(?<place>.*?)(\?(?<options>[A-Za-z_]+=.*)?)?$", RegexOptions.Singleline)]
+    private static partial Regex Parts();
+
+    [GeneratedRegex(@"^(\[(?<host>[0-9A-Fa-f:.]+)\]|(?<host>[\w.-]+))(:(?<port>[0-9]{1,5}))?\z")]
+    private static partial Regex HostAndPort();
+
+    [GeneratedRegex("^[A-Za-z_]{1,24}=[^=]")]
+    private static partial Regex PlainOption();
+}
