@@ -6,6 +6,7 @@ namespace SciTS.Benchmark.Running;
 /// <summary>What an ingestion cost the harness, and whether that casts doubt on its rate.</summary>
 internal sealed record ClientLoad(TimeSpan Cpu, TimeSpan Generating, TimeSpan Elapsed)
 {
+    private const string Bottleneck = "The client was the bottleneck";
     private const double BottleneckShare = 0.5;
     private const double OnScheduleShare = 0.95;
 
@@ -17,6 +18,8 @@ internal sealed record ClientLoad(TimeSpan Cpu, TimeSpan Generating, TimeSpan El
         using Process self = Process.GetCurrentProcess();
         return self.TotalProcessorTime;
     }
+
+    public static bool IsBottleneckWarning(string warning) => warning.StartsWith(Bottleneck, StringComparison.Ordinal);
 
     public IEnumerable<string> Warnings(IngestionSpec spec, Hosting hosting, double? rowsPerSecond)
     {
@@ -35,7 +38,7 @@ internal sealed record ClientLoad(TimeSpan Cpu, TimeSpan Generating, TimeSpan El
         double share = (hosting == Hosting.Embedded ? Generating : Cpu) / (Elapsed * Math.Min(spec.Clients, Environment.ProcessorCount));
         if (share > BottleneckShare && (spec.Rate is null || behind))
         {
-            yield return $"The client was the bottleneck: it was busy for {Math.Min(share, 1) * 100:0}% of the time, "
+            yield return $"{Bottleneck}: it was busy for {Math.Min(share, 1) * 100:0}% of the time, "
                 + "so the database may be faster than this. Use more clients, or a machine of their own.";
         }
     }
