@@ -1,0 +1,17 @@
+namespace SciTS.Cli;
+
+internal enum ExitCode
+{
+    Done = 0,
+    Failed = 1,
+    BadInput = 2,
+    WrongAnswer = 3,
+    Interrupted = 130,
+}
+
+internal static class ExitCodes
+{
+    /// <summary>A wrong answer outranks everything, so that it is never missed.</summary>
+    public static ExitCode Of(bool wrong, bool interrupted, bool failed) =>
+        wrong ? ExitCode.WrongAnswer : interrupted ? ExitCode.Interrupted : failed ? ExitCode.Failed : ExitCode.Done;
+}

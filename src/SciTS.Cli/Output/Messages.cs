@@ -1,0 +1,37 @@
+using SciTS.Benchmark.Results;
+
+namespace SciTS.Cli.Output;
+
+/// <summary>Whatever is not a result goes to standard error.</summary>
+internal static class Messages
+{
+    public static void Note(string text) => Console.Error.WriteLine(text);
+
+    public static void Warning(IEnumerable<string> warnings) => Print("warning: ", warnings);
+
+    public static void Error(IEnumerable<string> errors) => Print("error: ", errors);
+
+    public static void Findings(BenchmarkResults results)
+    {
+        foreach (RunResult run in results.Runs)
+        {
+            IEnumerable<string> warnings = run.Steps.SelectMany(step => step.Warnings.Select(warning => $"{step.Label}. {warning}"));
+            Findings(run.Database, warnings, run.Errors(), run.WrongAnswers());
+        }
+    }
+
+    public static void Findings(string database, IEnumerable<string> warnings, IEnumerable<string> errors, IEnumerable<string> wrongAnswers)
+    {
+        Warning(warnings.Select(warning => $"{database}: {warning}"));
+        Error(errors);
+        Error(wrongAnswers.Select(answer => $"{database} gave a wrong answer.\n{answer}"));
+    }
+
+    private static void Print(string prefix, IEnumerable<string> lines)
+    {
+        foreach (string line in lines)
+        {
+            Note(prefix + line);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+using System.Diagnostics;
+using SciTS.Benchmark.Running;
+using SciTS.Common.Text;
+using Activity = SciTS.Benchmark.Running.Activity;
+
+namespace SciTS.Cli.Output;
+
+/// <summary>One line that is redrawn on a terminal. Anywhere else, a plain line for each activity and then every five seconds.</summary>
+internal sealed class ProgressDisplay : IRunObserver, IDisposable
+{
+    private const string EraseLine = "\r\u001b[K";
+
+    private readonly bool redraws = !Console.IsErrorRedirected && Environment.GetEnvironmentVariable("TERM") != "dumb";
+    private readonly Stopwatch clock = new();
+    private readonly Timer timer;
+    private Activity? current;
+
+    public ProgressDisplay() => timer = new Timer(_ => Draw());
+
+    public void Begin(Activity activity)
+    {
+        lock (clock)
+        {
+            current = activity;
+            clock.Restart();
+            TimeSpan period = TimeSpan.FromSeconds(redraws ? 0.25 : 5);
+            timer.Change(period, period);
+            Draw();
+        }
+    }
+
+    public void Warn(string warning)
+    {
+        lock (clock)
+        {
+            Erase();
+            Messages.Warning([warning]);
+        }
+    }
+
+    public void Dispose()
+    {
+        lock (clock)
+        {
+            timer.Dispose();
+            current = null;
+            Erase();
+        }
+    }
+
+    private static string Describe(Activity activity, TimeSpan elapsed)
+    {
+        long done = activity.Done;
+        if (activity.Total == 0 || done == 0)
+        {
+            return elapsed.TotalSeconds < 1 ? activity.Title : $"{activity.Title}, {Clock(elapsed.TotalSeconds)} so far";
+        }
+
+        double rate = done / elapsed.TotalSeconds;
+        return $"{activity.Title}, {100 * done / activity.Total}%, {Figures.Rate(rate)} {activity.Unit}/s, {Clock((activity.Total - done) / rate)} left";
+    }
+
+    private static string Clock(double seconds) => (long)Math.Ceiling(seconds) is var s && s >= 3600
+        ? $"{s / 3600}:{s / 60 % 60:00}:{s % 60:00}"
+        : $"{s / 60}:{s % 60:00}";
+
+    private void Draw()
+    {
+        lock (clock)
+        {
+            if (current is null)
+            {
+                return;
+            }
+
+            string line = Describe(current, clock.Elapsed);
+            // A line that wraps cannot be erased. Its end has the figures, so that is the part to keep.
+            int excess = redraws && Console.WindowWidth > 1 ? Math.Max(0, line.Length - Console.WindowWidth + 1) : 0;
+            Console.Error.Write(redraws ? EraseLine + line[excess..] : line + Environment.NewLine);
+        }
+    }
+
+    private void Erase() => Console.Error.Write(redraws ? EraseLine : "");
+}
