@@ -2,25 +2,23 @@ using System.CommandLine;
 using SciTS.Benchmark.Sizing;
 using SciTS.Benchmark.Workloads;
 using SciTS.Cli.Output;
-using SciTS.Common.Text;
+using Forms = SciTS.Common.Text.Parse;
 
 namespace SciTS.Cli.Commands;
 
 internal sealed class SizeCommand : Command
 {
-    private readonly Option<int> sensors = Options.Of("--sensors", "N", "How many sensors you have.", Parse.Count(1, Limits.Sensors)).Needed();
-    private readonly Option<double> rate = Options.Of("--rate", "HZ", "Samples a second from each.", Parse.NumberIn(0.0001, 100_000)).Needed();
-    private readonly Option<string[]> databases = DatabaseList.NewOption().Needed();
-    private readonly Option<long?> p99 = Options.Of<long?>(
-        "--p99", "SPAN", "The p99 target for writes and dashboard queries. [default: 1s]", text => Parse.Span(1, Micros.Hour)(text));
-    private readonly Option<long?> trial = Options.Of<long?>(
-        "--trial", "SPAN", "How long each rate is held. [default: 15s]", text => Parse.Span(Micros.Second, Micros.Day)(text));
-    private readonly Option<int?> clients = Options.Of<int?>(
-        "--clients", "N", "Writing clients. [default: 2]", text => Parse.Count(1, 256)(text));
+    private readonly Flag<int> sensors = new("--sensors", "N", "How many sensors you have.", Forms.Count(1, Limits.Sensors));
+    private readonly Flag<double> rate = new("--rate", "HZ", "Samples a second from each.", Forms.NumberIn(0.0001, 100_000));
+    private readonly Option<string[]> databases = DatabaseList.NewOption();
+    private readonly Flag<long> p99 = new("--p99", "SPAN", "The p99 target for writes and queries.", Forms.Span(1, Micros.Hour), "1s");
+    private readonly Flag<long> trial = new("--trial", "SPAN", "How long a rate is held.", Forms.Span(Micros.Second, Micros.Day), "15s");
+    private readonly Flag<int> clients = new("--clients", "N", "Writing clients.", Forms.Count(1, 256), "2");
 
     public SizeCommand()
         : base("size", "Find the highest rate that each database sustains, and the disk that it needs in a year.")
     {
+        sensors.Required = rate.Required = databases.Required = true;
         Array.ForEach<Option>([sensors, rate, databases, p99, trial, clients], Add);
         SetAction(async (parsed, cancel) => (int)await RunAsync(parsed, cancel));
     }
@@ -28,11 +26,11 @@ internal sealed class SizeCommand : Command
     private async Task<ExitCode> RunAsync(ParseResult parsed, CancellationToken cancel)
     {
         var goal = new SizingGoal(
-            parsed.GetValue(sensors),
-            parsed.GetValue(rate),
-            Micros.ToTimeSpan(parsed.GetValue(p99) ?? Micros.Second),
-            Micros.ToTimeSpan(parsed.GetValue(trial) ?? (15 * Micros.Second)),
-            parsed.GetValue(clients) ?? 2);
+            sensors.ValueIn(parsed),
+            rate.ValueIn(parsed),
+            Micros.ToTimeSpan(p99.ValueIn(parsed)),
+            Micros.ToTimeSpan(trial.ValueIn(parsed)),
+            clients.ValueIn(parsed));
         using var targets = new DatabaseList(parsed.GetRequiredValue(databases));
 
         IReadOnlyList<SizingResult> results;
@@ -43,6 +41,8 @@ internal sealed class SizeCommand : Command
 
         SizingTable.Print(goal, results);
         return ExitCodes.Of(
-            wrong: results.Any(result => result.WrongAnswer is not null), cancel.IsCancellationRequested, failed: results.Any(result => result.Error is not null));
+            wrong: results.Any(result => result.WrongAnswer is not null),
+            interrupted: cancel.IsCancellationRequested,
+            failed: results.Any(result => result.Error is not null));
     }
 }

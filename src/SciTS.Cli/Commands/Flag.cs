@@ -1,0 +1,35 @@
+using System.CommandLine;
+using SciTS.Common.Text;
+
+namespace SciTS.Cli.Commands;
+
+/// <summary>An option whose value has the same forms, and the same messages, as in a file.</summary>
+internal sealed class Flag<T> : Option<string>
+{
+    private readonly Parser<T> parse;
+
+    /// <param name="fallback">The default, as a user would type it.</param>
+    public Flag(string name, string placeholder, string description, Parser<T> parse, string? fallback = null)
+        : base(name)
+    {
+        this.parse = parse;
+        HelpName = placeholder;
+        Description = description;
+        DefaultValueFactory = fallback is null ? null : _ => fallback;
+    }
+
+    public bool IsIn(ParseResult parsed) => parsed.GetValue(this) is not null;
+
+    public T ValueIn(ParseResult parsed)
+    {
+        string text = parsed.GetRequiredValue(this);
+        try
+        {
+            return parse(text.Trim());
+        }
+        catch (FormatException error)
+        {
+            throw new BadInputException($"{Name} {text}: {error.Message}");
+        }
+    }
+}
