@@ -1,6 +1,8 @@
 using System.Text.RegularExpressions;
 using SciTS.Common.Text;
+using SciTS.Databases.ClickHouse;
 using SciTS.Databases.DuckDb;
+using SciTS.Databases.InfluxDb;
 using SciTS.Databases.Null;
 using SciTS.Databases.Postgres;
 using SciTS.Databases.Timescale;
@@ -12,6 +14,8 @@ public static partial class DatabaseRegistry
 {
     private static readonly Registration[] All =
     [
+        Server(ClickHouseDatabase.Kind, url => new ClickHouseDatabase(url)),
+        Server(InfluxDatabase.Kind, url => new InfluxDatabase(url)),
         Server(TimescaleDatabase.Kind, url => new TimescaleDatabase(url)),
         Server(PostgresDatabase.Kind, url => new PostgresDatabase(url)),
         new("duckdb", Alias: null, DuckDbDatabase.FromUrl),

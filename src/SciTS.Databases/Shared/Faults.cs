@@ -23,6 +23,15 @@ internal static class Faults
         }
     }
 
+    public static Task GuardAsync(Func<Task> work, Func<Exception, DatabaseException> explain, CancellationToken cancel) => GuardAsync(
+        async () =>
+        {
+            await work();
+            return true;
+        },
+        explain,
+        cancel);
+
     /// <summary>Explains a failure below the database's own protocol, or gives null if it is none.</summary>
     public static DatabaseException? OfNetwork(ServerUrl url, Exception error)
     {

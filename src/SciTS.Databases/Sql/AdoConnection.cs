@@ -86,7 +86,6 @@ internal abstract class AdoConnection(DbConnection driver) : IAsyncDisposable
             }
 
             await lastCall;
-            return true;
         },
         Explain,
         cancel);

@@ -1,0 +1,65 @@
+using SciTS.Common.Text;
+using SciTS.Databases.Sql;
+
+namespace SciTS.Databases.ClickHouse;
+
+/// <summary>A cluster in the server's remote_servers. Each shard is administered directly, since ON CLUSTER needs a Keeper.</summary>
+internal sealed class ClickHouseCluster
+{
+    public const string ClusterOption = "cluster";
+    public const string NodesOption = "nodes";
+
+    private readonly Endpoint[]? givenNodes;
+
+    private ClickHouseCluster(string name, Endpoint[]? givenNodes) => (Name, this.givenNodes) = (name, givenNodes);
+
+    public string Name { get; }
+
+    public static ClickHouseCluster? Of(ServerUrl url)
+    {
+        Endpoint[]? nodes = url.Option(NodesOption)?.Split(',').Select(node => ServerUrlParser.ParseEndpoint(node, url.Endpoint.Port)
+            ?? throw new BadInputException("The clickhouse URL must list its nodes as host:port,host:port.")).ToArray();
+        return url.Option(ClusterOption) is { } name ? new ClickHouseCluster(name, nodes)
+            : nodes is null ? null
+            : throw new BadInputException("The clickhouse URL lists nodes but names no cluster; add cluster=NAME.");
+    }
+
+    /// <returns>The HTTP address of each shard. The server that the URL names keeps that address.</returns>
+    public async Task<ServerUrl[]> FindShardsAsync(ClickHouseSession entry, CancellationToken cancel)
+    {
+        Member[] members = await ReadMembersAsync(entry, cancel);
+        Endpoint[] nodes = givenNodes ?? await AskForPortsAsync(entry, members, cancel);
+        return nodes.Length == members.Length
+            ? [.. members.Zip(nodes, (member, node) => member.IsEntry ? entry.Url : entry.Url with { Endpoint = node })]
+            : throw Unfit(entry, Invariant($"has {members.Length} shards; list that many nodes in the URL, in the order of the shards"));
+    }
+
+    private async Task<Member[]> ReadMembersAsync(ClickHouseSession entry, CancellationToken cancel)
+    {
+        List<string[]> all = await entry.QueryAsync(
+            "SELECT cluster, replica_num, host_name, is_local FROM system.clusters ORDER BY shard_num", cancel);
+        List<string[]> replicas = all.FindAll(row => row[0] == Name);
+        if (replicas.Count == 0)
+        {
+            throw new DatabaseException(
+                DatabaseFault.Setup, $"{entry.Url.Server} knows no cluster '{Name}'. {Spelling.Suggest(Name, all.Select(row => row[0]))}");
+        }
+
+        return replicas.Exists(row => row[1] != "1")
+            ? throw Unfit(entry, "has replicas, which SciTS does not set up; name a cluster with one replica for each shard")
+            : [.. replicas.Select(row => new Member(Host: row[2], IsEntry: row[3] == "1"))];
+    }
+
+    private async Task<Endpoint[]> AskForPortsAsync(ClickHouseSession entry, Member[] members, CancellationToken cancel)
+    {
+        string port = entry.Url.Tls ? "https_port" : "http_port";
+        List<string[]> ports = await entry.QueryAsync(
+            $"SELECT port FROM cluster({ClickHouseSql.Literal(Name)}, view(SELECT getServerPort('{port}') AS port)) ORDER BY _shard_num", cancel);
+        return [.. members.Zip(ports, (member, row) => new Endpoint(member.Host, (int)TextRows.ToInt64(row[0])))];
+    }
+
+    private DatabaseException Unfit(ClickHouseSession entry, string why) =>
+        new(DatabaseFault.Setup, $"The cluster '{Name}' of {entry.Url.Server} {why}.");
+
+    private sealed record Member(string Host, bool IsEntry);
+}

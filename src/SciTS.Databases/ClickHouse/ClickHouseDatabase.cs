@@ -1,0 +1,48 @@
+using SciTS.Databases.Sql;
+
+namespace SciTS.Databases.ClickHouse;
+
+internal sealed class ClickHouseDatabase(ServerUrl url) : IBenchmarkDatabase
+{
+    private readonly ClickHouseCluster? cluster = ClickHouseCluster.Of(url);
+
+    public static ServerKind Kind { get; } = new(
+        "clickhouse",
+        "ClickHouse",
+        "clickhouse://default@127.0.0.1:8123/scits",
+        Port: 8123,
+        TlsPort: 8443,
+        [ClickHouseCluster.ClusterOption, ClickHouseCluster.NodesOption]);
+
+    public string Name => Kind.Name;
+
+    public string Address => url.ToString();
+
+    public Hosting Hosting => Hosting.Server;
+
+    public IBenchmarkTable Table => new ClickHouseTable(url, cluster);
+
+    public async Task<ServerInfo> InspectAsync(CancellationToken cancel)
+    {
+        const string SettingsQuery = """
+            SELECT name, value FROM system.merge_tree_settings WHERE name IN ('fsync_after_insert', 'fsync_part_directory')
+            UNION ALL
+            SELECT name, value FROM system.settings WHERE name IN ('async_insert', 'distributed_foreground_insert')
+            """;
+
+        // With the writers' settings, so that the server reports those, or refuses them before any work.
+        using ClickHouseSession session = await ClickHouseSession.OpenAsync(url, ClickHouseWriter.Settings, cancel);
+        Dictionary<string, string> settings = (await session.QueryAsync($"SELECT * FROM ({SettingsQuery}) ORDER BY name", cancel)).ToSettings();
+        bool durable = settings.GetValueOrDefault("fsync_after_insert") == "1" && settings.GetValueOrDefault("fsync_part_directory") == "1";
+        string[] notes = cluster is null
+            ? []
+            : [Invariant($"The table is sharded by sensor over {(await cluster.FindShardsAsync(session, cancel)).Length} servers.")];
+        return new ServerInfo(session.Version, durable, settings, notes);
+    }
+
+    public async Task<ISampleWriter> OpenWriterAsync(CancellationToken cancel) =>
+        new ClickHouseWriter(await ClickHouseSession.OpenAsync(url, ClickHouseWriter.Settings, cancel));
+
+    public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
+        new ClickHouseReader(await ClickHouseSession.OpenAsync(url, ClickHouseReader.Settings, cancel), table);
+}

@@ -1,0 +1,77 @@
+using System.Net.Http.Headers;
+using System.Text.RegularExpressions;
+using SciTS.Databases.Http;
+
+namespace SciTS.Databases.ClickHouse;
+
+/// <summary>
+/// Vets each response before ClickHouse.Client sees it. The library drops the status and headers of an error,
+/// reads its text without a way to cancel, and ignores an error that follows the 200 of an insert.
+/// </summary>
+internal sealed partial class ClickHouseErrors(ServerUrl url) : DelegatingHandler(HttpTransport.CreateHandler())
+{
+    private static readonly string[] LoginErrors = ["AUTHENTICATION_FAILED", "REQUIRED_PASSWORD", "UNKNOWN_USER", "WRONG_PASSWORD"];
+
+    private static readonly string[] SetupErrors =
+    [
+        "ACCESS_DENIED", "CLUSTER_DOESNT_EXIST", "IP_ADDRESS_NOT_ALLOWED", "QUOTA_EXCEEDED", "READONLY", "SETTING_CONSTRAINT_VIOLATION",
+        "UNKNOWN_DATABASE", "UNKNOWN_SETTING", "UNKNOWN_TABLE",
+    ];
+
+    private static readonly string[] PassingErrors =
+    [
+        "ABORTED", "ALL_CONNECTION_TRIES_FAILED", "ATTEMPT_TO_READ_AFTER_EOF", "CANNOT_SCHEDULE_TASK", "KEEPER_EXCEPTION",
+        "MEMORY_LIMIT_EXCEEDED", "NETWORK_ERROR", "NOT_ENOUGH_SPACE", "NO_REMOTE_SHARD_AVAILABLE", "QUERY_WAS_CANCELLED",
+        "SERVER_OVERLOADED", "SOCKET_TIMEOUT", "TABLE_IS_READ_ONLY", "TIMEOUT_EXCEEDED", "TOO_MANY_PARTS", "TOO_MANY_SIMULTANEOUS_QUERIES",
+    ];
+
+    private readonly AuthenticationHeaderValue login = HttpTransport.BasicLogin(url.User.Length > 0 ? url.User : "default", url.Password);
+
+    /// <summary>Finds "Code: 60. DB::Exception: What happened. (UNKNOWN_TABLE)" in <paramref name="text"/>.</summary>
+    public static DatabaseException? Find(ServerUrl url, string text)
+    {
+        if (ErrorText().Match(text) is not { Success: true } error)
+        {
+            return null;
+        }
+
+        string name = ErrorName().Match(text, error.Index, text.Length - error.Index).Groups["name"].Value;
+        DatabaseFault fault = SetupErrors.Contains(name) ? DatabaseFault.Setup
+            : PassingErrors.Contains(name) ? DatabaseFault.Unavailable
+            : DatabaseFault.Refused;
+        return LoginErrors.Contains(name) ? Faults.WrongLogin(url) : Faults.Reported(fault, url.Server, error.Groups["message"].Value);
+    }
+
+    protected override async Task<HttpResponseMessage> SendAsync(HttpRequestMessage request, CancellationToken cancellationToken)
+    {
+        // Set here, because the library fills an empty password from the environment.
+        request.Headers.Authorization = login;
+        HttpResponseMessage response = await base.SendAsync(request, cancellationToken);
+        bool isClickHouse = response.Headers.NonValidated.Any(header => header.Key.StartsWith("X-ClickHouse-", StringComparison.OrdinalIgnoreCase));
+        bool succeeded = isClickHouse && response.IsSuccessStatusCode;
+        if (succeeded && request.Content is not StreamContent)
+        {
+            return response;
+        }
+
+        using (response)
+        {
+            // A stored insert has an empty answer.
+            string text = await HttpTransport.ReadErrorAsync(response, cancellationToken);
+            return succeeded && text.Length == 0
+                ? new HttpResponseMessage(response.StatusCode)
+                : throw Find(url, text) ?? NativePort(text) ?? HttpTransport.Stranger(url, response.StatusCode);
+        }
+    }
+
+    private DatabaseException? NativePort(string text) => text.Contains("is for clickhouse-client program", StringComparison.Ordinal)
+        ? new DatabaseException(DatabaseFault.Setup, Invariant(
+            $"{url.Endpoint} is ClickHouse's native port; put its HTTP port in the URL (usually {(url.Tls ? url.Kind.TlsPort : url.Kind.Port)})."))
+        : null;
+
+    [GeneratedRegex(@"Code: \d+\. (DB::\w+: )?(?<message>.*?)( \(version .*)?$", RegexOptions.Multiline)]
+    private static partial Regex ErrorText();
+
+    [GeneratedRegex(@"\. \((?<name>[A-Z_]{4,})\)")]
+    private static partial Regex ErrorName();
+}

@@ -1,0 +1,27 @@
+namespace SciTS.Databases.ClickHouse;
+
+internal sealed class ClickHouseReader(ClickHouseSession session, SampleTable table) : QueryReader
+{
+    private readonly NativeDecoder decoder = new(session.Url);
+
+    public static (string Name, object Value)[] Settings { get; } =
+    [
+        // The default 256 KiB holds the ids of some 14,000 sensors.
+        ("max_query_size", 64 << 20),
+
+        // Otherwise a cancelled query runs on, and slows the next.
+        ("cancel_http_readonly_queries_on_client_close", 1),
+        ("readonly", 2),
+    ];
+
+    public override string TextOf(Query query) => ClickHouseSql.Queries.TextOf(query, ClickHouseSql.TableIn(session.Url, table.Name));
+
+    public override ValueTask DisposeAsync()
+    {
+        session.Dispose();
+        return ValueTask.CompletedTask;
+    }
+
+    protected override Task ReadRowsAsync(Query query, Action<AnswerRow> onRow, CancellationToken cancel) =>
+        session.ReadAsync($"{TextOf(query)}\nFORMAT Native", body => decoder.ReadAsync(body, AnswerShape.Of(query), onRow, cancel), cancel);
+}

@@ -1,0 +1,112 @@
+using System.Text.Json;
+using ClickHouse.Client.ADO;
+using SciTS.Databases.Http;
+
+namespace SciTS.Databases.ClickHouse;
+
+/// <summary>One HTTP connection to one ClickHouse server. Statements name their database, which may not exist yet.</summary>
+internal sealed class ClickHouseSession : IDisposable
+{
+    /// <summary>Every setting that SciTS sends exists from this version on.</summary>
+    private const int OldestVersion = 24;
+
+    private readonly HttpClient http;
+    private readonly ClickHouseConnection driver;
+
+    private ClickHouseSession(ServerUrl url)
+    {
+        Url = url;
+        http = HttpTransport.CreateClient(url, new ClickHouseErrors(url));
+        var address = new ClickHouseConnectionStringBuilder
+        {
+            Protocol = http.BaseAddress!.Scheme,
+            Host = http.BaseAddress.Host,
+            Port = (ushort)url.Endpoint.Port,
+            Database = "system",
+            Compression = false,
+        };
+        driver = new ClickHouseConnection(address.ToString(), http);
+    }
+
+    public ServerUrl Url { get; }
+
+    public string Version => driver.ServerVersion;
+
+    /// <summary>For short answers: the server holds them back until the end, so that an error gets its status.</summary>
+    public static Task<ClickHouseSession> OpenAsync(ServerUrl url, CancellationToken cancel) => OpenAsync(url, [("wait_end_of_query", 1)], cancel);
+
+    public static async Task<ClickHouseSession> OpenAsync(ServerUrl url, (string Name, object Value)[] settings, CancellationToken cancel)
+    {
+        var session = new ClickHouseSession(url);
+        try
+        {
+            await HttpTransport.GreetAsync(url, limited => HttpTransport.GuardAsync(url, () => session.GreetAsync(limited), limited), cancel);
+        }
+        catch
+        {
+            session.Dispose();
+            throw;
+        }
+
+        session.driver.CustomSettings["http_write_exception_in_output_format"] = 0;
+        Array.ForEach(settings, setting => session.driver.CustomSettings[setting.Name] = setting.Value);
+        return session;
+    }
+
+    public Task ExecuteAsync(string sql, CancellationToken cancel) => ReadAsync(
+        sql,
+        async body =>
+        {
+            if (ClickHouseErrors.Find(Url, await HttpTransport.ReadErrorAsync(body, cancel)) is { } late)
+            {
+                throw late;
+            }
+        },
+        cancel);
+
+    public async Task<List<string[]>> QueryAsync(string sql, CancellationToken cancel)
+    {
+        List<string[]> rows = [];
+        await ReadAsync(
+            $"{sql} FORMAT JSONCompactStrings",
+            async body =>
+            {
+                using JsonDocument answer = await JsonDocument.ParseAsync(body, cancellationToken: cancel);
+                rows.AddRange(answer.RootElement.GetProperty("data").Deserialize<string[][]>() ?? []);
+            },
+            cancel);
+        return rows;
+    }
+
+    public Task ReadAsync(string sql, Func<Stream, Task> readBody, CancellationToken cancel) => HttpTransport.GuardAsync(
+        Url,
+        async () =>
+        {
+            using ClickHouseCommand command = driver.CreateCommand();
+            command.CommandText = sql;
+            using ClickHouseRawResult result = await command.ExecuteRawResultAsync(cancel);
+            await readBody(await result.ReadAsStreamAsync());
+        },
+        cancel);
+
+    public Task InsertAsync(string sql, ArraySegment<byte> data, CancellationToken cancel) => HttpTransport.GuardAsync(
+        Url,
+        () => driver.PostStreamAsync(sql, new MemoryStream(data.Array!, data.Offset, data.Count, writable: false), isCompressed: false, cancel),
+        cancel);
+
+    public void Dispose()
+    {
+        driver.Dispose();
+        http.Dispose();
+    }
+
+    private async Task GreetAsync(CancellationToken cancel)
+    {
+        // The library reads the greeting's body without the token; Dispose ends that read.
+        await driver.OpenAsync(cancel).WaitAsync(cancel);
+        if (System.Version.Parse(Version).Major < OldestVersion)
+        {
+            throw Faults.TooOld(Url, Version, Invariant($"{OldestVersion}.1"));
+        }
+    }
+}

@@ -1,0 +1,112 @@
+using SciTS.Databases.Sql;
+using static SciTS.Databases.ClickHouse.ClickHouseSql;
+
+namespace SciTS.Databases.ClickHouse;
+
+/// <summary>
+/// On one server, sensor_data is a MergeTree. In a cluster it is a Distributed table on the server that the URL names,
+/// over a MergeTree on each shard. It holds the manifest, and is made first and dropped last, so that the manifest
+/// vouches for whatever an interruption leaves behind.
+/// </summary>
+internal sealed class ClickHouseTable(ServerUrl url, ClickHouseCluster? cluster) : IBenchmarkTable
+{
+    private const string Name = "sensor_data";
+    private const string ShardName = "sensor_data_local";
+
+    private static readonly TableEntry OwnShard = new(ShardName, "MergeTree", "A shard of sensor_data, made by SciTS");
+
+    public async Task<TableState> InspectAsync(CancellationToken cancel)
+    {
+        using ClickHouseSession entry = await ClickHouseSession.OpenAsync(url, cancel);
+        TableEntry? table = (await entry.FindTablesAsync([Name], cancel)).SingleOrDefault();
+        List<TableEntry> onShards = [];
+        if (cluster is not null)
+        {
+            await OnEachShardAsync(
+                async shard => onShards.AddRange(await shard.FindTablesAsync(shard.Url == url ? [ShardName] : [Name, ShardName], cancel)),
+                cancel);
+        }
+
+        bool mayBeOurs = table?.Engine == (cluster is null ? "MergeTree" : "Distributed") && onShards.TrueForAll(OwnShard.Equals);
+        return new TableState(
+            Exists: table is not null || onShards.Count > 0,
+            Manifest: mayBeOurs && table is { Comment: { Length: > 0 } comment } ? comment : null);
+    }
+
+    public async Task CreateAsync(SortOrder order, string manifest, CancellationToken cancel)
+    {
+        if ((await InspectAsync(cancel)).Exists)
+        {
+            throw Faults.TableExists(url);
+        }
+
+        if (cluster is not null)
+        {
+            using ClickHouseSession entry = await ClickHouseSession.OpenAsync(url, cancel);
+            string engine = $"Distributed({Literal(cluster.Name)}, {Literal(url.Database)}, '{ShardName}', sensor_id)";
+            await entry.CreateTableAsync(Name, $"{MergeTree.Columns} ENGINE = {engine}", manifest, cancel);
+        }
+
+        await OnEachStoreAsync(store => store.CreateAsync(order, cluster is null ? manifest : OwnShard.Comment, cancel), cancel);
+    }
+
+    public async Task<string> DescribeAsync(CancellationToken cancel)
+    {
+        using ClickHouseSession entry = await ClickHouseSession.OpenAsync(url, cancel);
+        List<string> definitions = [await entry.DescribeTableAsync(Name, cancel)];
+        await OnEachStoreAsync(async store => definitions.Add(await store.DescribeAsync(cancel)), cancel);
+        return string.Join('\n', definitions.Distinct());
+    }
+
+    public async Task SetManifestAsync(string manifest, CancellationToken cancel)
+    {
+        using ClickHouseSession entry = await ClickHouseSession.OpenAsync(url, cancel);
+        await entry.ExecuteAsync($"ALTER TABLE {TableIn(url, Name)} MODIFY COMMENT {Literal(manifest)}", cancel);
+    }
+
+    public async Task<IReadOnlyList<SliceChecksum>> ChecksumAsync(long sliceLength, CancellationToken cancel)
+    {
+        string query = $"""
+            SELECT toUnixTimestamp64Micro({Queries.Bucket(sliceLength)}) AS slice,
+                   count(),
+                   sum(bitXor(reinterpretAsUInt64(value), bitShiftLeft(toUInt64(sensor_id), 32)))
+            FROM {TableIn(url, Name)}
+            GROUP BY slice
+            ORDER BY slice
+            """;
+        using ClickHouseSession entry = await ClickHouseSession.OpenAsync(url, cancel);
+        return (await entry.QueryAsync(query, cancel)).ToChecksums();
+    }
+
+    public async Task<DiskUsage> SettleAsync(TimeSpan patience, CancellationToken cancel)
+    {
+        bool settled = await TimeLimit.TryAsync(patience, limited => OnEachStoreAsync(store => store.MergeAsync(limited), limited), cancel);
+        long bytes = 0;
+        await OnEachStoreAsync(async store => bytes += await store.MeasureAsync(cancel), cancel);
+        return new DiskUsage(bytes, settled);
+    }
+
+    public async Task DropAsync(CancellationToken cancel)
+    {
+        await OnEachStoreAsync(store => store.DropAsync(cancel), cancel);
+        if (cluster is not null)
+        {
+            using ClickHouseSession entry = await ClickHouseSession.OpenAsync(url, cancel);
+            await entry.DropTableAsync(Name, cancel);
+        }
+    }
+
+    private Task OnEachStoreAsync(Func<MergeTree, Task> work, CancellationToken cancel) =>
+        OnEachShardAsync(shard => work(new MergeTree(shard, cluster is null ? Name : ShardName)), cancel);
+
+    /// <summary>A lone server is its own only shard.</summary>
+    private async Task OnEachShardAsync(Func<ClickHouseSession, Task> work, CancellationToken cancel)
+    {
+        using ClickHouseSession entry = await ClickHouseSession.OpenAsync(url, cancel);
+        foreach (ServerUrl address in cluster is null ? [url] : await cluster.FindShardsAsync(entry, cancel))
+        {
+            using ClickHouseSession? other = address == url ? null : await ClickHouseSession.OpenAsync(address, cancel);
+            await work(other ?? entry);
+        }
+    }
+}

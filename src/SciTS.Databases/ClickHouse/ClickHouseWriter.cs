@@ -1,0 +1,27 @@
+namespace SciTS.Databases.ClickHouse;
+
+internal sealed class ClickHouseWriter(ClickHouseSession session) : ISampleWriter
+{
+    private readonly NativeEncoder encoder = new();
+    private readonly string insert =
+        $"INSERT INTO {ClickHouseSql.TableIn(session.Url, SampleTable.Benchmark.Name)} (time, sensor_id, value) FORMAT Native";
+
+    public static (string Name, object Value)[] Settings { get; } =
+    [
+        // An acknowledgement means that the rows are in a part, on every shard.
+        ("async_insert", 0),
+        ("distributed_foreground_insert", 1),
+        ("wait_end_of_query", 1),
+
+        // A batch of sparse samples can span more than the default 100 days.
+        ("max_partitions_per_insert_block", 0),
+    ];
+
+    public Task WriteAsync(SampleBatch batch, CancellationToken cancel) => session.InsertAsync(insert, encoder.Encode(batch), cancel);
+
+    public ValueTask DisposeAsync()
+    {
+        session.Dispose();
+        return ValueTask.CompletedTask;
+    }
+}

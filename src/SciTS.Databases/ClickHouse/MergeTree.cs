@@ -1,0 +1,45 @@
+using SciTS.Databases.Sql;
+using static SciTS.Databases.ClickHouse.ClickHouseSql;
+
+namespace SciTS.Databases.ClickHouse;
+
+/// <summary>The table that holds the rows on one server: sensor_data itself, or a shard of it.</summary>
+internal sealed class MergeTree(ClickHouseSession session, string name)
+{
+    /// <summary>Sorted times and ids shrink to almost nothing as differences. Gorilla would make noisy values larger.</summary>
+    public const string Columns = """
+        (
+            time DateTime64(6, 'UTC') CODEC(Delta, ZSTD(1)),
+            sensor_id Int64 CODEC(Delta, ZSTD(1)),
+            value Float64 CODEC(ZSTD(1))
+        )
+        """;
+
+    private readonly string table = TableIn(session.Url, name);
+
+    public Task CreateAsync(SortOrder order, string comment, CancellationToken cancel) => session.CreateTableAsync(
+        name,
+        $"""
+        {Columns}
+        ENGINE = MergeTree
+        PARTITION BY toYYYYMMDD(time)
+        ORDER BY ({(order == SortOrder.SensorTime ? "sensor_id, time" : "time, sensor_id")})
+        """,
+        comment,
+        cancel);
+
+    public Task<string> DescribeAsync(CancellationToken cancel) => session.DescribeTableAsync(name, cancel);
+
+    public Task MergeAsync(CancellationToken cancel) =>
+        session.ExecuteAsync($"OPTIMIZE TABLE {table} FINAL SETTINGS optimize_skip_merged_partitions = 1", cancel);
+
+    public async Task<long> MeasureAsync(CancellationToken cancel)
+    {
+        List<string[]> size = await session.QueryAsync(
+            $"SELECT sum(bytes_on_disk) FROM system.parts WHERE active AND database = {Literal(session.Url.Database)} AND table = '{name}'",
+            cancel);
+        return TextRows.ToInt64(size[0][0]);
+    }
+
+    public Task DropAsync(CancellationToken cancel) => session.DropTableAsync(name, cancel);
+}

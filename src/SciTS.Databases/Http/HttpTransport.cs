@@ -1,0 +1,86 @@
+using System.Net;
+using System.Net.Http.Headers;
+using System.Text;
+
+namespace SciTS.Databases.Http;
+
+/// <summary>What the databases that speak HTTP have in common.</summary>
+internal static class HttpTransport
+{
+    private const int LongestError = 16 * 1024;
+
+    /// <summary>One connection, straight to the server: a proxy would be measured too, and a redirect could leak the login.</summary>
+    public static SocketsHttpHandler CreateHandler() => new()
+    {
+        UseProxy = false,
+        UseCookies = false,
+        AllowAutoRedirect = false,
+        MaxConnectionsPerServer = 1,
+        PooledConnectionIdleTimeout = Timeout.InfiniteTimeSpan,
+        ConnectTimeout = TimeSpan.FromSeconds(TimeLimit.ConnectSeconds),
+    };
+
+    public static HttpClient CreateClient(ServerUrl url, HttpMessageHandler handler) => new(handler)
+    {
+        BaseAddress = new Uri($"{(url.Tls ? "https" : "http")}://{url.Endpoint}/"),
+        Timeout = Timeout.InfiniteTimeSpan,
+    };
+
+    public static AuthenticationHeaderValue BasicLogin(string user, string password) =>
+        new("Basic", Convert.ToBase64String(Encoding.UTF8.GetBytes($"{user}:{password}")));
+
+    /// <summary>A frozen server still accepts TCP, so connecting includes the first exchange.</summary>
+    public static async Task GreetAsync(ServerUrl url, Func<CancellationToken, Task> exchange, CancellationToken cancel)
+    {
+        if (!await TimeLimit.TryAsync(TimeSpan.FromSeconds(TimeLimit.ConnectSeconds), exchange, cancel))
+        {
+            throw Faults.Silent(url);
+        }
+    }
+
+    public static Task<T> GuardAsync<T>(ServerUrl url, Func<Task<T>> work, CancellationToken cancel) =>
+        Faults.GuardAsync(work, error => Explain(url, error), cancel);
+
+    public static Task GuardAsync(ServerUrl url, Func<Task> work, CancellationToken cancel) =>
+        Faults.GuardAsync(work, error => Explain(url, error), cancel);
+
+    /// <summary>Explains an answer that does not bear the database's marks.</summary>
+    public static DatabaseException Stranger(ServerUrl url, HttpStatusCode status) => IsOverload(status)
+        ? new DatabaseException(DatabaseFault.Unavailable, Invariant($"{url.Server} is unavailable (HTTP {(int)status}); try again later."))
+        : Faults.WrongKind(url);
+
+    public static bool IsOverload(HttpStatusCode status) => status is HttpStatusCode.RequestTimeout or HttpStatusCode.TooManyRequests
+        or HttpStatusCode.BadGateway or HttpStatusCode.ServiceUnavailable or HttpStatusCode.GatewayTimeout;
+
+    public static async Task<string> ReadErrorAsync(HttpResponseMessage response, CancellationToken cancel) =>
+        await ReadErrorAsync(await response.Content.ReadAsStreamAsync(cancel), cancel);
+
+    /// <summary>Reads the start of an error's text. A server may hang up after it, on purpose.</summary>
+    public static async Task<string> ReadErrorAsync(Stream body, CancellationToken cancel)
+    {
+        byte[] text = new byte[LongestError];
+        int length = 0;
+        try
+        {
+            while (length < text.Length && await body.ReadAsync(text.AsMemory(length), cancel) is > 0 and int read)
+            {
+                length += read;
+            }
+        }
+        catch (IOException) when (length > 0)
+        {
+            // What has arrived says more than the broken connection does.
+        }
+
+        return Encoding.UTF8.GetString(text, 0, length);
+    }
+
+    private static DatabaseException Explain(ServerUrl url, Exception error) => error switch
+    {
+        HttpRequestException { HttpRequestError: HttpRequestError.InvalidResponse } => Faults.WrongKind(url, error),
+        _ when Faults.OfNetwork(url, error) is { } network => network,
+        HttpRequestException or ObjectDisposedException => Faults.Broken(url, error),
+        _ => new DatabaseException(
+            DatabaseFault.Unavailable, $"{url.Server} sent an answer that is cut off or unreadable; check the server's log.", error),
+    };
+}

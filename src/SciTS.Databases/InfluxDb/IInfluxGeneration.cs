@@ -1,0 +1,26 @@
+namespace SciTS.Databases.InfluxDb;
+
+/// <summary>What InfluxDB 1.x, 2.x and 3 each do in their own way.</summary>
+internal interface IInfluxGeneration
+{
+    /// <summary>Takes line protocol with times in microseconds.</summary>
+    string WritePath { get; }
+
+    /// <summary>Whether a write is acknowledged only once the log is synced; null if the server does not tell.</summary>
+    bool? Durable { get; }
+
+    /// <summary>Also proves the login, which /ping does not.</summary>
+    Task<bool> HasDatabaseAsync(CancellationToken cancel);
+
+    Task CreateDatabaseAsync(CancellationToken cancel);
+
+    Task DropMeasurementAsync(string name, CancellationToken cancel);
+
+    Task<Dictionary<string, string>> ReadSettingsAsync(CancellationToken cancel);
+
+    Task<Storage> ReadStorageAsync(string measurement, CancellationToken cancel);
+}
+
+/// <param name="Bytes">The size of the data files; null if the server does not tell.</param>
+/// <param name="Busy">Whether rows still wait in memory or files are being compacted; null if waiting would not change it.</param>
+internal sealed record Storage(long? Bytes, bool? Busy);

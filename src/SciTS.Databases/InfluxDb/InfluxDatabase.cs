@@ -1,0 +1,50 @@
+namespace SciTS.Databases.InfluxDb;
+
+internal sealed class InfluxDatabase : IBenchmarkDatabase
+{
+    private readonly ServerUrl url;
+
+    public InfluxDatabase(ServerUrl url)
+    {
+        // A lone user name is most likely a token, which would then show in every report.
+        if (url is { User: not "", Password: "" } && url.Option(ServerUrl.TokenOption) is null)
+        {
+            throw new BadInputException("The influxdb URL has a user but no password; write user:password@host, or give a token as ?token=TOKEN.");
+        }
+
+        if (InfluxHttp.TokenOf(url) is { } token && !token.All(char.IsAscii))
+        {
+            throw new BadInputException("The token in the influxdb URL holds a character that is not ASCII; copy it again.");
+        }
+
+        this.url = url;
+    }
+
+    public static ServerKind Kind { get; } = new(
+        "influxdb", "InfluxDB", "influxdb://scits:scits@127.0.0.1:8086/scits", Port: 8086, TlsPort: 8086, [Influx2.OrgOption, ServerUrl.TokenOption]);
+
+    public string Name => Kind.Name;
+
+    public string Address => url.ToString();
+
+    public Hosting Hosting => Hosting.Server;
+
+    public IBenchmarkTable Table => new InfluxTable(url);
+
+    public async Task<ServerInfo> InspectAsync(CancellationToken cancel)
+    {
+        using InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
+        await session.Generation.HasDatabaseAsync(cancel);
+        return new ServerInfo(session.Version, session.Generation.Durable, await session.Generation.ReadSettingsAsync(cancel).OrElse([]),
+        [
+            "InfluxQL cannot join two series, so Q5's subtraction is done in the client, inside the timer.",
+            "InfluxDB always stores by sensor and then by time, so the sort order does not apply.",
+            "InfluxDB 1.x and 2.x tell the size of the whole database, so other measurements in it count too.",
+        ]);
+    }
+
+    public async Task<ISampleWriter> OpenWriterAsync(CancellationToken cancel) => new InfluxWriter(await InfluxSession.OpenAsync(url, cancel));
+
+    public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
+        new InfluxReader(await InfluxSession.OpenAsync(url, cancel), table);
+}

@@ -1,0 +1,78 @@
+using System.Net;
+using System.Net.Http.Headers;
+using System.Text.Json;
+using SciTS.Databases.Http;
+
+namespace SciTS.Databases.InfluxDb;
+
+/// <summary>One HTTP connection to InfluxDB, on which every failure becomes a sentence.</summary>
+internal sealed class InfluxHttp : IDisposable
+{
+    private const string VersionHeader = "X-Influxdb-Version";
+
+    private readonly HttpClient http;
+
+    public InfluxHttp(ServerUrl url)
+    {
+        Url = url;
+        http = HttpTransport.CreateClient(url, HttpTransport.CreateHandler());
+        http.DefaultRequestHeaders.Authorization = TokenOf(url) is { } token ? new AuthenticationHeaderValue("Token", token)
+            : url.User.Length > 0 ? HttpTransport.BasicLogin(url.User, url.Password)
+            : null;
+    }
+
+    public ServerUrl Url { get; }
+
+    public static string? TokenOf(ServerUrl url) =>
+        url.Option(ServerUrl.TokenOption) ?? (url is { User: "", Password: not "" } ? url.Password : null);
+
+    /// <summary>A path with its query string. Parameters without a value are left out.</summary>
+    public static string PathOf(string path, params (string Name, string? Value)[] parameters) => path + "?" + string.Join(
+        '&', parameters.Where(parameter => parameter.Value is not null).Select(parameter => $"{parameter.Name}={Uri.EscapeDataString(parameter.Value!)}"));
+
+    public Task<string> ReadVersionAsync(CancellationToken cancel) => HttpTransport.GuardAsync(
+        Url,
+        async () =>
+        {
+            using HttpResponseMessage response = await http.GetAsync("ping", HttpCompletionOption.ResponseHeadersRead, cancel);
+            return response.Headers.TryGetValues(VersionHeader, out IEnumerable<string>? versions) ? versions.First().TrimStart('v')
+                : response.StatusCode == HttpStatusCode.Unauthorized ? throw InfluxErrors.Explain(Url, response.StatusCode, "")
+                : throw HttpTransport.Stranger(Url, response.StatusCode);
+        },
+        cancel);
+
+    public Task SendAsync(HttpMethod method, string path, HttpContent? content, CancellationToken cancel) =>
+        SendAsync(method, path, content, body => body.CopyToAsync(Stream.Null, cancel), cancel);
+
+    public Task SendAsync(HttpMethod method, string path, HttpContent? content, Func<Stream, Task> readBody, CancellationToken cancel) =>
+        HttpTransport.GuardAsync(
+            Url,
+            async () =>
+            {
+                using var request = new HttpRequestMessage(method, path) { Content = content };
+                using HttpResponseMessage response = await http.SendAsync(request, HttpCompletionOption.ResponseHeadersRead, cancel);
+                if (!response.IsSuccessStatusCode)
+                {
+                    throw InfluxErrors.Explain(Url, response.StatusCode, await HttpTransport.ReadErrorAsync(response, cancel));
+                }
+
+                await readBody(await response.Content.ReadAsStreamAsync(cancel));
+            },
+            cancel);
+
+    /// <param name="read">Runs under the same guard as the request, so an answer of another shape is reported too.</param>
+    public Task<T> GetAsync<T>(string path, Func<string, T> read, CancellationToken cancel) => HttpTransport.GuardAsync(
+        Url,
+        async () =>
+        {
+            string text = "";
+            await SendAsync(HttpMethod.Get, path, content: null, async body => text = await new StreamReader(body).ReadToEndAsync(cancel), cancel);
+            return read(text);
+        },
+        cancel);
+
+    public Task<T> GetJsonAsync<T>(string path, Func<JsonElement, T> read, CancellationToken cancel) =>
+        GetAsync(path, text => read(JsonSerializer.Deserialize<JsonElement>(text)), cancel);
+
+    public void Dispose() => http.Dispose();
+}

@@ -1,0 +1,118 @@
+using System.Text.Json;
+using SciTS.Databases.Http;
+
+namespace SciTS.Databases.InfluxDb;
+
+/// <summary>Line protocol and InfluxQL, which every generation of InfluxDB serves, on one connection.</summary>
+internal sealed class InfluxSession : IDisposable
+{
+    private readonly InfluxHttp http;
+
+    private InfluxSession(InfluxHttp http, string version)
+    {
+        this.http = http;
+        Version = version;
+        Generation = version.Split('.')[0] switch
+        {
+            "0" => throw Faults.TooOld(http.Url, version, "1.6"),
+            "1" when version.Split('.') is [_, [< '6'], ..] => throw Faults.TooOld(http.Url, version, "1.6"),
+            "1" => new Influx1(this),
+            "2" => new Influx2(http, this),
+            "3" => new Influx3(http),
+            _ => throw new DatabaseException(
+                DatabaseFault.Setup, $"{http.Url.Server} calls its version '{Faults.Quote(version)}'; use InfluxDB 1.x, 2.x or 3."),
+        };
+    }
+
+    public ServerUrl Url => http.Url;
+
+    public string Version { get; }
+
+    public IInfluxGeneration Generation { get; }
+
+    public static async Task<InfluxSession> OpenAsync(ServerUrl url, CancellationToken cancel)
+    {
+        var http = new InfluxHttp(url);
+        try
+        {
+            string version = "";
+            await HttpTransport.GreetAsync(url, async limited => version = await http.ReadVersionAsync(limited), cancel);
+            return new InfluxSession(http, version);
+        }
+        catch
+        {
+            http.Dispose();
+            throw;
+        }
+    }
+
+    public Task WriteAsync(ArraySegment<byte> lines, CancellationToken cancel) =>
+        http.SendAsync(HttpMethod.Post, Generation.WritePath, new ReadOnlyMemoryContent(lines), cancel);
+
+    public Task ExecuteAsync(string statement, CancellationToken cancel) => ReadAsync(statement, _ => { }, cancel);
+
+    /// <summary>The rows of all series of a small answer.</summary>
+    public async Task<List<Dictionary<string, string>>> QueryAsync(string statement, CancellationToken cancel)
+    {
+        List<Dictionary<string, string>> records = [];
+        await ReadAsync(statement, series => records.AddRange(series.Records()), cancel);
+        return records;
+    }
+
+    /// <summary>Streams the answer, with times in microseconds.</summary>
+    public Task ReadAsync(string statement, Action<Series> onSeries, CancellationToken cancel) => http.SendAsync(
+        HttpMethod.Post,
+        InfluxHttp.PathOf("query", ("db", Url.Database), ("epoch", "u"), ("chunked", "true")),
+        new FormUrlEncodedContent([new("q", statement)]),
+        async body =>
+        {
+            bool moreToCome = false;
+            await foreach (JsonDocument? chunk in JsonSerializer.DeserializeAsyncEnumerable<JsonDocument>(body, topLevelValues: true, cancellationToken: cancel))
+            {
+                using (chunk)
+                {
+                    moreToCome = ReadChunk(chunk!.RootElement, onSeries);
+                }
+            }
+
+            if (moreToCome)
+            {
+                throw InfluxErrors.Truncated(Url);
+            }
+        },
+        cancel);
+
+    public void Dispose() => http.Dispose();
+
+    private static bool IsPartial(JsonElement part) => part.TryGetProperty("partial", out JsonElement partial) && partial.GetBoolean();
+
+    /// <returns>Whether the chunk says that another one follows.</returns>
+    private bool ReadChunk(JsonElement chunk, Action<Series> onSeries)
+    {
+        ThrowAnyError(chunk);
+        bool partial = false;
+        foreach (JsonElement result in chunk.GetProperty("results").EnumerateArray())
+        {
+            ThrowAnyError(result);
+            partial = IsPartial(result);
+            if (result.TryGetProperty("series", out JsonElement all))
+            {
+                foreach (JsonElement series in all.EnumerateArray())
+                {
+                    partial |= IsPartial(series);
+                    onSeries(new Series(series));
+                }
+            }
+        }
+
+        return partial;
+    }
+
+    private void ThrowAnyError(JsonElement part)
+    {
+        if (part.TryGetProperty("error", out JsonElement error))
+        {
+            throw InfluxErrors.Explain(Url, error.ToString());
+        }
+    }
+}

@@ -1,0 +1,119 @@
+using System.Text;
+
+namespace SciTS.Databases.InfluxDb;
+
+/// <summary>The measurement sensor_data. The manifest is a field of its one untagged point, at time 0, and is dropped with it.</summary>
+internal sealed class InfluxTable(ServerUrl url) : IBenchmarkTable
+{
+    private const string Name = "sensor_data";
+    private const string ManifestField = "scits_manifest";
+
+    /// <summary>The server plans compactions once a second, so it is idle only if it stays so for longer.</summary>
+    private const int IdlePollsToSettle = 6;
+
+    private static readonly TimeSpan PollInterval = TimeSpan.FromMilliseconds(250);
+
+    public async Task<TableState> InspectAsync(CancellationToken cancel)
+    {
+        using InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
+        if (!await ExistsAsync(session, cancel))
+        {
+            return new TableState(Exists: false, Manifest: null);
+        }
+
+        List<Dictionary<string, string>> points = await session.QueryAsync($"SELECT {ManifestField} FROM {Name} WHERE time = 0", cancel);
+        return new TableState(Exists: true, points is [var point] ? point.GetValueOrDefault(ManifestField) : null);
+    }
+
+    public async Task CreateAsync(SortOrder order, string manifest, CancellationToken cancel)
+    {
+        using InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
+        if (await ExistsAsync(session, cancel))
+        {
+            throw Faults.TableExists(url);
+        }
+
+        if (!await session.Generation.HasDatabaseAsync(cancel))
+        {
+            await session.Generation.CreateDatabaseAsync(cancel);
+        }
+
+        await WriteManifestAsync(session, manifest, cancel);
+    }
+
+    public async Task<string> DescribeAsync(CancellationToken cancel)
+    {
+        using InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
+        List<string> lines = [$"measurement {Name}"];
+        await AddAsync("tag", $"SHOW TAG KEYS FROM {Name}");
+        await AddAsync("field", $"SHOW FIELD KEYS FROM {Name}");
+        await AddAsync("retention policy", "SHOW RETENTION POLICIES");
+        return string.Join('\n', lines);
+
+        async Task AddAsync(string part, string statement) => lines.AddRange((await session.QueryAsync(statement, cancel)).Select(record =>
+            string.Join(", ", record.Select((column, index) => index == 0 ? $"{part} {column.Value}" : $"{column.Key} {column.Value}"))));
+    }
+
+    public async Task SetManifestAsync(string manifest, CancellationToken cancel)
+    {
+        using InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
+        await WriteManifestAsync(session, manifest, cancel);
+    }
+
+    public async Task<IReadOnlyList<SliceChecksum>> ChecksumAsync(long sliceLength, CancellationToken cancel)
+    {
+        // These are about all the times that InfluxDB stores. Without bounds, grouping by time would stop at now.
+        string query = $"""
+            SELECT count(value), sum(value) FROM {Name}
+            WHERE time >= '1678-01-01T00:00:00Z' AND time < '2262-01-01T00:00:00Z'
+            GROUP BY {InfluxQl.Bucket(sliceLength)} fill(none)
+            """;
+        using InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
+        List<SliceChecksum> slices = [];
+        await session.ReadAsync(
+            query,
+            series => slices.AddRange(series.Rows.Select(row => new SliceChecksum(row[0].GetInt64(), row[1].GetInt64(), Bits: null, row[2].GetDouble()))),
+            cancel);
+        return slices;
+    }
+
+    public async Task<DiskUsage> SettleAsync(TimeSpan patience, CancellationToken cancel)
+    {
+        using InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
+        Storage storage = await ReadStorageAsync(cancel);
+        bool inTime = await TimeLimit.TryAsync(patience, WaitUntilIdleAsync, cancel);
+
+        // While rows wait in the cache, the files' size would flatter the database.
+        bool settled = inTime && storage.Busy == false;
+        return new DiskUsage(storage.Busy == false ? storage.Bytes : null, settled);
+
+        async Task WaitUntilIdleAsync(CancellationToken limited)
+        {
+            for (int idlePolls = 0; storage.Busy is not null && idlePolls < IdlePollsToSettle;)
+            {
+                await Task.Delay(PollInterval, limited);
+                storage = await ReadStorageAsync(limited);
+                idlePolls = storage.Busy == false ? idlePolls + 1 : 0;
+            }
+        }
+
+        Task<Storage> ReadStorageAsync(CancellationToken token) =>
+            session.Generation.ReadStorageAsync(Name, token).OrElse(new Storage(Bytes: null, Busy: null));
+    }
+
+    public async Task DropAsync(CancellationToken cancel)
+    {
+        using InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
+        if (await ExistsAsync(session, cancel))
+        {
+            await session.Generation.DropMeasurementAsync(Name, cancel);
+        }
+    }
+
+    private static async Task<bool> ExistsAsync(InfluxSession session, CancellationToken cancel) =>
+        await session.Generation.HasDatabaseAsync(cancel)
+        && await session.QueryAsync($"SHOW MEASUREMENTS WITH MEASUREMENT = {Name}", cancel) is not [];
+
+    private static Task WriteManifestAsync(InfluxSession session, string manifest, CancellationToken cancel) =>
+        session.WriteAsync(Encoding.UTF8.GetBytes($"{Name} {ManifestField}={InfluxQl.Quote(manifest)} 0\n"), cancel);
+}

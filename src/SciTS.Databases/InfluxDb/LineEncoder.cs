@@ -1,0 +1,74 @@
+using System.Buffers.Text;
+using System.Globalization;
+using System.Text;
+
+namespace SciTS.Databases.InfluxDb;
+
+/// <summary>Line protocol with times in microseconds: <c>sensor_data,sensor_id=7 value=1.5 1640995200000000</c>.</summary>
+internal sealed class LineEncoder(SampleTable table) : BatchEncoder
+{
+    private const int LongestInteger = 20;
+    private const int LongestDouble = 24;
+    private const int RoomForTime = 24;
+
+    private readonly byte[] start = Encoding.UTF8.GetBytes($"{table.Name},sensor_id=");
+
+    private static ReadOnlySpan<byte> Field => " value="u8;
+
+    protected override int MaxLength(int rows) => checked(rows * (start.Length + LongestInteger + Field.Length + LongestDouble + RoomForTime));
+
+    protected override int Write(SampleBatch batch, Span<byte> output)
+    {
+        ReadOnlySpan<long> times = batch.Times, sensors = batch.Sensors;
+        ReadOnlySpan<double> values = batch.Values;
+        Span<byte> ending = stackalloc byte[RoomForTime];
+        int endingLength = 0, length = 0;
+        for (int i = 0; i < times.Length; i++)
+        {
+            if (i == 0 || times[i] != times[i - 1])
+            {
+                endingLength = WriteEnding(times[i], ending);
+            }
+
+            start.CopyTo(output[length..]);
+            length += start.Length;
+            length += WriteInteger(sensors[i], output[length..]);
+            Field.CopyTo(output[length..]);
+            length += Field.Length;
+            length += WriteValue(values[i], output[length..]);
+
+            // A copy of constant size is faster, and the next line overwrites the excess.
+            ending.CopyTo(output[length..]);
+            length += endingLength;
+        }
+
+        return length;
+    }
+
+    private static int WriteEnding(long time, Span<byte> output)
+    {
+        output[0] = (byte)' ';
+        int length = 1 + WriteInteger(time, output[1..]);
+        output[length] = (byte)'\n';
+        return length + 1;
+    }
+
+    /// <summary>Without a suffix an integer is a float too, and it formats four times as fast. Comparing bits keeps -0.</summary>
+    private static int WriteValue(double value, Span<byte> output)
+    {
+        long whole = (long)value;
+        if (BitConverter.DoubleToInt64Bits(whole) == BitConverter.DoubleToInt64Bits(value))
+        {
+            return WriteInteger(whole, output);
+        }
+
+        value.TryFormat(output, out int length, format: default, CultureInfo.InvariantCulture);
+        return length;
+    }
+
+    private static int WriteInteger(long number, Span<byte> output)
+    {
+        Utf8Formatter.TryFormat(number, output, out int length);
+        return length;
+    }
+}

@@ -1,0 +1,124 @@
+using System.Net;
+using System.Net.Sockets;
+
+namespace SciTS.Testing;
+
+/// <summary>A TCP proxy on loopback that makes a healthy server look frozen, dead or mute.</summary>
+public sealed class FaultyProxy : IDisposable, IAsyncDisposable
+{
+    private readonly TcpListener listener = new(IPAddress.Loopback, 0);
+    private readonly int serverPort;
+    private readonly object gate = new();
+    private TaskCompletionSource? stall;
+    private CancellationTokenSource connections = new();
+    private volatile bool swallowing;
+    private long bytesToServer;
+
+    public FaultyProxy(int serverPort)
+    {
+        this.serverPort = serverPort;
+        listener.Start();
+        Port = ((IPEndPoint)listener.LocalEndpoint).Port;
+        _ = Task.Run(AcceptAsync);
+    }
+
+    public int Port { get; }
+
+    public long BytesToServer => Interlocked.Read(ref bytesToServer);
+
+    /// <summary>Holds back all bytes in both directions, also on new connections.</summary>
+    public void Stall()
+    {
+        lock (gate)
+        {
+            stall ??= new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously);
+        }
+    }
+
+    /// <summary>Closes all connections, and resets new ones. The port stays bound, so that nothing else can take it.</summary>
+    public void Cut()
+    {
+        lock (gate)
+        {
+            connections.Cancel();
+        }
+    }
+
+    /// <summary>Forwards requests but drops the answers.</summary>
+    public void SwallowReplies() => swallowing = true;
+
+    /// <summary>Ends every fault.</summary>
+    public void Resume()
+    {
+        lock (gate)
+        {
+            swallowing = false;
+            stall?.SetResult();
+            stall = null;
+            if (connections.IsCancellationRequested)
+            {
+                connections = new CancellationTokenSource();
+            }
+        }
+    }
+
+    public void Dispose()
+    {
+        listener.Dispose();
+        Cut();
+    }
+
+    public ValueTask DisposeAsync()
+    {
+        Dispose();
+        return ValueTask.CompletedTask;
+    }
+
+    private async Task AcceptAsync()
+    {
+        try
+        {
+            while (true)
+            {
+                _ = RelayAsync(await listener.AcceptSocketAsync());
+            }
+        }
+        catch (Exception error) when (error is SocketException or InvalidOperationException)
+        {
+            // Disposed.
+        }
+    }
+
+    private async Task RelayAsync(Socket client)
+    {
+        CancellationToken cut = Volatile.Read(ref connections).Token;
+        using (client)
+        using (var server = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp) { NoDelay = true })
+        {
+            try
+            {
+                client.NoDelay = true;
+                await server.ConnectAsync(IPAddress.Loopback, serverPort, cut);
+                await await Task.WhenAny(PumpAsync(client, server, toServer: true, cut), PumpAsync(server, client, toServer: false, cut));
+            }
+            catch (Exception error) when (error is SocketException or OperationCanceledException)
+            {
+                client.Close(timeout: 0);
+            }
+        }
+    }
+
+    private async Task PumpAsync(Socket from, Socket to, bool toServer, CancellationToken cut)
+    {
+        byte[] buffer = new byte[64 * 1024];
+        while (await from.ReceiveAsync(buffer, cut) is > 0 and int length)
+        {
+            await (Volatile.Read(ref stall)?.Task ?? Task.CompletedTask).WaitAsync(cut);
+            if (toServer || !swallowing)
+            {
+                Interlocked.Add(ref bytesToServer, toServer ? length : 0);
+                await to.SendAsync(buffer.AsMemory(0, length), cut);
+            }
+        }
+    }
+}

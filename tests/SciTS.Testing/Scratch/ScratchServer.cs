@@ -1,0 +1,34 @@
+using SciTS.Databases;
+
+namespace SciTS.Testing;
+
+/// <param name="configured">The server with the database that its URL names, which tests leave alone.</param>
+internal abstract class ScratchServer(ServerUrl configured, string database) : ScratchDatabase
+{
+    public override string Url => TextOf(Address);
+
+    public override int Port => Address.Endpoint.Port;
+
+    public ServerUrl Address { get; } = configured with { Database = database };
+
+    protected ServerUrl Configured { get; } = configured;
+
+    /// <summary>The URL with its secrets.</summary>
+    public static string TextOf(ServerUrl url)
+    {
+        string options = string.Join('&', url.Options.Select(option => $"{option.Key}={Uri.EscapeDataString(option.Value)}"));
+        string login = $"{Uri.EscapeDataString(url.User)}:{Uri.EscapeDataString(url.Password)}";
+        return $"{url.Kind.Name}{(url.Tls ? "+tls" : "")}://{login}@{url.Endpoint}/{Uri.EscapeDataString(url.Database)}?{options}".TrimEnd('?');
+    }
+
+    public override string UrlVia(int proxyPort) => TextOf(Address with { Endpoint = new Endpoint("127.0.0.1", proxyPort) });
+
+    /// <summary>There is no default, so that tests never write to a server that merely happens to run on this machine.</summary>
+    protected static ServerUrl Find(ServerKind kind, string name)
+    {
+        string variable = $"SCITS_{name.ToUpperInvariant().Replace('-', '_')}_URL";
+        return ServerUrlParser.Resolve(kind, Environment.GetEnvironmentVariable(variable) is { Length: > 0 } url
+            ? url
+            : throw new InvalidOperationException($"{variable} is not set. Run: deploy/servers up {name} && eval \"$(deploy/servers env)\""));
+    }
+}
