@@ -14,7 +14,8 @@ public static class Spelling
             return "Remove it.";
         }
 
-        return Distance(typed, nearest) <= Math.Max(1, (nearest.Length + 1) / 3)
+        // Q6 is as near to Q1 as to Q5.
+        return nearest.Length > 2 && Distance(typed, nearest) <= (nearest.Length + 2) / 3
             ? $"Did you mean {nearest}?"
             : $"Use one of: {string.Join(", ", names)}.";
     }
