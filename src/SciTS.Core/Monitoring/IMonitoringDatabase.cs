@@ -1,0 +1,46 @@
+namespace SciTS.Core;
+
+/// <summary>A database as the gateway sees it: <c>samples</c>, <c>events</c> and <c>sensors</c>, with no way to drop them.</summary>
+public interface IMonitoringDatabase : IDatabase
+{
+    /// <summary>Makes whichever tables are missing. Several gateways may do so at once.</summary>
+    Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel);
+
+    /// <summary>Changes nothing in the database.</summary>
+    Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel);
+}
+
+/// <summary>
+/// Names the rows [First, End) of a numbered stream. A stream's writes come in rising order, though not without holes,
+/// and one whose outcome is unknown is repeated with the same key and the same rows.
+/// </summary>
+/// <param name="Stream">Letters, digits and hyphens, unique among all gateways.</param>
+public readonly record struct DeliveryKey(string Stream, long First, long End);
+
+/// <summary>
+/// One connection that stores each delivery exactly once, however often it is repeated. After a failure, open a new one.
+/// <see cref="DatabaseFault.Refused"/> means that some row is at fault, and that sending the rows again in smaller
+/// deliveries stores none of them twice.
+/// </summary>
+public interface IMonitoringWriter : IAsyncDisposable
+{
+    Task WriteAsync(DeliveryKey key, SampleBatch samples, CancellationToken cancel);
+
+    Task WriteAsync(DeliveryKey key, IReadOnlyList<SensorEvent> events, CancellationToken cancel);
+
+    /// <summary>Adds the sensors, or replaces those with the same id.</summary>
+    /// <returns>Stored sensors that have one of these ids under another name. They stay as they are.</returns>
+    Task<IReadOnlyList<SensorInfo>> RegisterAsync(IReadOnlyList<SensorInfo> sensors, CancellationToken cancel);
+
+    /// <summary>Removes samples and events from before <paramref name="time"/>. Some may stay until their partition is wholly older.</summary>
+    Task ExpireAsync(long time, CancellationToken cancel);
+}
+
+public interface IMonitoringReader : IAsyncDisposable
+{
+    Task<IReadOnlyList<SensorInfo>> ReadSensorsAsync(CancellationToken cancel);
+
+    /// <summary>Hands over events in time order, as they are decoded.</summary>
+    /// <param name="sensors">Null means all.</param>
+    Task ReadEventsAsync(TimeRange range, IReadOnlyList<long>? sensors, Action<SensorEvent> onEvent, CancellationToken cancel);
+}
