@@ -7,6 +7,7 @@ CACHE=$(realpath -m "${SCITS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/scits}")
 DEBIAN13=$CACHE/debian13-1
 DEBIAN12=$CACHE/debian12-1
 DOTNET8=$CACHE/dotnet8-1
+OPEN62541=$CACHE/open62541-1
 CHDB_VERSION=26.7.3-stable.1
 CLICKHOUSE=$CACHE/clickhouse-$CHDB_VERSION
 
@@ -19,8 +20,13 @@ die() {
 }
 
 # need COMMAND DEBIAN_PACKAGE: installs the package unless the command is there.
-need() (
-    command -v "$1" >/dev/null && return
+need() { command -v "$1" >/dev/null || install_package "$@"; }
+
+# need_header HEADER DEBIAN_PACKAGE: installs the package unless the compiler finds the header.
+need_header() { cc -E -include "$1" -x c /dev/null &>/dev/null || install_package "$@"; }
+
+# install_package WHAT_IS_MISSING DEBIAN_PACKAGE
+install_package() (
     local sudo=()
     ((EUID == 0)) || sudo=(sudo)
     hash apt-get "${sudo[@]}" 2>/dev/null || die "$1 is missing; install it (Debian's package is $2) and try again"
@@ -70,11 +76,26 @@ install_debian() {
 install_debian13() {
     local databases=postgresql-17,postgresql-17-timescaledb,influxdb,victoria-metrics
     local glances=glances,python3-fastapi,python3-uvicorn,python3-jinja2
-    install_debian "$DEBIAN13" trixie "$databases,$glances,libopen62541-1.4-dev"
+    install_debian "$DEBIAN13" trixie "$databases,$glances"
 }
 
 install_debian12() {
     install_debian "$DEBIAN12" bookworm glances,python3-bottle
+}
+
+# Debian 12 has no open62541. Debian 13's runs on it unchanged, given its mbedTLS.
+extract_open62541() {
+    mkdir tree include lib
+    mmdebstrap --variant=extract --include=libopen62541-1.4-dev,libmbedtls-dev trixie - |
+        tar -x -C tree --no-same-owner ./usr/include ./usr/lib
+    mv tree/usr/include/{open62541,mbedtls,psa} include
+    cp -L tree/usr/lib/*/{libopen62541.so.1.4,libmbedx509.so.7,libmbedcrypto.so.16} lib
+    rm -rf tree
+}
+
+install_open62541() {
+    [[ -d $OPEN62541 ]] || need mmdebstrap mmdebstrap
+    install_once "$OPEN62541" extract_open62541
 }
 
 # chDB, ClickHouse's own embedded build, holds the real HTTP and TCP servers. It lacks only a main().
