@@ -14,6 +14,8 @@ internal interface IInfluxGeneration
 
     Task CreateDatabaseAsync(CancellationToken cancel);
 
+    Task<bool> HasMeasurementAsync(string name, CancellationToken cancel);
+
     Task DropMeasurementAsync(string name, CancellationToken cancel);
 
     Task<Dictionary<string, string>> ReadSettingsAsync(CancellationToken cancel);

@@ -8,6 +8,8 @@ internal sealed class Influx1(InfluxSession session) : IInfluxGeneration
     private static readonly string[] Settings =
         ["wal-fsync-delay", "cache-max-memory-size", "cache-snapshot-memory-size", "cache-snapshot-write-cold-duration"];
 
+    private static readonly TimeSpan LongestSnapshot = TimeSpan.FromMinutes(1);
+
     public string WritePath { get; } = InfluxHttp.PathOf("write", ("db", session.Url.Database), ("precision", "u"));
 
     /// <summary>wal-fsync-delay only groups the syncs; a write still waits for its own.</summary>
@@ -19,7 +21,29 @@ internal sealed class Influx1(InfluxSession session) : IInfluxGeneration
     public Task CreateDatabaseAsync(CancellationToken cancel) =>
         session.ExecuteAsync($"CREATE DATABASE {InfluxQl.Quote(session.Url.Database)}", cancel);
 
-    public Task DropMeasurementAsync(string name, CancellationToken cancel) => session.ExecuteAsync($"DROP MEASUREMENT {name}", cancel);
+    /// <summary>By its series, because the name of a dropped measurement can stay listed until the server restarts.</summary>
+    public Task<bool> HasMeasurementAsync(string name, CancellationToken cancel) =>
+        session.HasRowsAsync($"SHOW SERIES FROM {name} LIMIT 1", cancel);
+
+    /// <summary>
+    /// DROP MEASUREMENT misses rows that are on their way from the cache to a file, and they come back with the next
+    /// write to their series. So it waits for such a snapshot to end. Another may begin at any moment, so shards that
+    /// still hold bytes are dropped too, but only if the database has no series left.
+    /// </summary>
+    public async Task DropMeasurementAsync(string name, CancellationToken cancel)
+    {
+        await TimeLimit.TryAsync(LongestSnapshot, WaitForSnapshotsAsync, cancel);
+        await session.ExecuteAsync($"DROP MEASUREMENT {name}", cancel);
+
+        List<Counter> counters = await ReadCountersAsync(cancel);
+        if (!await session.HasRowsAsync("SHOW SERIES LIMIT 1", cancel))
+        {
+            foreach (string shard in counters.Where(counter => counter.IsCache || counter.IsFiles).Select(counter => counter.Shard).Distinct())
+            {
+                await session.ExecuteAsync($"DROP SHARD {shard}", cancel);
+            }
+        }
+    }
 
     public async Task<Dictionary<string, string>> ReadSettingsAsync(CancellationToken cancel) =>
         (await session.QueryAsync("SHOW DIAGNOSTICS FOR 'config-data'", cancel))
@@ -29,23 +53,47 @@ internal sealed class Influx1(InfluxSession session) : IInfluxGeneration
 
     public async Task<Storage> ReadStorageAsync(string measurement, CancellationToken cancel)
     {
-        long bytes = 0, waiting = 0;
+        List<Counter> counters = await ReadCountersAsync(cancel);
+        return new Storage(
+            Bytes: counters.Where(counter => counter.IsFiles).Sum(counter => counter.Value),
+            Busy: counters.Exists(counter => counter.IsCache || counter.IsCompaction));
+    }
+
+    private async Task WaitForSnapshotsAsync(CancellationToken cancel)
+    {
+        while ((await ReadCountersAsync(cancel)).Exists(counter => counter.IsSnapshot))
+        {
+            await Task.Delay(TimeSpan.FromMilliseconds(100), cancel);
+        }
+    }
+
+    /// <summary>The statistics of this database's shards that are above zero.</summary>
+    private async Task<List<Counter>> ReadCountersAsync(CancellationToken cancel)
+    {
+        List<Counter> counters = [];
         await session.ReadAsync(
             "SHOW STATS",
             module =>
             {
-                if (module.Tag("database") == session.Url.Database)
+                if (module.Tag("database") == session.Url.Database && module.Tag("id") is { } shard)
                 {
-                    bytes += Total(module, "tsm1_filestore", "diskBytes");
-                    waiting += Total(module, "tsm1_cache", "memBytes") + Total(module, "tsm1_engine", "CompactionsActive", "CompactionQueue");
+                    counters.AddRange(module.Records().SelectMany(record => record).Select(entry =>
+                        new Counter(shard, module.Name, entry.Key, long.Parse(entry.Value, CultureInfo.InvariantCulture))));
                 }
             },
             cancel);
-        return new Storage(bytes, Busy: waiting > 0);
+        return counters.FindAll(counter => counter.Value > 0);
     }
 
-    private static long Total(Series module, string name, params string[] endings) => module.Name != name ? 0 : module.Records()
-        .SelectMany(counters => counters)
-        .Where(counter => Array.Exists(endings, ending => counter.Key.EndsWith(ending, StringComparison.Ordinal)))
-        .Sum(counter => long.Parse(counter.Value, CultureInfo.InvariantCulture));
+    private sealed record Counter(string Shard, string Module, string Name, long Value)
+    {
+        public bool IsFiles => this is { Module: "tsm1_filestore", Name: "diskBytes" };
+
+        public bool IsCache => this is { Module: "tsm1_cache", Name: "memBytes" };
+
+        public bool IsSnapshot => this is { Module: "tsm1_cache", Name: "diskBytes" };
+
+        public bool IsCompaction =>
+            Name.EndsWith("CompactionsActive", StringComparison.Ordinal) || Name.EndsWith("CompactionQueue", StringComparison.Ordinal);
+    }
 }

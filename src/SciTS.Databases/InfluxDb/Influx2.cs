@@ -1,5 +1,4 @@
 using System.Globalization;
-using System.Net.Http.Json;
 using System.Text.Json;
 
 namespace SciTS.Databases.InfluxDb;
@@ -38,8 +37,11 @@ internal sealed class Influx2 : IInfluxGeneration
         string orgId = await http.GetJsonAsync(
             InfluxHttp.PathOf("api/v2/orgs", ("org", org)), found => found.GetProperty("orgs")[0].GetProperty("id").ToString(), cancel);
         var keptForever = new { orgID = orgId, name = Bucket, retentionRules = Array.Empty<object>() };
-        await http.SendAsync(HttpMethod.Post, "api/v2/buckets", JsonContent.Create(keptForever), cancel);
+        await http.SendAsync(HttpMethod.Post, "api/v2/buckets", InfluxHttp.Json(keptForever), cancel);
     }
+
+    public Task<bool> HasMeasurementAsync(string name, CancellationToken cancel) =>
+        session.HasRowsAsync($"SHOW SERIES FROM {name} LIMIT 1", cancel);
 
     public Task DropMeasurementAsync(string name, CancellationToken cancel) => session.ExecuteAsync($"DROP MEASUREMENT {name}", cancel);
 

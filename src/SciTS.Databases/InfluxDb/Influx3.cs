@@ -1,10 +1,9 @@
-using System.Net.Http.Json;
 using System.Text.Json;
 
 namespace SciTS.Databases.InfluxDb;
 
 /// <summary>InfluxDB 3 Core and Enterprise, where a measurement is a table.</summary>
-internal sealed class Influx3(InfluxHttp http) : IInfluxGeneration
+internal sealed class Influx3(InfluxHttp http, InfluxSession session) : IInfluxGeneration
 {
     private const string DatabasesPath = "api/v3/configure/database";
 
@@ -22,7 +21,10 @@ internal sealed class Influx3(InfluxHttp http) : IInfluxGeneration
         cancel);
 
     public Task CreateDatabaseAsync(CancellationToken cancel) =>
-        http.SendAsync(HttpMethod.Post, DatabasesPath, JsonContent.Create(new { db = Database }), cancel);
+        http.SendAsync(HttpMethod.Post, DatabasesPath, InfluxHttp.Json(new { db = Database }), cancel);
+
+    public Task<bool> HasMeasurementAsync(string name, CancellationToken cancel) =>
+        session.HasRowsAsync($"SHOW MEASUREMENTS WITH MEASUREMENT = {name}", cancel);
 
     public Task DropMeasurementAsync(string name, CancellationToken cancel) => http.SendAsync(
         HttpMethod.Delete,

@@ -30,6 +30,9 @@ internal sealed class InfluxHttp : IDisposable
     public static string PathOf(string path, params (string Name, string? Value)[] parameters) => path + "?" + string.Join(
         '&', parameters.Where(parameter => parameter.Value is not null).Select(parameter => $"{parameter.Name}={Uri.EscapeDataString(parameter.Value!)}"));
 
+    /// <summary>With a length, which some proxies insist on and JsonContent does not give.</summary>
+    public static StringContent Json<T>(T body) => new(JsonSerializer.Serialize(body), new MediaTypeHeaderValue("application/json"));
+
     public Task<string> ReadVersionAsync(CancellationToken cancel) => HttpTransport.GuardAsync(
         Url,
         async () =>

@@ -8,17 +8,17 @@ internal sealed class InfluxSession : IDisposable
 {
     private readonly InfluxHttp http;
 
-    private InfluxSession(InfluxHttp http, string version)
+    public InfluxSession(InfluxHttp http, string version)
     {
         this.http = http;
         Version = version;
-        Generation = version.Split('.')[0] switch
+        Generation = version.Split('.') switch
         {
-            "0" => throw Faults.TooOld(http.Url, version, "1.6"),
-            "1" when version.Split('.') is [_, [< '6'], ..] => throw Faults.TooOld(http.Url, version, "1.6"),
-            "1" => new Influx1(this),
-            "2" => new Influx2(http, this),
-            "3" => new Influx3(http),
+            ["0", ..] or ["1", [< '6'], ..] => throw Faults.TooOld(http.Url, version, "1.6"),
+            ["2", [< '4'], ..] => throw Faults.TooOld(http.Url, version, "2.4"),
+            ["1", ..] => new Influx1(this),
+            ["2", ..] => new Influx2(http, this),
+            ["3", ..] => new Influx3(http, this),
             _ => throw new DatabaseException(
                 DatabaseFault.Setup, $"{http.Url.Server} calls its version '{Faults.Quote(version)}'; use InfluxDB 1.x, 2.x or 3."),
         };
@@ -59,6 +59,8 @@ internal sealed class InfluxSession : IDisposable
         return records;
     }
 
+    public async Task<bool> HasRowsAsync(string statement, CancellationToken cancel) => await QueryAsync(statement, cancel) is not [];
+
     /// <summary>Streams the answer, with times in microseconds.</summary>
     public Task ReadAsync(string statement, Action<Series> onSeries, CancellationToken cancel) => http.SendAsync(
         HttpMethod.Post,
@@ -66,7 +68,7 @@ internal sealed class InfluxSession : IDisposable
         new FormUrlEncodedContent([new("q", statement)]),
         async body =>
         {
-            bool moreToCome = false;
+            bool? moreToCome = null;
             await foreach (JsonDocument? chunk in JsonSerializer.DeserializeAsyncEnumerable<JsonDocument>(body, topLevelValues: true, cancellationToken: cancel))
             {
                 using (chunk)
@@ -75,9 +77,10 @@ internal sealed class InfluxSession : IDisposable
                 }
             }
 
-            if (moreToCome)
+            // Only InfluxDB 3 may say "no rows" with no chunk at all.
+            if (moreToCome ?? Generation is not Influx3)
             {
-                throw InfluxErrors.Truncated(Url);
+                throw moreToCome is null ? Faults.Broken(Url) : InfluxErrors.Truncated(Url);
             }
         },
         cancel);

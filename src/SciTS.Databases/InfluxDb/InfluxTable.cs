@@ -111,8 +111,7 @@ internal sealed class InfluxTable(ServerUrl url) : IBenchmarkTable
     }
 
     private static async Task<bool> ExistsAsync(InfluxSession session, CancellationToken cancel) =>
-        await session.Generation.HasDatabaseAsync(cancel)
-        && await session.QueryAsync($"SHOW MEASUREMENTS WITH MEASUREMENT = {Name}", cancel) is not [];
+        await session.Generation.HasDatabaseAsync(cancel) && await session.Generation.HasMeasurementAsync(Name, cancel);
 
     private static Task WriteManifestAsync(InfluxSession session, string manifest, CancellationToken cancel) =>
         session.WriteAsync(Encoding.UTF8.GetBytes($"{Name} {ManifestField}={InfluxQl.Quote(manifest)} 0\n"), cancel);

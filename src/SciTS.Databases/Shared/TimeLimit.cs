@@ -10,6 +10,11 @@ internal static class TimeLimit
     /// <returns>False if the time ran out, which cancels the work.</returns>
     public static async Task<bool> TryAsync(TimeSpan limit, Func<CancellationToken, Task> work, CancellationToken cancel)
     {
+        if (limit <= TimeSpan.Zero)
+        {
+            return false;
+        }
+
         using var timer = CancellationTokenSource.CreateLinkedTokenSource(cancel);
         timer.CancelAfter(limit < LongestTimer ? limit : LongestTimer);
         try

@@ -12,7 +12,7 @@ namespace SciTS.Databases;
 internal sealed partial class ServerUrlParser(ServerKind kind, string origin)
 {
     private const string DefaultDatabase = "scits";
-    private const string HowToEscape = "in a name or password, write @ as %40, / as %2F, ? as %3F and & as %26";
+    private const string HowToEscape = "in a name, password or option, write @ as %40, / as %2F, ? as %3F and & as %26";
 
     /// <summary>A bare name stands for the URL in the kind's variable, or else for the local stack.</summary>
     public static ServerUrl Resolve(ServerKind kind, string text)
@@ -49,9 +49,11 @@ internal sealed partial class ServerUrlParser(ServerKind kind, string origin)
         string login = place[..Math.Max(at, 0)];
         (string user, string password) = Cut(login, ':');
         (string host, string database) = Cut(place[(at + 1)..], '/');
+        string options = url.Groups["options"].Value;
 
-        // In host/a@b the @ may as well belong to the database, and a guess could send a password to the wrong host.
-        if (user.Contains('/') || (login.Contains('/') && database.Length == 0) || database.AsSpan().ContainsAny('?', '&'))
+        // An @ after a / or an option may or may not end the login, and a guess could send a password to the wrong host.
+        bool ambiguous = user.Contains('/') || (login.Contains('/') && database.Length == 0) || options.Contains('@');
+        if (ambiguous || database.AsSpan().ContainsAny('?', '&'))
         {
             throw Mistake($"can be read in more than one way: options are ?name=value, and {HowToEscape}");
         }
@@ -59,7 +61,7 @@ internal sealed partial class ServerUrlParser(ServerKind kind, string origin)
         Endpoint endpoint = ParseEndpoint(host, tls ? kind.TlsPort : kind.Port)
             ?? throw Mistake($"needs the form {kind.Name}://user:password@host:port/database, with a port from 1 to 65535; {HowToEscape}");
         database = database.TrimEnd('/') is { Length: > 0 } name ? Decode(name) : DefaultDatabase;
-        return new ServerUrl(kind, tls, Decode(user), Decode(password), endpoint, database, ParseOptions(url.Groups["options"].Value));
+        return new ServerUrl(kind, tls, Decode(user), Decode(password), endpoint, database, ParseOptions(options));
     }
 
     private Dictionary<string, string> ParseOptions(string text)
@@ -71,7 +73,7 @@ internal sealed partial class ServerUrlParser(ServerKind kind, string origin)
             string name = typed.ToLowerInvariant();
             if (!kind.Options.Contains(name))
             {
-                bool mayBeSecret = text.Contains('@') || options.ContainsKey(ServerUrl.TokenOption) || !PlainOption().IsMatch(option);
+                bool mayBeSecret = options.ContainsKey(ServerUrl.TokenOption) || !PlainOption().IsMatch(option);
                 throw new BadInputException(
                     $"{origin} has an unknown option{(mayBeSecret ? $" ({HowToEscape})" : $" '{typed}'")}. {Spelling.Suggest(name, kind.Options)}");
             }

@@ -1,0 +1,117 @@
+using SciTS.Databases.ClickHouse;
+
+namespace SciTS.Databases.Tests;
+
+public abstract class ClickHouseContract(Subject subject) : ServerContract(subject)
+{
+    private protected ServerUrl[] Shards => ((ScratchClickHouse)Scratch).Shards;
+
+    [Theory]
+    [InlineData(SortOrder.SensorTime, "ORDER BY (sensor_id, time)")]
+    [InlineData(SortOrder.TimeSensor, "ORDER BY (time, sensor_id)")]
+    public Task The_table_has_daily_partitions_in_the_sort_order(SortOrder order, string key) =>
+        AssertSchemaAsync(order, "ENGINE = MergeTree", "PARTITION BY toYYYYMMDD(time)", key);
+
+    [Fact]
+    public async Task A_missing_database_is_made_with_the_table()
+    {
+        await Task.WhenAll(Shards.Select(shard => ScratchClickHouse.ExecuteAsync(shard, $"DROP DATABASE {ClickHouseSql.Identifier(shard.Database)} SYNC")));
+
+        await AssertStartsFromNothingAsync();
+    }
+
+    [Fact]
+    public async Task Inserts_are_reported_as_synchronous_but_not_synced()
+    {
+        ServerInfo server = await Database.InspectAsync(default);
+
+        Assert.Equal("0", server.Settings["async_insert"]);
+        Assert.Equal("0", server.Settings["fsync_after_insert"]);
+        Assert.False(server.Durable);
+    }
+}
+
+public sealed class ClickHouseTests(Subject.ClickHouse subject) : ClickHouseContract(subject), IClassFixture<Subject.ClickHouse>
+{
+    [Fact]
+    public Task A_view_is_foreign() => AssertViewIsForeignAsync();
+
+    [Fact]
+    public Task A_missing_table_is_a_matter_of_setup() => AssertMissingTableAsync();
+
+    [Fact]
+    public async Task The_native_port_is_told_from_the_HTTP_port()
+    {
+        using ClickHouseSession session = await ClickHouseSession.OpenAsync(Address, default);
+        int nativePort = (int)Sql.TextRows.ToInt64((await session.QueryAsync("SELECT getServerPort('tcp_port')", default))[0][0]);
+
+        await AssertFailsAsync(DatabaseFault.Setup, "native port", InspectAsync(Scratch.UrlVia(nativePort)));
+    }
+
+    [Fact]
+    public async Task An_error_after_the_first_rows_fails_the_query_and_is_not_taken_for_rows()
+    {
+        using ClickHouseSession session = await ClickHouseSession.OpenAsync(Address, ClickHouseReader.Settings, default);
+        var shape = new AnswerShape(HasTime: false, HasSensor: false, HasMax: false);
+        HashSet<double?> values = [];
+
+        await AssertFailsAsync(DatabaseFault.Refused, "too late", session.ReadAsync(
+            "SELECT toFloat64(7 + throwIf(number = 1000000, 'too late')) FROM system.numbers FORMAT Native",
+            body => new NativeDecoder(Address).ReadAsync(body, shape, row => values.Add(row.Value), default),
+            default));
+
+        Assert.Equal([7], values);
+    }
+}
+
+public sealed class ClickHouseClusterTests(Subject.ClickHouseCluster subject)
+    : ClickHouseContract(subject), IClassFixture<Subject.ClickHouseCluster>
+{
+    [Fact]
+    public async Task Each_shard_holds_its_own_sensors()
+    {
+        await LoadAsync(Ids(1, 4).SelectMany(sensor => new[] { (At(0), sensor, 1.0), (At(1), sensor, 1.0) }));
+
+        string[] sensors = await Task.WhenAll(Shards.Select(async shard =>
+        {
+            using ClickHouseSession session = await ClickHouseSession.OpenAsync(shard, default);
+            string table = ClickHouseSql.TableIn(shard, "sensor_data_local");
+            return (await session.QueryAsync($"SELECT arraySort(groupArray(sensor_id)) FROM {table}", default))[0][0];
+        }));
+
+        Assert.Equal(["[2,2,4,4]", "[1,1,3,3]"], sensors);
+    }
+
+    [Theory]
+    [InlineData("sensor_data")]
+    [InlineData("sensor_data_local")]
+    public async Task A_foreign_table_on_another_shard_voids_the_manifest(string name)
+    {
+        await Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
+
+        await ScratchClickHouse.ExecuteAsync(Shards[1], $"CREATE OR REPLACE TABLE {name} (a Int8) ENGINE = MergeTree ORDER BY a COMMENT 'theirs'");
+        TableState besideOurs = await Table.InspectAsync(default);
+        await Scratch.ExecuteAsync("DROP TABLE sensor_data");
+        await Scratch.ExecuteAsync("DROP TABLE sensor_data_local");
+        TableState alone = await Table.InspectAsync(default);
+        await ScratchClickHouse.ExecuteAsync(Shards[1], $"DROP TABLE {name}");
+
+        Assert.Equal(new TableState(true, null), besideOurs);
+        Assert.Equal(new TableState(true, null), alone);
+    }
+
+    [Fact]
+    public async Task Listed_nodes_replace_the_discovered_ones()
+    {
+        using var proxy = new FaultyProxy(Shards[1].Endpoint.Port);
+        string url = $"{Scratch.Url}&nodes={Shards[0].Endpoint}";
+
+        await DatabaseRegistry.Resolve($"{url},127.0.0.1:{proxy.Port}").Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
+
+        Assert.True(proxy.BytesToServer > 0);
+        await AssertFailsAsync(DatabaseFault.Setup, "has 2 shards", InspectAsync(url));
+    }
+
+    [Fact]
+    public Task A_misspelt_cluster_is_corrected() => AssertFailsAsync(DatabaseFault.Setup, "Did you mean", InspectAsync(Scratch.Url + "x"));
+}

@@ -1,0 +1,16 @@
+namespace SciTS.Databases.Tests;
+
+public sealed class ConnectTimeoutTests
+{
+    private static readonly string[] Schemes = ["clickhouse", "influxdb", "postgres"];
+
+    /// <summary>All at once, so that the five seconds pass only once.</summary>
+    [Fact]
+    public async Task A_server_that_accepts_but_never_answers_is_given_up()
+    {
+        using var silent = new CannedServer("");
+
+        await Task.WhenAll(Schemes.Select(scheme =>
+            AssertFailsAsync(DatabaseFault.Unavailable, "did not answer within 5 s", InspectAsync($"{scheme}://u:p@127.0.0.1:{silent.Port}"))));
+    }
+}

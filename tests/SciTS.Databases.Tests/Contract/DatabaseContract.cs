@@ -1,0 +1,209 @@
+namespace SciTS.Databases.Tests;
+
+/// <summary>What every database must do. This part covers the table and the writers.</summary>
+public abstract partial class DatabaseContract(Subject subject) : IAsyncLifetime
+{
+    protected const string Manifest = """{"madeBy":"SciTS"}""";
+
+    protected ScratchDatabase Scratch => subject.Scratch;
+
+    protected IBenchmarkDatabase Database { get; } = DatabaseRegistry.Resolve(subject.Scratch.Url);
+
+    protected IBenchmarkTable Table => Database.Table;
+
+    public Task InitializeAsync() => Table.DropAsync(default);
+
+    public Task DisposeAsync() => Task.CompletedTask;
+
+    [Fact]
+    public async Task Inspection_gives_the_version_and_the_settings()
+    {
+        ServerInfo server = await Database.InspectAsync(default);
+
+        Assert.Equal(subject.Name.Split('-')[0], Database.Name);
+        Assert.Matches(@"^\d+\.\d+", server.Version);
+        Assert.True(server.Durable is null || server.Settings.Count > 0, "Durability is claimed without a setting to show for it.");
+    }
+
+    [Fact]
+    public async Task The_manifest_lives_and_dies_with_the_table()
+    {
+        const string Awkward = """{"a":"it's \"q\" \\ \n \u0041 `b` $$ ; -- @p :q {x:Int8} ? %s Ünï 温度 🙂, k=v"}\""";
+        Assert.Equal(new TableState(false, null), await Table.InspectAsync(default));
+
+        await Table.CreateAsync(SortOrder.SensorTime, Awkward, default);
+        Assert.Equal(new TableState(true, Awkward), await Table.InspectAsync(default));
+        Assert.Empty(await Table.ChecksumAsync(Micros.Day, default));
+
+        await Database.WriteAsync([(0, 1, 1), (T0, 1, 1)]);
+        await Table.SetManifestAsync(Manifest + Awkward, default);
+        Assert.Equal(new TableState(true, Manifest + Awkward), await Table.InspectAsync(default));
+
+        await Table.DropAsync(default);
+        Assert.Equal(new TableState(false, null), await Table.InspectAsync(default));
+
+        await Scratch.AddForeignTableAsync();
+        Assert.Equal(new TableState(true, null), await Table.InspectAsync(default));
+    }
+
+    [Fact]
+    public async Task A_foreign_table_is_not_taken_over()
+    {
+        await Scratch.AddForeignTableAsync();
+
+        await AssertFailsAsync(DatabaseFault.Refused, "already", Table.CreateAsync(SortOrder.SensorTime, Manifest, default));
+
+        Assert.Equal(new TableState(true, null), await Table.InspectAsync(default));
+        Assert.Equal(1, await Scratch.CountRowsAsync());
+    }
+
+    [Fact]
+    public async Task The_schema_names_the_columns_and_leaves_out_the_manifest()
+    {
+        await LoadAsync([(T0, 1, 1)]);
+
+        string schema = await Table.DescribeAsync(default);
+
+        Assert.All(["sensor_data", "sensor_id", "value"], name => Assert.Contains(name, schema));
+        Assert.DoesNotContain("madeBy", schema);
+    }
+
+    [Fact]
+    public async Task Parallel_writers_store_every_row()
+    {
+        await Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
+
+        await Task.WhenAll(Ids(0, 4).Select(async client =>
+        {
+            await using ISampleWriter writer = await Database.OpenWriterAsync(default);
+            foreach (int rows in new[] { 5000, 0, 1, 2048 })
+            {
+                await writer.WriteAsync(Ids(0, rows).Select(row => (T0 + (rows * Micros.Second) + row, client, 1.0)));
+            }
+        }));
+
+        Assert.Equal(4 * 7049, await Scratch.CountRowsAsync());
+    }
+
+    [Fact]
+    public async Task A_writer_outlives_the_table()
+    {
+        await using ISampleWriter writer = await Database.OpenWriterAsync(default);
+        foreach (int sensors in new[] { 3000, 2000, 1000 })
+        {
+            await Table.DropAsync(default);
+            await Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
+            await writer.WriteAsync(Ids(1, sensors).Select(sensor => (T0, sensor, (double)sensors)));
+
+            Assert.Equal(sensors, await Scratch.CountRowsAsync());
+            Assert.Equal([new(T0, 7, sensors)], await Database.AskAsync(new RawQuery(AllTime, [7])));
+        }
+    }
+
+    [Fact]
+    public async Task One_batch_may_span_over_a_hundred_days()
+    {
+        await LoadAsync(Ids(0, 102).Select(day => (T0 + (day * Micros.Day), 1L, 1.0)));
+
+        Assert.Equal(102, await Scratch.CountRowsAsync());
+    }
+
+    [Fact]
+    public async Task The_checksum_covers_every_row_by_slice()
+    {
+        const long Last = Micros.MaxTime - 1;
+        await LoadAsync([(0, 1, 1), (At(0), 1, -2), (At(0, 59), 2, -2), (At(1), 3, 0.5), (Last, int.MaxValue, 2)]);
+
+        // As bits, 1 is 3FF0…, -2 is C000…, 0.5 is 3FE0… and 2 is 4000…; the second sum wraps around.
+        await AssertChecksumAsync(
+            new(0, 1, 0x3FF0_0001_0000_0000, 1),
+            new(At(0), 2, 0x8000_0003_0000_0000, -4),
+            new(At(1), 1, 0x3FE0_0003_0000_0000, 0.5),
+            new(Micros.MaxTime - Micros.Hour, 1, 0x3FFF_FFFF_0000_0000, 2));
+    }
+
+    [Fact]
+    public async Task The_checksum_shows_a_change_to_the_last_bit_of_a_value()
+    {
+        await LoadAsync([(T0, 1, 1)]);
+
+        await Scratch.ChangeValueAsync(T0, sensor: 1, 1.0000000000000002);
+
+        await AssertChecksumAsync(new SliceChecksum(T0, 1, 0x3FF0_0001_0000_0001, 1.0000000000000002));
+    }
+
+    [Fact]
+    public async Task Settling_measures_the_table_and_keeps_its_rows()
+    {
+        var noise = new Random(1);
+        await LoadAsync(Ids(0, 20_000).Select(row => (T0 + (row * Micros.Second), row % 10, noise.NextDouble())));
+
+        DiskUsage hurried = await Table.SettleAsync(TimeSpan.Zero, default);
+        DiskUsage usage = await Table.SettleAsync(Patience, default);
+
+        Assert.False(hurried.Settled);
+        Assert.True(usage.Settled);
+        Assert.InRange(usage.Bytes ?? 0, 20_000 * 6, 20_000 * 150);
+        Assert.Equal(20_000, await Scratch.CountRowsAsync());
+    }
+
+    [Fact]
+    public async Task A_call_that_is_already_cancelled_does_nothing()
+    {
+        var cancelled = new CancellationToken(canceled: true);
+        await LoadAsync([(T0, 1, 1)]);
+        await using ISampleWriter writer = await Database.OpenWriterAsync(default);
+
+        await Assert.ThrowsAnyAsync<OperationCanceledException>(() => writer.WriteAsync([(T0, 2, 1)], cancelled));
+        await Assert.ThrowsAnyAsync<OperationCanceledException>(() => Table.DropAsync(cancelled));
+
+        Assert.Equal(1, await Scratch.CountRowsAsync());
+    }
+
+    protected async Task LoadAsync(IEnumerable<(long, long, double)> samples, SortOrder order = SortOrder.SensorTime)
+    {
+        await Table.CreateAsync(order, Manifest, default);
+        await Database.WriteAsync(samples);
+    }
+
+    /// <summary>For the databases in which the sort order is part of the schema.</summary>
+    protected async Task AssertSchemaAsync(SortOrder order, params string[] parts)
+    {
+        await Table.CreateAsync(order, Manifest, default);
+        string schema = await Table.DescribeAsync(default);
+        Assert.All(parts, part => Assert.Contains(part, schema));
+    }
+
+    /// <summary>For the databases that have views.</summary>
+    protected async Task AssertViewIsForeignAsync()
+    {
+        await Scratch.ExecuteAsync("CREATE VIEW sensor_data AS SELECT 1 AS one");
+        TableState state = await Table.InspectAsync(default);
+        await Scratch.ExecuteAsync("DROP VIEW sensor_data");
+
+        Assert.Equal(new TableState(true, null), state);
+    }
+
+    /// <summary>For the databases in which a write does not make the table.</summary>
+    protected async Task AssertMissingTableAsync()
+    {
+        await AssertFailsAsync(DatabaseFault.Setup, "sensor_data", Database.WriteAsync([(T0, 1, 1)]));
+        await AssertFailsAsync(DatabaseFault.Setup, "sensor_data", Database.AskAsync(new RawQuery(AllTime, [1])));
+    }
+
+    /// <summary>For the servers on which SciTS makes the database, once that is gone.</summary>
+    protected async Task AssertStartsFromNothingAsync()
+    {
+        await Database.InspectAsync(default);
+        await Table.DropAsync(default);
+        Assert.Equal(new TableState(false, null), await Table.InspectAsync(default));
+
+        await LoadAsync([(T0, 1, 1), (T0, 2, 1)]);
+
+        Assert.Equal(2, await Scratch.CountRowsAsync());
+    }
+
+    private async Task AssertChecksumAsync(params SliceChecksum[] expected) => Assert.Equal(
+        expected.Select(slice => Database.Name == "influxdb" ? slice with { Bits = null } : slice with { Sum = null }),
+        await Table.ChecksumAsync(Micros.Hour, default));
+}

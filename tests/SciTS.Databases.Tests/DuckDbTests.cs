@@ -1,0 +1,84 @@
+using System.Diagnostics;
+using SciTS.Databases.DuckDb;
+
+namespace SciTS.Databases.Tests;
+
+public sealed class DuckDbTests(Subject.DuckDb subject) : DatabaseContract(subject), IClassFixture<Subject.DuckDb>
+{
+    private string FilePath => Scratch.Url["duckdb:".Length..];
+
+    [Fact]
+    public Task A_view_is_foreign() => AssertViewIsForeignAsync();
+
+    [Fact]
+    public Task A_missing_table_is_a_matter_of_setup() => AssertMissingTableAsync();
+
+    [Fact]
+    public async Task A_temporary_database_lasts_until_it_is_disposed()
+    {
+        var file = DuckDbFile.Temporary();
+        using (var database = new DuckDbDatabase(file))
+        {
+            await database.Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
+            Assert.Equal(Manifest, (await database.Table.InspectAsync(default)).Manifest);
+            Assert.True(File.Exists(file.Path));
+        }
+
+        Assert.False(Directory.Exists(Path.GetDirectoryName(file.Path)));
+    }
+
+    [Fact]
+    public async Task The_file_is_free_between_calls_and_a_lock_on_it_is_explained()
+    {
+        await LoadAsync([(T0, 1, 1)]);
+        const string HoldLock = "import fcntl, sys; f = open(sys.argv[1], 'r+'); fcntl.lockf(f, fcntl.LOCK_EX | fcntl.LOCK_NB); print('held'); input()";
+        using Process other = Process.Start(
+            new ProcessStartInfo("python3", ["-uc", HoldLock, FilePath]) { RedirectStandardInput = true, RedirectStandardOutput = true })!;
+        try
+        {
+            Assert.Equal("held", await other.StandardOutput.ReadLineAsync());
+            await AssertFailsAsync(DatabaseFault.Unavailable, "locked by another process", Database.InspectAsync(default));
+        }
+        finally
+        {
+            other.Kill();
+            await other.WaitForExitAsync();
+        }
+    }
+
+    [Theory]
+    [InlineData("notes.txt")]
+    [InlineData("table.csv")]
+    public async Task Another_kind_of_file_is_left_alone(string name)
+    {
+        using var folder = new TempFolder();
+        string path = folder.Write(name, "a,b\n1,2\n");
+
+        await AssertFailsAsync(DatabaseFault.Setup, "is not a DuckDB database", InspectAsync($"duckdb:{path}"));
+
+        Assert.Equal("a,b\n1,2\n", await File.ReadAllTextAsync(path));
+    }
+
+    [Fact]
+    public async Task A_wrong_path_makes_no_folder_and_a_reader_makes_no_file()
+    {
+        using var folder = new TempFolder();
+
+        await AssertFailsAsync(DatabaseFault.Setup, "create it first", InspectAsync($"duckdb:{folder.PathOf("missing/a.duckdb")}"));
+        await AssertFailsAsync(
+            DatabaseFault.Setup, "does not exist", DatabaseRegistry.Resolve("duckdb:a.duckdb", folder.Path).AskAsync(new RawQuery(AllTime, [1])));
+
+        Assert.Empty(Directory.GetFileSystemEntries(folder.Path));
+    }
+
+    [Fact]
+    public async Task An_endless_query_ends_when_it_is_cancelled()
+    {
+        using var database = (DuckDbDatabase)DatabaseRegistry.Resolve("duckdb");
+        await using var connection = (DuckDbConnection)await database.OpenWriterAsync(default);
+        using var cancel = new CancellationTokenSource(TimeSpan.FromMilliseconds(200));
+
+        await Assert.ThrowsAnyAsync<OperationCanceledException>(
+            () => connection.QueryAsync("SELECT sum(range) FROM range(100000000000)", cancel.Token).WaitAsync(Patience));
+    }
+}
