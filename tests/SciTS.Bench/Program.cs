@@ -1,0 +1,23 @@
+using SciTS.Bench;
+using SciTS.Common.Text;
+
+var benchmarks = new Dictionary<string, Func<Scoreboard, Task>>
+{
+    ["ingestion"] = IngestionBench.RunAsync,
+    ["memory"] = MemoryBench.RunAsync,
+};
+
+if (args.FirstOrDefault(name => !benchmarks.ContainsKey(name)) is string unknown)
+{
+    Console.Error.WriteLine($"There is no benchmark {unknown}. {Spelling.Suggest(unknown, benchmarks.Keys)}");
+    return 2;
+}
+
+var scoreboard = new Scoreboard();
+foreach (string name in args.Length > 0 ? args : [.. benchmarks.Keys])
+{
+    Console.WriteLine($"\n== {name}");
+    await benchmarks[name](scoreboard);
+}
+
+return scoreboard.AnyMissed ? 1 : 0;

@@ -1,0 +1,85 @@
+using System.Globalization;
+using System.Text.RegularExpressions;
+using SciTS.Benchmark.Generators;
+using SciTS.Benchmark.Workloads;
+using SciTS.Databases;
+using SciTS.Databases.ClickHouse;
+using SciTS.Databases.InfluxDb;
+using SciTS.Databases.Postgres;
+
+namespace SciTS.Bench;
+
+/// <summary>
+/// The batches of a <see cref="BenchRun"/>, encoded into files beforehand and sent by curl or psql on one connection.
+/// Only the tool's own timings of its requests count, so its start-up costs it nothing.
+/// </summary>
+internal sealed class Replay : IDisposable
+{
+    private readonly TempFolder folder = new();
+    private readonly List<string> files = [];
+    private readonly ScratchDatabase scratch;
+    private readonly Uri url;
+    private readonly long rows;
+
+    public Replay(ScratchDatabase scratch, long rows)
+    {
+        this.scratch = scratch;
+        this.rows = rows;
+        url = new Uri(scratch.Url);
+        BatchEncoder encoder = url.Scheme switch
+        {
+            "clickhouse" => new NativeEncoder(),
+            "influxdb" => new LineEncoder(SampleTable.Benchmark),
+            _ => new CopyEncoder(),
+        };
+        var data = new DataSet(WorkloadReader.Read(BenchRun.WriteWorkload(folder, rows), [], null).Workload.Data);
+        using var batch = new SampleBatch(BenchRun.BatchSize);
+        for (long row = 0; row < rows; row += BenchRun.BatchSize)
+        {
+            data.Fill(batch, row, BenchRun.BatchSize);
+            files.Add($"batch{files.Count}");
+            using FileStream file = File.Create(folder.PathOf(files[^1]));
+            file.Write(encoder.Encode(batch));
+            file.Flush(flushToDisk: true);
+        }
+    }
+
+    public string Tool => url.Scheme is "clickhouse" or "influxdb" ? "curl" : "psql";
+
+    public async Task<double> RowsPerSecondAsync()
+    {
+        IBenchmarkTable table = DatabaseRegistry.Resolve(scratch.Url).Table;
+        await table.CreateAsync(SortOrder.SensorTime, "replay", CancellationToken.None);
+        double seconds = await (Tool == "curl" ? CurlAsync() : PsqlAsync());
+        long stored = await scratch.CountRowsAsync();
+        await table.DropAsync(CancellationToken.None);
+        return stored == rows ? rows / seconds : throw new InvalidOperationException($"{Tool} stored {stored} of {rows} rows.");
+    }
+
+    public void Dispose() => folder.Dispose();
+
+    private Task<double> CurlAsync()
+    {
+        string database = url.AbsolutePath.TrimStart('/');
+        string target = url.Scheme == "influxdb"
+            ? $"write?db={database}&precision=u"
+            : $"?database={database}&async_insert=0&query=INSERT+INTO+sensor_data+FORMAT+Native";
+        string[] options = ["--silent", "--show-error", "--fail", "--noproxy", "*", "--request", "POST", "--header", "Expect:"];
+        IEnumerable<string> uploads = files.SelectMany(file => new[] { "--upload-file", file, $"http://{url.UserInfo}@{url.Authority}/{target}" });
+        return SumTimingsAsync("curl", [.. options, "--write-out", "Time: %{time_total}\n", .. uploads], secondsPerUnit: 1);
+    }
+
+    private Task<double> PsqlAsync()
+    {
+        string script = folder.Write("replay.sql", "\\timing on\n" + string.Concat(files.Select(file => $"\\copy sensor_data FROM {file} (FORMAT binary)\n")));
+        string[] arguments = ["--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file", script, $"postgres://{url.UserInfo}@{url.Authority}{url.AbsolutePath}"];
+        return SumTimingsAsync("psql", arguments, secondsPerUnit: 1e-3);
+    }
+
+    private async Task<double> SumTimingsAsync(string tool, string[] arguments, double secondsPerUnit)
+    {
+        using var process = new ChildProcess(tool, arguments, folder.Path, ("LC_ALL", "C"));
+        string output = (await process.FinishAsync()).Expect(0).Output;
+        return secondsPerUnit * Regex.Matches(output, @"Time: ([\d.]+)").Sum(time => double.Parse(time.Groups[1].Value, CultureInfo.InvariantCulture));
+    }
+}

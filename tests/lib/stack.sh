@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# Servers of a run's own, on free ports and with temporary data.
+
+stack=''
+
+# start_servers NAME...: starts those whose URL is not set, and exports theirs.
+start_servers() {
+    local name variable missing=() status exports
+    for name in "$@"; do
+        variable=SCITS_${name^^}_URL
+        variable=${variable//-/_}
+        [[ -n ${!variable:-} ]] || missing+=("$name")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    stack=$(mktemp -d -t scits-test-servers.XXXXXX)
+    for _ in {1..10}; do
+        status=0
+        SCITS_SERVERS_DIR=$stack SCITS_PORT_OFFSET=$((100 + RANDOM % 4000)) deploy/servers up "${missing[@]}" || status=$?
+        ((status == 3)) || break # 3: a port is busy
+    done
+    ((status == 0)) || die "the servers did not start"
+    exports=$(SCITS_SERVERS_DIR=$stack SCITS_PORT_OFFSET='' deploy/servers env)
+    eval "$exports"
+}
+
+stop_servers() {
+    [[ -n $stack ]] || return 0
+    SCITS_SERVERS_DIR=$stack deploy/servers down --kill --delete 2>/dev/null && rm -rf "$stack"
+}
