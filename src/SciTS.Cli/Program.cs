@@ -5,6 +5,7 @@ using SciTS.Cli.Commands;
 var scits = new RootCommand("Choose a time-series database by measuring it, with every answer checked.")
 {
     new RunCommand(),
+    new ReportCommand(),
     new SizeCommand(),
 };
 

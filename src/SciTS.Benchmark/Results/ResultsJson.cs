@@ -1,13 +1,18 @@
+using System.Collections;
 using System.Text.Encodings.Web;
 using System.Text.Json;
 using System.Text.Json.Serialization;
+using System.Text.Json.Serialization.Metadata;
 using SciTS.Benchmark.Workloads;
+using SciTS.Common.Text;
 
 namespace SciTS.Benchmark.Results;
 
 public static class ResultsJson
 {
     public const string FileName = "results.json";
+
+    private const int LargestMegabytes = 200;
 
     internal static JsonSerializerOptions Options { get; } = new()
     {
@@ -20,11 +25,81 @@ public static class ResultsJson
 
     private static JsonSerializerOptions Indented { get; } = new(Options) { WriteIndented = true };
 
+    private static JsonSerializerOptions Strict { get; } = new(Options)
+    {
+        RespectNullableAnnotations = true,
+        TypeInfoResolver = new DefaultJsonTypeInfoResolver { Modifiers = { RefuseGaps } },
+    };
+
     /// <summary>Replaces the file in one step, so that a crash leaves the last whole version.</summary>
     public static void Save(BenchmarkResults results, string folder)
     {
         string path = Path.Combine(folder, FileName);
         File.WriteAllText(path + ".tmp", JsonSerializer.Serialize(results, Indented) + "\n");
         File.Move(path + ".tmp", path, overwrite: true);
+    }
+
+    /// <exception cref="BadInputException">The file is missing, damaged, another program's, or a newer SciTS's.</exception>
+    public static BenchmarkResults Load(string path)
+    {
+        string text = TextFile.Read(path, LargestMegabytes);
+        CheckFormat(path, text);
+        try
+        {
+            return JsonSerializer.Deserialize<BenchmarkResults>(text, Strict)!;
+        }
+        catch (JsonException error)
+        {
+            throw Refuse(path, error.LineNumber, $"{error.Path} is incomplete, or of the wrong type. Restore the file as SciTS wrote it.");
+        }
+    }
+
+    private static void CheckFormat(string path, string text)
+    {
+        const string NameAnother = $"Name a results folder of scits run, or the {FileName} in it.";
+        if (!text.TrimStart().StartsWith('{'))
+        {
+            throw Refuse(path, 0, $"the file {(string.IsNullOrWhiteSpace(text) ? "is empty" : "holds no results of SciTS")}. {NameAnother}");
+        }
+
+        try
+        {
+            using var json = JsonDocument.Parse(text);
+            int format = json.RootElement.TryGetProperty("format", out JsonElement field)
+                && field.ValueKind == JsonValueKind.Number && field.TryGetInt32(out int number) ? number : 0;
+            if (format != BenchmarkResults.CurrentFormat)
+            {
+                throw Refuse(path, text.AsSpan(0, Math.Max(0, text.IndexOf("\"format\"", StringComparison.Ordinal))).Count('\n'), format > 0
+                    ? $"the results have format {format}, and this SciTS reads format {BenchmarkResults.CurrentFormat}. Update SciTS."
+                    : $"this JSON has no format number, so it holds no results of SciTS. {NameAnother}");
+            }
+        }
+        catch (JsonException error)
+        {
+            throw Refuse(path, error.LineNumber, "the JSON is cut short or damaged here. Copy the file again, or repeat the run.");
+        }
+    }
+
+    private static BadInputException Refuse(string path, long? linesBefore, string problem) => new($"{path}:{linesBefore + 1}: {problem}");
+
+    /// <summary>By default a missing latency would read as 0 ms and win, and a list could hold null.</summary>
+    private static void RefuseGaps(JsonTypeInfo type)
+    {
+        foreach (JsonPropertyInfo property in type.Properties.Where(property => property.AssociatedParameter
+            is { IsMemberInitializer: false, IsNullable: false, HasDefaultValue: false }))
+        {
+            property.IsRequired = true;
+        }
+
+        if (type.Kind == JsonTypeInfoKind.Enumerable)
+        {
+            type.OnDeserialized = list =>
+            {
+                if (((IEnumerable)list).Cast<object?>().Contains(null))
+                {
+                    throw new JsonException();
+                }
+            };
+        }
     }
 }

@@ -1,7 +1,9 @@
 using System.Reflection;
 using SciTS.Benchmark.Generators;
 using SciTS.Benchmark.Measuring;
+using SciTS.Benchmark.Reports;
 using SciTS.Benchmark.Results;
+using SciTS.Benchmark.SystemMetrics;
 using SciTS.Benchmark.Workloads;
 
 namespace SciTS.Benchmark.Running;
@@ -9,7 +11,8 @@ namespace SciTS.Benchmark.Running;
 /// <param name="Folder">Where the result files go.</param>
 /// <param name="Keep">Leaves the table for a later run's queries.</param>
 /// <param name="ColdCommand">A shell command that runs before each timed query.</param>
-public sealed record RunOptions(string Folder, bool Keep = false, string? ColdCommand = null);
+/// <param name="Glances">Where the system metrics come from; null for none.</param>
+public sealed record RunOptions(string Folder, bool Keep = false, string? ColdCommand = null, GlancesSource? Glances = null);
 
 public static class BenchmarkRunner
 {
@@ -19,8 +22,9 @@ public static class BenchmarkRunner
     public static async Task<BenchmarkResults> RunAsync(
         Workload workload, IReadOnlyList<IBenchmarkDatabase> databases, RunOptions options, IRunObserver observer, CancellationToken cancel)
     {
+        await using var monitor = new SystemMonitor(options.Glances, options.Folder, observer);
         ServerInfo[] servers = await Preflight.CheckAsync(databases, cancel);
-        using var log = new OperationLog(CreateFile(options.Folder, OperationLog.FileName));
+        using var log = new OperationLog(PrepareFolder(options.Folder));
         var results = new BenchmarkResults
         {
             Format = BenchmarkResults.CurrentFormat,
@@ -32,24 +36,39 @@ public static class BenchmarkRunner
         };
 
         var data = new DataSet(workload.Data);
-        for (int i = 0; i < databases.Count && !results.Interrupted; i++)
+        try
         {
-            var context = new RunContext(databases[i], data, Micros.ToTimeSpan(workload.TimeoutMicros), log, observer);
-            RunResult run = await new DatabaseRun(context, workload, options).RunAsync(servers[i], cancel);
-            results = results with { Runs = [.. results.Runs, run], Interrupted = cancel.IsCancellationRequested };
-            ResultsJson.Save(results, options.Folder);
-            log.Flush();
+            for (int i = 0; i < databases.Count && !results.Interrupted; i++)
+            {
+                monitor.Watch(databases[i].Name);
+                var context = new RunContext(databases[i], data, Micros.ToTimeSpan(workload.TimeoutMicros), log, observer);
+                RunResult run = await new DatabaseRun(context, workload, options).RunAsync(servers[i], cancel);
+                results = results with { Runs = [.. results.Runs, run], Interrupted = cancel.IsCancellationRequested };
+                ResultsJson.Save(results, options.Folder);
+                log.Flush();
+            }
+        }
+        finally
+        {
+            if (results.Runs.Count > 0)
+            {
+                Report.OfRun(results, options.Folder).Save(Path.Combine(options.Folder, Report.FileName));
+            }
         }
 
         return results;
     }
 
-    private static StreamWriter CreateFile(string folder, string name)
+    /// <returns>The new operations.csv.</returns>
+    private static StreamWriter PrepareFolder(string folder)
     {
         try
         {
             Directory.CreateDirectory(folder);
-            return File.CreateText(Path.Combine(folder, name));
+            // An earlier run's files would pass for this one's.
+            File.Delete(Path.Combine(folder, SystemCsv.FileName));
+            File.Delete(Path.Combine(folder, Report.FileName));
+            return File.CreateText(Path.Combine(folder, OperationLog.FileName));
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)
         {

@@ -1,6 +1,8 @@
 using System.CommandLine;
+using SciTS.Benchmark.Reports;
 using SciTS.Benchmark.Results;
 using SciTS.Benchmark.Running;
+using SciTS.Benchmark.SystemMetrics;
 using SciTS.Benchmark.Workloads;
 using SciTS.Cli.Output;
 
@@ -19,11 +21,17 @@ internal sealed class RunCommand : Command
         Description = "A shell command that empties the caches before each query. $SCITS_DATABASE names the database.",
     };
 
+    private readonly Option<string> glances = new("--glances")
+    {
+        HelpName = "URL",
+        Description = $"The Glances on the database's machine, for system metrics. [default: GlancesUrl, else ${GlancesSource.Variable}]",
+    };
+
     public RunCommand()
         : base("run", "Run a workload on one database after another, and check every answer.")
     {
         Add(workload);
-        Array.ForEach<Option>([databases, overrides, folder, keep, cold], Add);
+        Array.ForEach<Option>([databases, overrides, folder, keep, cold, glances], Add);
         SetAction(async (parsed, cancel) => (int)await RunAsync(parsed, cancel));
     }
 
@@ -34,7 +42,10 @@ internal sealed class RunCommand : Command
         WorkloadFile file = WorkloadReader.Read(path, parsed.GetValue(overrides) ?? [], urls is [] ? DatabaseList.Check : null);
         using DatabaseList targets = urls is [] ? new(file.Databases, Path.GetDirectoryName(Path.GetFullPath(path))) : new(urls);
         var options = new RunOptions(
-            parsed.GetValue(folder) ?? ResultsFolder.New(file.Workload.Name), parsed.GetValue(keep), parsed.GetValue(cold));
+            parsed.GetValue(folder) ?? ResultsFolder.New(file.Workload.Name),
+            parsed.GetValue(keep),
+            parsed.GetValue(cold),
+            GlancesSource.Choose(parsed.GetValue(glances), file.Glances, Environment.GetEnvironmentVariable(GlancesSource.Variable), targets));
         Messages.Warning(file.Warnings);
 
         BenchmarkResults results;
@@ -44,8 +55,14 @@ internal sealed class RunCommand : Command
         }
 
         SummaryTable.Print(results);
+        if (Report.OfRun(results, options.Folder).Verdict is { IsComparison: true } verdict)
+        {
+            ReportCommand.PrintAdvice(verdict);
+        }
+
         Messages.Findings(results);
-        Messages.Note($"{(results.Interrupted ? "Interrupted. The results so far" : "The results")} are in {options.Folder}");
+        string page = Path.Combine(options.Folder, Report.FileName);
+        Messages.Note($"{(results.Interrupted ? "Interrupted. The results so far" : "The results")} are in {options.Folder}; open {page}");
         return ExitCodes.Of(
             wrong: results.Runs.Any(run => run.WrongAnswers().Any()), results.Interrupted, failed: results.Runs.Any(run => run.Errors().Any()));
     }

@@ -1,0 +1,53 @@
+namespace SciTS.Benchmark.Reports.Judging;
+
+/// <summary>What a reader must know before trusting the verdict.</summary>
+internal static class Caveats
+{
+    public static IEnumerable<string> Of(Comparison comparison)
+    {
+        Contender[] competitors = [.. comparison.Competitors];
+        string?[] caveats =
+        [
+            .. competitors.Where(each => each.Fault is not null).Select(each => $"{each} {each.Fault}, so it is not recommended."),
+            comparison.Files.Any(file => file.Results.Interrupted) ? "A run was interrupted, so its last steps are missing." : null,
+            Durability(competitors),
+            Mismatches(comparison),
+            Doubts(competitors),
+            comparison.Files.DistinctBy(file => (file.Results.Machine.Processor, file.Results.Machine.Cores)).Count() > 1
+                ? "The clients ran on different machines, which may explain a difference."
+                : null,
+        ];
+        return caveats.OfType<string>();
+    }
+
+    private static string? Durability(Contender[] competitors)
+    {
+        string[] groups =
+        [
+            .. competitors.GroupBy(each => each.Run.Durable).OrderByDescending(group => group.Key).Select(group => group.Key switch
+            {
+                true => $"is safe in {Words.List(group)}",
+                false => $"can be lost in {Words.List(group)}",
+                null => $"has an unknown fate in {Words.List(group)}",
+            }),
+        ];
+        return groups.Length > 1
+            ? $"Durability differs, so comparing writes is unfair: in a power cut, an acknowledged write {string.Join("; it ", groups)}."
+            : null;
+    }
+
+    private static string? Doubts(Contender[] competitors) =>
+        Array.FindAll(competitors, each => each.Run.Steps.Any(step => step.Warnings.Count > 0)) is [_, ..] warned
+            ? $"Some steps of {Words.List(warned)} have warnings, which may put their figures in doubt."
+            : null;
+
+    private static string? Mismatches(Comparison comparison)
+    {
+        string[] differences =
+        [
+            .. comparison.Contests.Select(contest => contest.Challenge).GroupBy(challenge => challenge.Title)
+                .SelectMany(namesakes => namesakes.SelectMany(namesakes.First().DifferencesFrom)).Distinct(),
+        ];
+        return differences is [] ? null : $"Some steps differ in their {Words.List(differences)}, so they are listed apart and not compared.";
+    }
+}

@@ -1,0 +1,17 @@
+using SciTS.Benchmark.Generators;
+using SciTS.Benchmark.Results;
+
+namespace SciTS.Benchmark.Reports.Judging;
+
+/// <summary>What a database was asked to do. Only figures of equal challenges are compared.</summary>
+/// <param name="Parameters">Those that the title leaves out, such as a query's sensors and limits.</param>
+internal sealed record Challenge(string Title, Area Area, Metric Metric, DataSpec Data, SortOrder Order, string Parameters, CacheState? Cache)
+{
+    public IEnumerable<string> DifferencesFrom(Challenge other) => new (string What, bool Differs)[]
+    {
+        ("data set", Data != other.Data),
+        ("sort order", Order != other.Order),
+        ("parameters", Data == other.Data && Parameters != other.Parameters),
+        ("cache state", Cache != other.Cache),
+    }.Where(aspect => aspect.Differs).Select(aspect => aspect.What);
+}

@@ -1,0 +1,25 @@
+using SciTS.Common.Text;
+
+namespace SciTS.Benchmark.Reports.Judging;
+
+/// <summary>The three things that a database is judged on. Each counts once, however many steps measure it.</summary>
+internal enum Area
+{
+    Writing,
+    Querying,
+    Disk,
+}
+
+/// <summary>The figure that decides a contest.</summary>
+internal sealed record Metric(string Unit, bool HigherIsBetter, Func<double, string> Format)
+{
+    public static Metric Rate { get; } = new("rows/s", HigherIsBetter: true, Figures.Rate);
+
+    public static Metric Latency { get; } = new("ms", HigherIsBetter: false, Figures.Number);
+
+    public static Metric Size { get; } = new("bytes/sample", HigherIsBetter: false, Figures.Number);
+
+    /// <summary>Whether <paramref name="value"/> is worse than <paramref name="other"/> by more than a share of it.</summary>
+    public bool IsWorse(double value, double other, double share = 0) =>
+        HigherIsBetter ? value < other * (1 - share) : value > other * (1 + share);
+}

@@ -1,0 +1,61 @@
+using SciTS.Benchmark.Reports.Judging;
+
+namespace SciTS.Benchmark.Reports.Page;
+
+/// <summary>The table on the first screen: a row for each workload, and a column for each database.</summary>
+internal sealed class Scoreboard(Comparison comparison, Palette palette)
+{
+    public IEnumerable<Column> Columns => comparison.Contenders.Select(contender => new Column(contender.Label, palette[contender], contender switch
+    {
+        { Competes: false } => "does not compete",
+        { IsEmbedded: true } => "embedded",
+        _ => "server",
+    }));
+
+    public IEnumerable<Group> Groups => comparison.Contests.GroupBy(contest => contest.Challenge.Area)
+        .Select(area => new Group($"{area.Key}", [.. area.Select(RowOf)]));
+
+    private Row RowOf(Contest contest)
+    {
+        // Where a run has one mixed step, its queries need not name it.
+        bool oneMixed = comparison.Contests.Count(each => each.Challenge.Title.StartsWith("Mixed", StringComparison.Ordinal)) == 1;
+        string[] title = contest.Title.Replace("Ingestion: b", "B", StringComparison.Ordinal).Split(" during ", 2);
+        return new Row(
+            title is [string query, string mixed] ? $"{query}, during {(oneMixed ? "writes" : mixed)}" : title[0],
+            $"{contest.Challenge.Metric.Unit} {(contest.Challenge.Metric.HigherIsBetter ? '↑' : '↓')}",
+            contest.Outcome,
+            contest is { HasRivals: true, Leaders: [Entry winner] } ? palette[winner.Contender] : "",
+            contest.BestServers.Count() > 1 ? "too close" : string.Concat(contest.BestServers),
+            [.. comparison.Contenders.Select(contender => CellOf(contest, contender))]);
+    }
+
+    private Cell CellOf(Contest contest, Contender contender)
+    {
+        Entry? entry = contest.Of(contender);
+        Metric metric = contest.Challenge.Metric;
+        if (entry is not { Value: > 0 and double value } || (entry.Flaw is not null && contender.Competes))
+        {
+            return new Cell(entry?.Flaw ?? "not run", "", entry is null ? "absent" : "flawed");
+        }
+
+        string range = entry.Interval is not null ? entry.Range : entry.Step is null ? "not settled" : "no interval";
+        if (!entry.Counts)
+        {
+            return new Cell(metric.Format(value), range, "absent");
+        }
+
+        return new Cell(metric.Format(value), range, contest.HasRivals && contest.Leaders.Contains(entry) ? "leader" : "")
+        {
+            Colour = palette[contender],
+            PercentOfBest = contest.HasRivals ? (int)Math.Ceiling(100 * contest.ShareOfBest(entry)) : 0,
+        };
+    }
+
+    internal sealed record Column(string Label, string Colour, string Kind);
+
+    internal sealed record Group(string Area, IReadOnlyList<Row> Rows);
+
+    internal sealed record Row(string Title, string Unit, string Outcome, string WinnerColour, string BestServer, IReadOnlyList<Cell> Cells);
+
+    internal sealed record Cell(string Figure, string Range, string Style, string Colour = "", int PercentOfBest = 0);
+}

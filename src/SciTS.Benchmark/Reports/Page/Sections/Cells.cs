@@ -1,0 +1,12 @@
+using SciTS.Benchmark.Reports.Judging;
+using SciTS.Common.Text;
+
+namespace SciTS.Benchmark.Reports.Page.Sections;
+
+internal static class Cells
+{
+    public static IEnumerable<string> Numbers(params double?[] figures) =>
+        figures.Select(figure => figure is double value ? Figures.Number(value) : "–");
+
+    public static string Check(Entry entry) => entry.Flaw is null ? "verified" : $"⚠ {entry.Flaw}";
+}

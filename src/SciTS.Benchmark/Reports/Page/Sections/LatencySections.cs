@@ -1,0 +1,64 @@
+using SciTS.Benchmark.Reports.Judging;
+using SciTS.Benchmark.Results;
+
+namespace SciTS.Benchmark.Reports.Page.Sections;
+
+internal sealed class LatencySections(Comparison comparison, Plotter plotter)
+{
+    private const string During = " during ";
+
+    public Section Queries()
+    {
+        Contest[] queries = [.. comparison.Contests.Where(contest => StepOf(contest) is { Mixed: false, Kind: not StepResult.IngestionKind })];
+        return new Section(
+            "Query latency",
+            "From sending a query until its last row is decoded. Before a cold query the caches were emptied; a warm one finds them as they are.",
+            "Tables 7.3 to 7.7")
+        {
+            Charts = [.. BoxPlot("Every query", "Query", queries)],
+            Tables = [.. queries.Select(query => TableOf(query, query.Challenge.Cache == CacheState.Cold ? query.Title : $"{query.Title}, warm"))],
+        }.Or("Left out: no query ran on its own.");
+    }
+
+    public Section Mixed()
+    {
+        Contest[] contests = [.. comparison.Contests.Where(contest => StepOf(contest) is { Mixed: true } or { Rate: not null })];
+        return new Section(
+            "Mixed and scheduled workloads",
+            "Queries while rows come in, and how long a written sample takes to show on another connection. "
+                + "Where a rate is set, a write's latency counts from when it was due, so a stall shows.")
+        {
+            Charts = [.. contests.GroupBy(contest => contest.Title.Split(During)[^1]).SelectMany(step => BoxPlot(step.Key, "Operation", [.. step]))],
+            Tables = [.. contests.Select(contest => TableOf(contest, contest.Title))],
+        }.Or("Left out: the workload has no <Mixed> step and sets no Rate.");
+    }
+
+    private static StepResult? StepOf(Contest contest) => contest.Entries[0].Step;
+
+    private static Table TableOf(Contest contest, string title) => new(
+        $"{title} (ms)",
+        ["Database", "Count", "Min", "Mean", "95%", "99%", "Max", "Std. dev.", "Check"],
+        contest.Entries.Select<Entry, string[]>(entry =>
+        [
+            entry.Contender.Label,
+            entry.Latency == entry.Step!.LatencyMs ? $"{entry.Step.Operations:N0}" : "–",
+            .. Cells.Numbers(
+                entry.Latency?.Min, entry.Latency?.Mean, entry.Latency?.P95, entry.Latency?.P99, entry.Latency?.Max, entry.Latency?.StdDev),
+            Cells.Check(entry),
+        ]));
+
+    private static string OperationOf(Contest contest) =>
+        contest.Challenge.Area == Area.Writing && !contest.Title.Contains(During, StringComparison.Ordinal)
+            ? "Write"
+            : contest.Title.Split(During)[0];
+
+    private IEnumerable<Chart> BoxPlot(string title, string axis, Contest[] contests)
+    {
+        // Namesakes that cannot be compared must not share a place on the axis.
+        Dictionary<Challenge, string> names = contests.GroupBy(OperationOf)
+            .SelectMany(namesakes => namesakes.Select((contest, i) => (contest.Challenge, i == 0 ? namesakes.Key : $"{namesakes.Key} ({i + 1})")))
+            .ToDictionary();
+        Chart chart = plotter.BoxPlot(title, axis, contests.SelectMany(contest => contest.Entries), entry => names[entry.Challenge]);
+        return chart.Boxes.Count > 0 ? [chart] : [];
+    }
+}

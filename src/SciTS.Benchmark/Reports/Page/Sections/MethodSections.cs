@@ -1,0 +1,86 @@
+using SciTS.Benchmark.Generators;
+using SciTS.Benchmark.Reports.Judging;
+using SciTS.Benchmark.Results;
+using SciTS.Common.Text;
+
+namespace SciTS.Benchmark.Reports.Page.Sections;
+
+/// <summary>All that it takes to judge the figures, or to repeat them.</summary>
+internal static class MethodSections
+{
+    public static string Summary(Comparison comparison) => comparison.Files is [{ Results: var only }]
+        ? $"{Size(only.Workload.Data)} · {Words.Count(only.Machine.Cores, "core")} · {Started(only)}"
+        : $"{comparison.Files.Count} runs joined";
+
+    /// <summary>No section if nothing is amiss.</summary>
+    public static IEnumerable<Section> Warnings(Comparison comparison)
+    {
+        string[][] rows = [.. comparison.Contenders.SelectMany(FindingsOf)];
+        var section = new Section("Warnings and failures", "A step that failed, or was not verified, wins nothing and is in no chart.")
+        {
+            Tables = [new Table("", ["Database", "Step", "What happened"], rows, Prose: true)],
+        };
+        return rows is [] ? [] : [section];
+    }
+
+    public static Section Method(Comparison comparison) => new(
+        "Method",
+        "In a run, each database in turn gets the same rows and the same queries. Stored rows and answers are checked against the generator, "
+            + "outside the timer. Intervals come from the spread within one run, so repeat a run before you trust a small lead.")
+    {
+        Tables = [Databases(comparison.Contenders), Runs(comparison.Files)],
+        Listings =
+        [
+            .. comparison.Contests.Select(contest => Texts(contest.Title, contest.Entries.Select(entry => (entry.Contender, entry.Step?.QueryText))))
+                .Prepend(Texts("Tables (DDL)", comparison.Contenders.Select(contender => (contender, contender.Run.Ddl))))
+                .Where(listing => listing.Passages.Count > 0),
+        ],
+    };
+
+    private static IEnumerable<string[]> FindingsOf(Contender contender) => contender.Run.Steps
+        .SelectMany(step => step.Warnings.Append(step.Error).Append(step.WrongAnswer).Select(text => (Step: step.Label, Text: text)))
+        .Concat([(Step: "The table", Text: contender.Run.WrongAnswer), (Step: "The run", Text: contender.Run.Error)])
+        .Where(finding => finding.Text is not null).Select(finding => new[] { contender.Label, finding.Step, finding.Text! });
+
+    private static Table Databases(IReadOnlyList<Contender> contenders) => SideBySide(
+        "Databases",
+        contenders.Select(contender => (contender.Label, contender.Run)),
+        ("Version", run => run.ServerVersion),
+        ("Address", run => run.Address),
+        ("A write survives a power cut", run => run.Durable switch { true => "yes", false => "no", null => "unknown" }),
+        ("Durability settings", run => string.Join('\n', run.DurabilitySettings.Select(setting => $"{setting.Key} = {setting.Value}"))),
+        ("Size on disk", run => run.Storage is null ? "" : Describe(run.Storage)),
+        ("Notes", run => string.Join("\n\n", run.Notes)));
+
+    private static Table Runs(IReadOnlyList<ResultsFile> files) => SideBySide(
+        "Workload and client machine",
+        files.Select(file => (file.Name, file.Results)),
+        ("Workload", results => results.Workload.Name),
+        ("Started", results => Started(results) + (results.Interrupted ? ", interrupted" : "")),
+        ("Data set", results => Describe(results.Workload.Data)),
+        ("Sort order", results => results.Workload.SortOrder == SortOrder.SensorTime ? "sensor, then time" : "time, then sensor"),
+        ("Machine", results => Describe(results.Machine)),
+        ("Software", results => $"SciTS {results.ScitsVersion}, {results.Machine.Runtime}, {results.Machine.Os}"));
+
+    private static Table SideBySide<T>(string title, IEnumerable<(string Name, T Item)> columns, params (string Name, Func<T, string> Of)[] rows) => new(
+        title,
+        ["", .. columns.Select(column => column.Name)],
+        rows.Select(row => columns.Select(column => row.Of(column.Item)).Prepend(row.Name)),
+        Prose: true);
+
+    private static Listing Texts(string title, IEnumerable<(Contender Owner, string? Text)> texts) =>
+        new(title, [.. texts.Where(each => !string.IsNullOrEmpty(each.Text)).Select(each => new Passage(each.Owner.Label, each.Text!))]);
+
+    private static string Started(BenchmarkResults results) => $"{results.Started.ToUniversalTime():yyyy-MM-dd HH:mm} UTC";
+
+    private static string Size(DataSpec data) => $"{Words.Count(data.Rows, "row")} of {Words.Count(data.Sensors, "sensor")}";
+
+    private static string Describe(StorageResult disk) =>
+        $"{Figures.Bytes(disk.Bytes)} for {disk.Rows:N0} rows{(disk.Settled ? "" : ", not settled")}";
+
+    private static string Describe(Machine machine) =>
+        $"{machine.Processor}, {Words.Count(machine.Cores, "core")}, {Figures.Bytes(machine.MemoryBytes)}";
+
+    private static string Describe(DataSpec data) => $"{Size(data)}, one every {Spans.Format(data.PeriodMicros)}; "
+        + $"{data.Generator} values, seed {data.Seed}, {data.Timestamps} timestamps, {data.LatePercent}% late".ToLowerInvariant();
+}

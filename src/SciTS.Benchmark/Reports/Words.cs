@@ -1,0 +1,13 @@
+namespace SciTS.Benchmark.Reports;
+
+internal static class Words
+{
+    /// <summary>"a", "a and b", "a, b and c".</summary>
+    public static string List<T>(IEnumerable<T> items, string last = "and")
+    {
+        T[] all = [.. items];
+        return all.Length < 2 ? string.Concat(all) : $"{string.Join(", ", all[..^1])} {last} {all[^1]}";
+    }
+
+    public static string Count(long count, string noun) => count == 1 ? $"1 {noun}" : $"{count:N0} {noun}s";
+}

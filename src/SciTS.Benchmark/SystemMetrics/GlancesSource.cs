@@ -1,0 +1,44 @@
+using SciTS.Common.Text;
+
+namespace SciTS.Benchmark.SystemMetrics;
+
+/// <summary>The Glances that watches the database's machine.</summary>
+/// <param name="Named">False for a guess, whose absence is not worth a warning.</param>
+public sealed record GlancesSource(Uri Url, bool Named)
+{
+    public const string Variable = "SCITS_GLANCES_URL";
+
+    private static readonly Uri LocalStack = new("http://127.0.0.1:61208");
+
+    /// <summary>The first that is given. Else this machine's, unless a database runs elsewhere, where its figures would mislead.</summary>
+    public static GlancesSource? Choose(string? option, Uri? ofWorkload, string? variable, IEnumerable<IDatabase> databases)
+    {
+        Uri? named = option is not null ? UrlOf("--glances", option)
+            : ofWorkload ?? (string.IsNullOrWhiteSpace(variable) ? null : UrlOf(Variable, variable));
+        return named is not null ? new GlancesSource(named, Named: true)
+            : databases.All(IsLocal) ? new GlancesSource(LocalStack, Named: false)
+            : null;
+    }
+
+    /// <summary>A record would print the URL with its password.</summary>
+    public override string ToString() => Url.Authority;
+
+    private static bool IsLocal(IDatabase database) =>
+        database.Hosting != Hosting.Server || (Uri.TryCreate(database.Address, UriKind.Absolute, out Uri? url) && url.IsLoopback);
+
+    private static Uri UrlOf(string origin, string text)
+    {
+        try
+        {
+            Uri url = Parse.HttpUrl(text.Trim());
+            // An unescaped / or # in a password can make the password read as the port and path, which messages show.
+            return url.UserInfo.Length == 0 && text.Contains('@')
+                ? throw new FormatException("Percent-encode the password's special characters.")
+                : url;
+        }
+        catch (FormatException error)
+        {
+            throw new BadInputException($"{origin}: this is no address of Glances. {error.Message}");
+        }
+    }
+}
