@@ -3,6 +3,7 @@ using SciTS.Common.Text;
 using SciTS.Databases.ClickHouse;
 using SciTS.Databases.DuckDb;
 using SciTS.Databases.InfluxDb;
+using SciTS.Databases.Monitoring;
 using SciTS.Databases.Null;
 using SciTS.Databases.Postgres;
 using SciTS.Databases.Timescale;
@@ -34,6 +35,16 @@ public static partial class DatabaseRegistry
         Registration? found = Array.Find(All, database => database.IsCalled(scheme));
         return found is null ? throw Unknown(url, scheme) : found.Create(url, baseFolder);
     }
+
+    /// <summary>Like <see cref="Resolve"/>, for the monitoring tables. The result needs no disposing.</summary>
+    public static IMonitoringDatabase ResolveMonitoring(string url, string? baseFolder = null) => Resolve(url, baseFolder) switch
+    {
+        { Hosting: Hosting.Discard } => throw new BadInputException(
+            "The database null stores nothing; name a file, as in duckdb:monitor.duckdb, or a server."),
+        { Address: "duckdb" } => throw new BadInputException(
+            "Plain duckdb is a temporary file that nobody could read later; name a file, as in duckdb:monitor.duckdb."),
+        var database => new MonitoringOnly(database),
+    };
 
     private static Registration Server(ServerKind kind, Func<ServerUrl, IBenchmarkDatabase> create) =>
         new(kind.Name, kind.Alias, (url, _) => create(ServerUrlParser.Resolve(kind, url)));
