@@ -9,7 +9,8 @@ check_pie_supported()
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 add_compile_definitions(_GNU_SOURCE)
-add_compile_options(-g -Wall -Wextra -Werror -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
+# Callbacks must take parameters that they have no use for, and C17 cannot leave those unnamed.
+add_compile_options(-g -Wall -Wextra -Werror -Wno-unused-parameter -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
     -fstack-protector-strong -fstack-clash-protection)
 add_link_options(LINKER:-z,relro,-z,now,-z,noexecstack LINKER:--as-needed)
 

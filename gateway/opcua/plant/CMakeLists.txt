@@ -1,0 +1,4 @@
+scits_library(plant-model SOURCES experiment.c history_range.c options.c signals.c LIBRARIES m)
+scits_program(scits-plant
+    SOURCES capacity.c fail.c folders.c history.c main.c oddities.c request_filter.c security.c sensors.c
+    LIBRARIES plant-model open62541::open62541)
