@@ -26,11 +26,13 @@ public sealed class PageTests(PageTests.SharedBrowser browser) : IClassFixture<P
     public async Task The_verdict_on_five_databases_and_nine_ingestions_fits_the_first_screen()
     {
         string[] databases = ["clickhouse", "influxdb", "timescale", "postgres", "duckdb"];
-        IEnumerable<RunResult> runs = databases.Select((name, rank) => Run(name,
+        IEnumerable<RunResult> runs = databases.Select(
+            (name, rank) => Run(name, StepsOf(rank)).Sized(50 - (rank * 10)) with { Durable = rank > 0 });
+        static StepResult[] StepsOf(int rank) =>
         [
             .. from size in (int[])[1_000, 20_000, 100_000] from clients in (int[])[1, 8, 48] select Write(123_456 * (rank + 1), size, clients),
             .. Enum.GetValues<QueryType>().Select(type => Ask(1.23 * (rank + 1), type)),
-        ]).Sized(50 - rank * 10) with { Durable = rank > 0 });
+        ];
 
         Tab tab = await OpenAsync(Join(Results([.. runs])));
 

@@ -27,7 +27,7 @@ public sealed class ResultsFileTests : IDisposable
     [InlineData("{\"name\": \"a package\"}", "1: this JSON has no format number")]
     [InlineData("{\n\"format\": 2, \"runs\": 0}", "2: the results have format 2, and this SciTS reads format 1. Update SciTS.")]
     [InlineData("{\n\"format\": 1,\n\"runs\": [{", "3: the JSON is cut short")]
-    [InlineData("{\"format\": 1}", "1: $ is incomplete")]
+    [InlineData("{\"format\": 1}", "1: $ lacks a value")]
     public void A_file_that_cannot_be_read_is_refused_with_its_line_and_cause(string content, string problem) =>
         Assert.StartsWith($"{folder.PathOf("results.json")}:{problem}", Refusal(content));
 
@@ -36,6 +36,7 @@ public sealed class ResultsFileTests : IDisposable
     [InlineData("\"steps\": \\[", "\"steps\": [null,", "steps")]
     [InlineData("\"database\": \"\\w+\"", "\"database\": null", "database")]
     [InlineData("\"failed\": 0", "\"failed\": \"none\"", "failed")]
+    [InlineData("\"ingestion\"", "\"Ingestion\"", "steps")]
     public void A_gap_inside_the_results_is_refused_with_its_place(string pattern, string replacement, string member) =>
         Assert.Matches($@"results\.json:\d\d+: \$\.runs\[0\].*{member}", Refusal(Regex.Replace(Json, pattern, replacement)));
 

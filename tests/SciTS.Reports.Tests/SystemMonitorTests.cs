@@ -32,6 +32,9 @@ public sealed class SystemMonitorTests : IRunObserver, IDisposable
         tried ? new GlancesSource(new Uri("http://127.0.0.1:61208"), Named: false) : null,
         GlancesSource.Choose(null, null, "", [DatabaseRegistry.Resolve("null"), DatabaseRegistry.Resolve(url)]));
 
+    [Fact]
+    public void None_switches_the_metrics_off() => Assert.Null(GlancesSource.Choose("none", standIn.Url, "http://variable", []));
+
     [Theory]
     [InlineData("ann:secret@host:61208")]
     [InlineData("http://ann:12/secret@host")]

@@ -50,7 +50,7 @@ public static class ResultsJson
         }
         catch (JsonException error)
         {
-            throw Refuse(path, error.LineNumber, $"{error.Path} is incomplete, or of the wrong type. Restore the file as SciTS wrote it.");
+            throw Refuse(path, error.LineNumber, $"{error.Path} lacks a value, or has a wrong one. Restore the file as SciTS wrote it.");
         }
     }
 
@@ -82,7 +82,7 @@ public static class ResultsJson
 
     private static BadInputException Refuse(string path, long? linesBefore, string problem) => new($"{path}:{linesBefore + 1}: {problem}");
 
-    /// <summary>By default a missing latency would read as 0 ms and win, and a list could hold null.</summary>
+    /// <summary>By default a missing latency would read as 0 ms and win, a list could hold null, and a step be of any kind.</summary>
     private static void RefuseGaps(JsonTypeInfo type)
     {
         foreach (JsonPropertyInfo property in type.Properties.Where(property => property.AssociatedParameter
@@ -91,15 +91,19 @@ public static class ResultsJson
             property.IsRequired = true;
         }
 
-        if (type.Kind == JsonTypeInfoKind.Enumerable)
+        if (type.Kind == JsonTypeInfoKind.Enumerable || type.Type == typeof(StepResult))
         {
-            type.OnDeserialized = list =>
+            type.OnDeserialized = value =>
             {
-                if (((IEnumerable)list).Cast<object?>().Contains(null))
+                if (!IsSound(value))
                 {
                     throw new JsonException();
                 }
             };
         }
     }
+
+    private static bool IsSound(object value) => value is StepResult step
+        ? step.Kind == StepResult.IngestionKind || Enum.GetNames<QueryType>().Contains(step.Kind)
+        : !((IEnumerable)value).Cast<object?>().Contains(null);
 }

@@ -7,12 +7,18 @@ namespace SciTS.Benchmark.SystemMetrics;
 public sealed record GlancesSource(Uri Url, bool Named)
 {
     public const string Variable = "SCITS_GLANCES_URL";
+    public const string None = "none";
 
     private static readonly Uri LocalStack = new("http://127.0.0.1:61208");
 
     /// <summary>The first that is given. Else this machine's, unless a database runs elsewhere, where its figures would mislead.</summary>
     public static GlancesSource? Choose(string? option, Uri? ofWorkload, string? variable, IEnumerable<IDatabase> databases)
     {
+        if (option == None)
+        {
+            return null;
+        }
+
         Uri? named = option is not null ? UrlOf("--glances", option)
             : ofWorkload ?? (string.IsNullOrWhiteSpace(variable) ? null : UrlOf(Variable, variable));
         return named is not null ? new GlancesSource(named, Named: true)

@@ -24,7 +24,7 @@ internal sealed class RunCommand : Command
     private readonly Option<string> glances = new("--glances")
     {
         HelpName = "URL",
-        Description = $"The Glances on the database's machine, for system metrics. [default: GlancesUrl, else ${GlancesSource.Variable}]",
+        Description = $"The Glances on the database's machine, or {GlancesSource.None}. [default: GlancesUrl, else ${GlancesSource.Variable}]",
     };
 
     public RunCommand()

@@ -26,10 +26,10 @@ internal static class Entries
                 new(contender, challenge, ms?.Mean, ms?.MeanInterval, flaw) { Step = step, Latency = ms };
 
             // In an open loop the schedule sets the rate, so only latency tells databases apart.
+            Entry entry = Timed(timed, step.LatencyMs);
             yield return writes && step.Rate is null
-                ? Timed(timed with { Metric = Metric.Rate }, step.LatencyMs)
-                    with { Value = step.RowsPerSecond, Interval = step.RowsPerSecondInterval }
-                : Timed(timed, step.LatencyMs);
+                ? entry with { Challenge = timed with { Metric = Metric.Rate }, Value = step.RowsPerSecond, Interval = step.RowsPerSecondInterval }
+                : entry;
             if (step.VisibilityMs is not null)
             {
                 yield return Timed(timed with { Title = $"Write to visibility during {step.Label}" }, step.VisibilityMs);

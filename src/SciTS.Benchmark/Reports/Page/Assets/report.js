@@ -64,7 +64,7 @@ function layoutOf(spec) {
       : { rangemode: "tozero", exponentformat: "SI" }),
     yaxis: axis(spec.yTitle, spec.boxes.length > 0
       ? { type: "log", dtick: "D2", tickformat: ",~g", hoverformat: ",.3~r" }
-      : { exponentformat: "SI", hoverformat: ",.3~r", range: [0, null] }),
+      : { rangemode: "tozero", exponentformat: "SI", hoverformat: ",.3~r" }),
   };
 }
 
