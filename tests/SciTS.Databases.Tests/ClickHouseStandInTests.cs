@@ -4,7 +4,8 @@ namespace SciTS.Databases.Tests;
 public sealed class ClickHouseStandInTests
 {
     private const string Mark = "X-ClickHouse-Summary: {}";
-    private const string TooManyParts = "Code: 252. DB::Exception: Too many parts (3000). (TOO_MANY_PARTS) (version 24.8.1.1 (official build))\n";
+    private const string TooManyParts =
+        "Code: 252. DB::Exception: Too many parts (3000). (TOO_MANY_PARTS) (version 24.8.1.1 (official build))\n";
 
     [Theory]
     [InlineData(200)]
@@ -26,7 +27,8 @@ public sealed class ClickHouseStandInTests
     {
         using HttpStandIn server = Serve(new Reply(200, body, Mark, missingBytes));
 
-        await AssertFailsAsync(DatabaseFault.Unavailable, words, Resolve(server).AskAsync(new AggregateQuery(AllTime, [1], Aggregate.Sum)));
+        await AssertFailsAsync(
+            DatabaseFault.Unavailable, words, Resolve(server).AskAsync(new AggregateQuery(AllTime, [1], Aggregate.Sum)));
     }
 
     [Fact]
@@ -40,7 +42,8 @@ public sealed class ClickHouseStandInTests
     [Fact]
     public async Task A_replicated_cluster_is_refused()
     {
-        using HttpStandIn server = Serve(new Reply(200, """{"data": [["c", "1", "127.0.0.1", "1"], ["c", "2", "127.0.0.1", "0"]]}""", Mark));
+        using HttpStandIn server = Serve(
+            new Reply(200, """{"data": [["c", "1", "127.0.0.1", "1"], ["c", "2", "127.0.0.1", "0"]]}""", Mark));
 
         await AssertFailsAsync(DatabaseFault.Setup, "has replicas", Resolve(server, "?cluster=c").Table.DropAsync(default));
     }

@@ -15,7 +15,8 @@ public abstract class ClickHouseContract(Subject subject) : ServerContract(subje
     [Fact]
     public async Task A_missing_database_is_made_with_the_table()
     {
-        await Task.WhenAll(Shards.Select(shard => ScratchClickHouse.ExecuteAsync(shard, $"DROP DATABASE {ClickHouseSql.Identifier(shard.Database)} SYNC")));
+        await Task.WhenAll(Shards.Select(
+            shard => ScratchClickHouse.ExecuteAsync(shard, $"DROP DATABASE {ClickHouseSql.Identifier(shard.Database)} SYNC")));
 
         await AssertStartsFromNothingAsync();
     }
@@ -89,7 +90,8 @@ public sealed class ClickHouseClusterTests(Subject.ClickHouseCluster subject)
     {
         await Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
 
-        await ScratchClickHouse.ExecuteAsync(Shards[1], $"CREATE OR REPLACE TABLE {name} (a Int8) ENGINE = MergeTree ORDER BY a COMMENT 'theirs'");
+        await ScratchClickHouse.ExecuteAsync(
+            Shards[1], $"CREATE OR REPLACE TABLE {name} (a Int8) ENGINE = MergeTree ORDER BY a COMMENT 'theirs'");
         TableState besideOurs = await Table.InspectAsync(default);
         await Scratch.ExecuteAsync("DROP TABLE sensor_data");
         await Scratch.ExecuteAsync("DROP TABLE sensor_data_local");
@@ -106,12 +108,14 @@ public sealed class ClickHouseClusterTests(Subject.ClickHouseCluster subject)
         using var proxy = new FaultyProxy(Shards[1].Endpoint.Port);
         string url = $"{Scratch.Url}&nodes={Shards[0].Endpoint}";
 
-        await DatabaseRegistry.Resolve($"{url},127.0.0.1:{proxy.Port}").Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
+        await DatabaseRegistry.Resolve($"{url},127.0.0.1:{proxy.Port}").Table.CreateAsync(
+            SortOrder.SensorTime, Manifest, default);
 
         Assert.True(proxy.BytesToServer > 0);
         await AssertFailsAsync(DatabaseFault.Setup, "has 2 shards", InspectAsync(url));
     }
 
     [Fact]
-    public Task A_misspelt_cluster_is_corrected() => AssertFailsAsync(DatabaseFault.Setup, "Did you mean", InspectAsync(Scratch.Url + "x"));
+    public Task A_misspelt_cluster_is_corrected() =>
+        AssertFailsAsync(DatabaseFault.Setup, "Did you mean", InspectAsync(Scratch.Url + "x"));
 }

@@ -11,6 +11,7 @@ public sealed class ConnectTimeoutTests
         using var silent = new CannedServer("");
 
         await Task.WhenAll(Schemes.Select(scheme =>
-            AssertFailsAsync(DatabaseFault.Unavailable, "did not answer within 5 s", InspectAsync($"{scheme}://u:p@127.0.0.1:{silent.Port}"))));
+            AssertFailsAsync(DatabaseFault.Unavailable, "did not answer within 5 s", InspectAsync(
+                $"{scheme}://u:p@127.0.0.1:{silent.Port}"))));
     }
 }

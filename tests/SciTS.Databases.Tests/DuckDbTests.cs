@@ -31,9 +31,17 @@ public sealed class DuckDbTests(Subject.DuckDb subject) : DatabaseContract(subje
     public async Task The_file_is_free_between_calls_and_a_lock_on_it_is_explained()
     {
         await LoadAsync([(T0, 1, 1)]);
-        const string HoldLock = "import fcntl, sys; f = open(sys.argv[1], 'r+'); fcntl.lockf(f, fcntl.LOCK_EX | fcntl.LOCK_NB); print('held'); input()";
-        using Process other = Process.Start(
-            new ProcessStartInfo("python3", ["-uc", HoldLock, FilePath]) { RedirectStandardInput = true, RedirectStandardOutput = true })!;
+        const string HoldLock = """
+            import fcntl, sys
+            file = open(sys.argv[1], 'r+')
+            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            input('held\n')
+            """;
+        using Process other = Process.Start(new ProcessStartInfo("python3", ["-uc", HoldLock, FilePath])
+        {
+            RedirectStandardInput = true,
+            RedirectStandardOutput = true,
+        })!;
         try
         {
             Assert.Equal("held", await other.StandardOutput.ReadLineAsync());
@@ -64,9 +72,11 @@ public sealed class DuckDbTests(Subject.DuckDb subject) : DatabaseContract(subje
     {
         using var folder = new TempFolder();
 
-        await AssertFailsAsync(DatabaseFault.Setup, "create it first", InspectAsync($"duckdb:{folder.PathOf("missing/a.duckdb")}"));
         await AssertFailsAsync(
-            DatabaseFault.Setup, "does not exist", DatabaseRegistry.Resolve("duckdb:a.duckdb", folder.Path).AskAsync(new RawQuery(AllTime, [1])));
+            DatabaseFault.Setup, "create it first", InspectAsync($"duckdb:{folder.PathOf("missing/a.duckdb")}"));
+        await AssertFailsAsync(
+            DatabaseFault.Setup, "does not exist", DatabaseRegistry.Resolve("duckdb:a.duckdb", folder.Path).AskAsync(
+                new RawQuery(AllTime, [1])));
 
         Assert.Empty(Directory.GetFileSystemEntries(folder.Path));
     }

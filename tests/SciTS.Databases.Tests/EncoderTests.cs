@@ -38,13 +38,15 @@ public sealed class EncoderTests
     public void Line_protocol_keeps_every_bit() => AssertRoundTrip(new LineEncoder(SampleTable.Benchmark), bytes =>
         from line in Encoding.UTF8.GetString(bytes).Split('\n').SkipLast(1)
         let parts = line.Split(' ', '=')
-        select (Integer(parts[4]), Integer(parts[1]), BitConverter.DoubleToInt64Bits(double.Parse(parts[3], CultureInfo.InvariantCulture))));
+        select (Integer(parts[4]), Integer(parts[1]), BitConverter.DoubleToInt64Bits(
+            double.Parse(parts[3], CultureInfo.InvariantCulture))));
 
     [Fact]
     public void Binary_COPY_keeps_every_bit() => AssertRoundTrip(new CopyEncoder(), bytes =>
     {
         Assert.Equal("5047434F50590AFF0D0A000000000000000000" + "FFFF", Convert.ToHexString([.. bytes[..19], .. bytes[^2..]]));
-        return bytes[19..^2].Chunk(38).Select(row => (Field(row, 0) + Micros.FromUtc(new DateTime(2000, 1, 1)), Field(row, 1), Field(row, 2)));
+        return bytes[19..^2].Chunk(38).Select(
+            row => (Field(row, 0) + Micros.FromUtc(new DateTime(2000, 1, 1)), Field(row, 1), Field(row, 2)));
 
         static long Field(byte[] row, int index) => BinaryPrimitives.ReadInt64BigEndian(row.AsSpan(6 + (12 * index)));
     });
@@ -68,7 +70,8 @@ public sealed class EncoderTests
     public void A_second_batch_allocates_nothing()
     {
         using SampleBatch batch = BatchOf(Ids(0, 5000).Select(row => (T0 + row, row, row / 4.0)));
-        foreach (BatchEncoder encoder in new BatchEncoder[] { new LineEncoder(SampleTable.Benchmark), new CopyEncoder(), new NativeEncoder() })
+        BatchEncoder[] encoders = [new LineEncoder(SampleTable.Benchmark), new CopyEncoder(), new NativeEncoder()];
+        foreach (BatchEncoder encoder in encoders)
         {
             encoder.Encode(batch);
             long before = GC.GetAllocatedBytesForCurrentThread();
@@ -80,7 +83,8 @@ public sealed class EncoderTests
     private static long Integer(string text) => long.Parse(text, CultureInfo.InvariantCulture);
 
     /// <summary>One encoder takes all batches, under a culture that writes numbers in another way.</summary>
-    private static void AssertRoundTrip(BatchEncoder encoder, Func<byte[], IEnumerable<Row>> decode) => AnySamples.ForAll(200, samples =>
+    private static void AssertRoundTrip(
+        BatchEncoder encoder, Func<byte[], IEnumerable<Row>> decode) => AnySamples.ForAll(200, samples =>
     {
         using SampleBatch batch = BatchOf(samples);
         CultureInfo original = CultureInfo.CurrentCulture;
@@ -88,6 +92,7 @@ public sealed class EncoderTests
         byte[] bytes = [.. encoder.Encode(batch)];
         CultureInfo.CurrentCulture = original;
 
-        Assert.Equal(samples.Select(sample => (sample.Item1, sample.Item2, BitConverter.DoubleToInt64Bits(sample.Item3))), decode(bytes));
+        Assert.Equal(
+            samples.Select(sample => (sample.Item1, sample.Item2, BitConverter.DoubleToInt64Bits(sample.Item3))), decode(bytes));
     });
 }

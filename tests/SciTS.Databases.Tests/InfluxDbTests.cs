@@ -64,7 +64,8 @@ public sealed class InfluxDbTests(Subject.InfluxDb subject) : ServerContract(sub
             logIsFull = false;
             await session.ReadAsync(
                 "SHOW STATS FOR 'tsm1_wal'",
-                log => logIsFull |= log.Tag("database") == Address.Database && log.Records().Single()["currentSegmentDiskBytes"].Length > 5,
+                log => logIsFull |= log.Tag("database") == Address.Database
+                    && log.Records().Single()["currentSegmentDiskBytes"].Length > 5,
                 patience.Token);
         }
     }

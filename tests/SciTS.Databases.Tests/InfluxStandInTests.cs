@@ -3,7 +3,9 @@ using SciTS.Databases.InfluxDb;
 
 namespace SciTS.Databases.Tests;
 
-/// <summary>InfluxDB 2.x and 3 as their documentation describes them, and failures that the test server cannot be made to give.</summary>
+/// <summary>
+/// InfluxDB 2.x and 3 as their documentation describes them, and failures that the test server cannot be made to give.
+/// </summary>
 public sealed class InfluxStandInTests
 {
     private const string NoRows = """{"results":[{"statement_id":0}]}""";
@@ -12,9 +14,12 @@ public sealed class InfluxStandInTests
     private const string ManifestLine = "sensor_data scits_manifest=\"{}\" 0\n";
 
     [Theory]
-    [InlineData(400, """{"error":"partial write: max-values-per-tag limit exceeded (100000/100000)"}""", DatabaseFault.Setup, "max-values-per-tag = 0")]
-    [InlineData(400, """{"error":"partial write: points beyond retention policy dropped=1"}""", DatabaseFault.Setup, "infinite retention")]
-    [InlineData(422, """{"code":"unprocessable entity","message":"field type conflict"}""", DatabaseFault.Refused, "reported: field type conflict.")]
+    [InlineData(400, """{"error":"partial write: max-values-per-tag limit exceeded (100000/100000)"}""",
+        DatabaseFault.Setup, "max-values-per-tag = 0")]
+    [InlineData(400, """{"error":"partial write: points beyond retention policy dropped=1"}""",
+        DatabaseFault.Setup, "infinite retention")]
+    [InlineData(422, """{"code":"unprocessable entity","message":"field type conflict"}""",
+        DatabaseFault.Refused, "reported: field type conflict.")]
     [InlineData(404, """{"error":"database not found: \"db\""}""", DatabaseFault.Setup, "database not found")]
     [InlineData(413, "", DatabaseFault.Setup, "smaller batches")]
     [InlineData(500, """{"error":"timeout"}""", DatabaseFault.Unavailable, "timeout")]
@@ -29,7 +34,8 @@ public sealed class InfluxStandInTests
     }
 
     [Theory]
-    [InlineData(NoRows + """{"results":[{"error":"query-timeout limit exceeded"}]}""", DatabaseFault.Unavailable, "query-timeout")]
+    [InlineData(
+        NoRows + """{"results":[{"error":"query-timeout limit exceeded"}]}""", DatabaseFault.Unavailable, "query-timeout")]
     [InlineData("""{"error":"no such function"}""", DatabaseFault.Refused, "no such function")]
     [InlineData("""{"results":[{"series":[{"values":[[1,2]],"partial":true}]}]}""", DatabaseFault.Setup, "only a part")]
     [InlineData("""{"results":[{"series":[{"values":[[1,2]]}],"partial":true}]}""", DatabaseFault.Setup, "only a part")]
@@ -83,7 +89,10 @@ public sealed class InfluxStandInTests
             storage_tsm_files_disk_bytes{bucket="b1",id="3"} 7
             """;
         using HttpStandIn server = Serve(
-            "v2.7.1", ("GET /api/v2/buckets", new Reply(200, OneBucket)), ("GET /metrics", new Reply(200, Metrics)), ("GET /api/v2/config", new Reply(401)));
+            "v2.7.1",
+            ("GET /api/v2/buckets", new Reply(200, OneBucket)),
+            ("GET /metrics", new Reply(200, Metrics)),
+            ("GET /api/v2/config", new Reply(401)));
 
         Assert.Equal(new DiskUsage(1_500_007, Settled: true), await Resolve(server).Table.SettleAsync(Patience, default));
         Assert.Empty((await Resolve(server).InspectAsync(default)).Settings);
@@ -92,7 +101,8 @@ public sealed class InfluxStandInTests
     [Fact]
     public async Task Version_3_gets_a_database()
     {
-        using HttpStandIn server = Serve("3.4.0", ("GET /api/v3/configure/database", new Reply(200, """[{"iox::database":"_internal"}]""")));
+        using HttpStandIn server = Serve(
+            "3.4.0", ("GET /api/v3/configure/database", new Reply(200, """[{"iox::database":"_internal"}]""")));
 
         await Resolve(server).Table.CreateAsync(SortOrder.SensorTime, "{}", default);
 
@@ -125,10 +135,12 @@ public sealed class InfluxStandInTests
     public async Task VictoriaMetrics_understands_a_version_2_write()
     {
         var peer = new Uri(Environment.GetEnvironmentVariable("SCITS_VICTORIAMETRICS_URL")
-            ?? throw new InvalidOperationException("SCITS_VICTORIAMETRICS_URL is not set. Run: deploy/servers up victoriametrics"));
+            ?? throw new InvalidOperationException(
+                "SCITS_VICTORIAMETRICS_URL is not set. Run: deploy/servers up victoriametrics"));
         long sensor = Micros.Now;
         using SampleBatch batch = BatchOf([(T0 + 1000, sensor, 2147483647), (T0 + 2000, sensor, -0.25)]);
-        using var http = new InfluxHttp(ServerUrlParser.Resolve(InfluxDatabase.Kind, $"influxdb://{peer.Authority}/db?org=o&token=t"));
+        using var http = new InfluxHttp(
+            ServerUrlParser.Resolve(InfluxDatabase.Kind, $"influxdb://{peer.Authority}/db?org=o&token=t"));
         using var session = new InfluxSession(http, "2.7.1");
 
         await session.WriteAsync(new LineEncoder(SampleTable.Benchmark).Encode(batch), default);
@@ -143,7 +155,9 @@ public sealed class InfluxStandInTests
         }
 
         JsonElement series = JsonSerializer.Deserialize<JsonElement>(stored);
-        Assert.Equal("[2147483647,-0.25] [1640995200001,1640995200002]", $"{series.GetProperty("values")} {series.GetProperty("timestamps")}");
+        Assert.Equal(
+            "[2147483647,-0.25] [1640995200001,1640995200002]",
+            $"{series.GetProperty("values")} {series.GetProperty("timestamps")}");
     }
 
     /// <summary>Any other request gets a 204.</summary>

@@ -20,6 +20,7 @@ public sealed class NullDatabaseTests
     {
         await using ISampleWriter writer = await DatabaseRegistry.Resolve("null").OpenWriterAsync(default);
 
-        await Assert.ThrowsAnyAsync<OperationCanceledException>(() => writer.WriteAsync([], new CancellationToken(canceled: true)));
+        await Assert.ThrowsAnyAsync<OperationCanceledException>(
+            () => writer.WriteAsync([], new CancellationToken(canceled: true)));
     }
 }

@@ -17,7 +17,8 @@ public abstract class PostgresContract(Subject subject) : ServerContract(subject
 
     [Fact]
     public Task A_missing_database_points_to_createdb() =>
-        AssertFailsAsync(DatabaseFault.Setup, "createdb", InspectAsync(ScratchServer.TextOf(Address with { Database = "scits_test_missing" })));
+        AssertFailsAsync(DatabaseFault.Setup, "createdb", InspectAsync(
+            ScratchServer.TextOf(Address with { Database = "scits_test_missing" })));
 
     [Fact]
     public async Task A_refused_row_fails_its_whole_batch()
@@ -33,7 +34,8 @@ public abstract class PostgresContract(Subject subject) : ServerContract(subject
     [Fact]
     public async Task Settings_of_the_database_show_in_the_durability_but_not_in_the_answers()
     {
-        await ConfigureAsync("SET synchronous_commit = off", "SET timezone = ''Asia/Kathmandu''", "SET standard_conforming_strings = off");
+        await ConfigureAsync(
+            "SET synchronous_commit = off", "SET timezone = ''Asia/Kathmandu''", "SET standard_conforming_strings = off");
         try
         {
             await LoadAsync([(T0, 1, 1)]);
@@ -41,7 +43,8 @@ public abstract class PostgresContract(Subject subject) : ServerContract(subject
 
             Assert.False((await Database.InspectAsync(default)).Durable);
             Assert.Equal(@"a\n", (await Table.InspectAsync(default)).Manifest);
-            Assert.Equal([new(T0, 1, 1)], await Database.AskAsync(new DownsampleQuery(new(T0, T0 + 1), [1], Micros.Day, Aggregate.Avg)));
+            Assert.Equal(
+                [new(T0, 1, 1)], await Database.AskAsync(new DownsampleQuery(new(T0, T0 + 1), [1], Micros.Day, Aggregate.Avg)));
         }
         finally
         {
@@ -50,8 +53,8 @@ public abstract class PostgresContract(Subject subject) : ServerContract(subject
 
         Assert.True((await Database.InspectAsync(default)).Durable);
 
-        Task ConfigureAsync(params string[] changes) => Scratch.ExecuteAsync(
-            $"DO $$ BEGIN {string.Concat(changes.Select(change => $"EXECUTE format('ALTER DATABASE %I {change}', current_database());"))} END $$");
+        Task ConfigureAsync(params string[] changes) => Scratch.ExecuteAsync(string.Join(';', changes.Select(change =>
+            $"DO $$ BEGIN EXECUTE format('ALTER DATABASE %I {change}', current_database()); END $$")));
     }
 }
 
@@ -72,7 +75,8 @@ public sealed class PostgresTests(Subject.Postgres subject) : PostgresContract(s
 
         Assert.False(usage.Settled);
         using var deadline = new CancellationTokenSource(Patience);
-        while (await blocker.ScalarAsync("SELECT count(*) FROM pg_locks WHERE relation = 'sensor_data'::regclass AND NOT granted", default) != "0")
+        const string Waiters = "SELECT count(*) FROM pg_locks WHERE relation = 'sensor_data'::regclass AND NOT granted";
+        while (await blocker.ScalarAsync(Waiters, default) != "0")
         {
             await Task.Delay(20, deadline.Token);
         }
@@ -82,7 +86,8 @@ public sealed class PostgresTests(Subject.Postgres subject) : PostgresContract(s
 public sealed class TimescaleTests(Subject.Timescale subject) : PostgresContract(subject), IClassFixture<Subject.Timescale>
 {
     [Fact]
-    public Task Chunks_last_twelve_hours() => AssertSchemaAsync(SortOrder.SensorTime, "chunk_time_interval => INTERVAL '12 hours'");
+    public Task Chunks_last_twelve_hours() =>
+        AssertSchemaAsync(SortOrder.SensorTime, "chunk_time_interval => INTERVAL '12 hours'");
 
     [Fact]
     public async Task The_table_is_compressed_or_a_note_says_why_not()
@@ -91,6 +96,7 @@ public sealed class TimescaleTests(Subject.Timescale subject) : PostgresContract
 
         bool compressed = (await Table.DescribeAsync(default)).Contains("segmented by sensor_id");
 
-        Assert.Contains(compressed ? "are compressed" : "no compression", Assert.Single((await Database.InspectAsync(default)).Notes));
+        Assert.Contains(
+            compressed ? "are compressed" : "no compression", Assert.Single((await Database.InspectAsync(default)).Notes));
     }
 }

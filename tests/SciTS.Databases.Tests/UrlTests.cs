@@ -13,7 +13,8 @@ public sealed class UrlTests
 
     [Fact]
     public void The_names_are_those_of_the_databases() =>
-        Assert.Equal(["clickhouse", "influxdb", "timescale", "postgres", "duckdb", "null"], DatabaseRegistry.Names.Select(name => DatabaseRegistry.Resolve(name).Name));
+        Assert.Equal(["clickhouse", "influxdb", "timescale", "postgres", "duckdb", "null"], DatabaseRegistry.Names.Select(
+            name => DatabaseRegistry.Resolve(name).Name));
 
     [Theory]
     [InlineData("ClickHouse://db.example", "clickhouse://db.example:8123/scits")]
@@ -118,7 +119,8 @@ public sealed class UrlTests
         Gen.Select(text, text, text, text).ForAll(2000, parts =>
         {
             string[] escaped = Array.ConvertAll([parts.Item1, parts.Item2, parts.Item3, parts.Item4], Uri.EscapeDataString);
-            ServerUrl url = ServerUrlParser.Resolve(InfluxDatabase.Kind, $"influxdb://{escaped[0]}:{escaped[1]}@h/{escaped[2]}?org={escaped[3]}");
+            ServerUrl url = ServerUrlParser.Resolve(
+                InfluxDatabase.Kind, $"influxdb://{escaped[0]}:{escaped[1]}@h/{escaped[2]}?org={escaped[3]}");
             Assert.Equal(parts, (url.User, url.Password, url.Database, url.Option("org")!));
         });
     }
@@ -126,7 +128,8 @@ public sealed class UrlTests
     [Fact]
     public void No_raw_password_shows_in_an_address_or_a_message()
     {
-        Gen<string> password = Gen.OneOfConst(Secret, "@", ":", "/", "?", "#", "&", "=", "%", "12", "org=").Array[1, 7].Select(string.Concat);
+        Gen<string> password = Gen.OneOfConst(Secret, "@", ":", "/", "?", "#", "&", "=", "%", "12", "org=").Array[1, 7].Select(
+            string.Concat);
 
         Gen.Select(Gen.OneOfConst("influxdb", "postgres", "clickhouse", "mysql"), password)
             .ForAll(20_000, typed => Assert.DoesNotContain(Secret, Outcome($"{typed.Item1}://me:{typed.Item2}@host/db")));

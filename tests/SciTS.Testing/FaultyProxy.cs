@@ -1,5 +1,6 @@
 using System.Net;
 using System.Net.Sockets;
+using System.Text;
 
 namespace SciTS.Testing;
 
@@ -12,6 +13,8 @@ public sealed class FaultyProxy : IDisposable, IAsyncDisposable
     private TaskCompletionSource? stall;
     private CancellationTokenSource connections = new();
     private volatile bool swallowing;
+    private volatile byte[]? swallowMarker;
+    private volatile bool hasSwallowed;
     private long bytesToServer;
 
     public FaultyProxy(int serverPort)
@@ -25,6 +28,9 @@ public sealed class FaultyProxy : IDisposable, IAsyncDisposable
     public int Port { get; }
 
     public long BytesToServer => Interlocked.Read(ref bytesToServer);
+
+    /// <summary>Whether an answer was dropped since the last <see cref="Resume"/>.</summary>
+    public bool HasSwallowed => hasSwallowed;
 
     /// <summary>Holds back all bytes in both directions, also on new connections.</summary>
     public void Stall()
@@ -47,12 +53,16 @@ public sealed class FaultyProxy : IDisposable, IAsyncDisposable
     /// <summary>Forwards requests but drops the answers.</summary>
     public void SwallowReplies() => swallowing = true;
 
+    /// <summary>Drops the answers from the first request on that contains this text, such as COMMIT.</summary>
+    public void SwallowRepliesTo(string marker) => swallowMarker = Encoding.UTF8.GetBytes(marker);
+
     /// <summary>Ends every fault.</summary>
     public void Resume()
     {
         lock (gate)
         {
-            swallowing = false;
+            swallowMarker = null;
+            swallowing = hasSwallowed = false;
             stall?.SetResult();
             stall = null;
             if (connections.IsCancellationRequested)
@@ -99,7 +109,8 @@ public sealed class FaultyProxy : IDisposable, IAsyncDisposable
             {
                 client.NoDelay = true;
                 await server.ConnectAsync(IPAddress.Loopback, serverPort, cut);
-                await await Task.WhenAny(PumpAsync(client, server, toServer: true, cut), PumpAsync(server, client, toServer: false, cut));
+                await await Task.WhenAny(
+                    PumpAsync(client, server, toServer: true, cut), PumpAsync(server, client, toServer: false, cut));
             }
             catch (Exception error) when (error is SocketException or OperationCanceledException)
             {
@@ -114,11 +125,19 @@ public sealed class FaultyProxy : IDisposable, IAsyncDisposable
         while (await from.ReceiveAsync(buffer, cut) is > 0 and int length)
         {
             await (Volatile.Read(ref stall)?.Task ?? Task.CompletedTask).WaitAsync(cut);
-            if (toServer || !swallowing)
+            if (toServer && swallowMarker is byte[] marker && buffer.AsSpan(0, length).IndexOf(marker) >= 0)
             {
-                Interlocked.Add(ref bytesToServer, toServer ? length : 0);
-                await to.SendAsync(buffer.AsMemory(0, length), cut);
+                swallowing = true;
             }
+
+            if (!toServer && swallowing)
+            {
+                hasSwallowed = true;
+                continue;
+            }
+
+            Interlocked.Add(ref bytesToServer, toServer ? length : 0);
+            await to.SendAsync(buffer.AsMemory(0, length), cut);
         }
     }
 }

@@ -1,6 +1,8 @@
 namespace SciTS.Testing;
 
-/// <summary>A database of a test's own, on the server that SCITS_NAME_URL names, with a way in that bypasses the benchmark.</summary>
+/// <summary>
+/// A database of a test's own, on the server that SCITS_NAME_URL names, with a way in that bypasses the benchmark.
+/// </summary>
 public abstract class ScratchDatabase : IAsyncDisposable
 {
     private protected ScratchDatabase()

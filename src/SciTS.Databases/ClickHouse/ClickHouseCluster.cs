@@ -3,7 +3,9 @@ using SciTS.Databases.Sql;
 
 namespace SciTS.Databases.ClickHouse;
 
-/// <summary>A cluster in the server's remote_servers. Each shard is administered directly, since ON CLUSTER needs a Keeper.</summary>
+/// <summary>
+/// A cluster in the server's remote_servers. Each shard is administered directly, since ON CLUSTER needs a Keeper.
+/// </summary>
 internal sealed class ClickHouseCluster
 {
     public const string ClusterOption = "cluster";
@@ -17,11 +19,13 @@ internal sealed class ClickHouseCluster
 
     public static ClickHouseCluster? Of(ServerUrl url)
     {
-        Endpoint[]? nodes = url.Option(NodesOption)?.Split(',').Select(node => ServerUrlParser.ParseEndpoint(node, url.Endpoint.Port)
-            ?? throw new BadInputException("The clickhouse URL must list its nodes as host:port,host:port.")).ToArray();
+        Endpoint[]? nodes = url.Option(NodesOption)?.Split(',').Select(ParseNode).ToArray();
         return url.Option(ClusterOption) is { } name ? new ClickHouseCluster(name, nodes)
             : nodes is null ? null
             : throw new BadInputException("The clickhouse URL lists nodes but names no cluster; add cluster=NAME.");
+
+        Endpoint ParseNode(string node) => ServerUrlParser.ParseEndpoint(node, url.Endpoint.Port)
+            ?? throw new BadInputException("The clickhouse URL must list its nodes as host:port,host:port.");
     }
 
     /// <returns>The HTTP address of each shard. The server that the URL names keeps that address.</returns>
@@ -31,7 +35,8 @@ internal sealed class ClickHouseCluster
         Endpoint[] nodes = givenNodes ?? await AskForPortsAsync(entry, members, cancel);
         return nodes.Length == members.Length
             ? [.. members.Zip(nodes, (member, node) => member.IsEntry ? entry.Url : entry.Url with { Endpoint = node })]
-            : throw Unfit(entry, Invariant($"has {members.Length} shards; list that many nodes in the URL, in the order of the shards"));
+            : throw Unfit(
+                entry, Invariant($"has {members.Length} shards; list that many nodes in the URL, in the order of the shards"));
     }
 
     private async Task<Member[]> ReadMembersAsync(ClickHouseSession entry, CancellationToken cancel)
@@ -42,7 +47,8 @@ internal sealed class ClickHouseCluster
         if (replicas.Count == 0)
         {
             throw new DatabaseException(
-                DatabaseFault.Setup, $"{entry.Url.Server} knows no cluster '{Name}'. {Spelling.Suggest(Name, all.Select(row => row[0]))}");
+                DatabaseFault.Setup,
+                $"{entry.Url.Server} knows no cluster '{Name}'. {Spelling.Suggest(Name, all.Select(row => row[0]))}");
         }
 
         return replicas.Exists(row => row[1] != "1")
@@ -54,7 +60,11 @@ internal sealed class ClickHouseCluster
     {
         string port = entry.Url.Tls ? "https_port" : "http_port";
         List<string[]> ports = await entry.QueryAsync(
-            $"SELECT port FROM cluster({ClickHouseSql.Literal(Name)}, view(SELECT getServerPort('{port}') AS port)) ORDER BY _shard_num", cancel);
+            $"""
+            SELECT port FROM cluster({ClickHouseSql.Literal(Name)}, view(SELECT getServerPort('{port}') AS port))
+            ORDER BY _shard_num
+            """,
+            cancel);
         return [.. members.Zip(ports, (member, row) => new Endpoint(member.Host, (int)TextRows.ToInt64(row[0])))];
     }
 

@@ -32,11 +32,14 @@ internal sealed class ClickHouseDatabase(ServerUrl url) : IBenchmarkDatabase
 
         // With the writers' settings, so that the server reports those, or refuses them before any work.
         using ClickHouseSession session = await ClickHouseSession.OpenAsync(url, ClickHouseWriter.Settings, cancel);
-        Dictionary<string, string> settings = (await session.QueryAsync($"SELECT * FROM ({SettingsQuery}) ORDER BY name", cancel)).ToSettings();
-        bool durable = settings.GetValueOrDefault("fsync_after_insert") == "1" && settings.GetValueOrDefault("fsync_part_directory") == "1";
+        Dictionary<string, string> settings =
+            (await session.QueryAsync($"SELECT * FROM ({SettingsQuery}) ORDER BY name", cancel)).ToSettings();
+        bool durable =
+            settings.GetValueOrDefault("fsync_after_insert") == "1" && settings.GetValueOrDefault("fsync_part_directory") == "1";
         string[] notes = cluster is null
             ? []
-            : [Invariant($"The table is sharded by sensor over {(await cluster.FindShardsAsync(session, cancel)).Length} servers.")];
+            : [Invariant(
+                $"The table is sharded by sensor over {(await cluster.FindShardsAsync(session, cancel)).Length} servers.")];
         return new ServerInfo(session.Version, durable, settings, notes);
     }
 

@@ -7,7 +7,8 @@ internal sealed record TableEntry(string Name, string Engine, string Comment);
 /// <summary>Makes, finds and drops tables in the database of a session's URL.</summary>
 internal static class ClickHouseDdl
 {
-    public static async Task<List<TableEntry>> FindTablesAsync(this ClickHouseSession session, string[] names, CancellationToken cancel)
+    public static async Task<List<TableEntry>> FindTablesAsync(
+        this ClickHouseSession session, string[] names, CancellationToken cancel)
     {
         List<string[]> tables = await session.QueryAsync(
             $"""
@@ -18,12 +19,14 @@ internal static class ClickHouseDdl
         return tables.ConvertAll(row => new TableEntry(row[0], row[1], row[2]));
     }
 
-    public static async Task CreateTableAsync(this ClickHouseSession session, string name, string definition, string comment, CancellationToken cancel)
+    public static async Task CreateTableAsync(
+        this ClickHouseSession session, string name, string definition, string comment, CancellationToken cancel)
     {
         // Asked first, because IF NOT EXISTS needs the right to create a database even when it exists.
-        if (await session.QueryAsync($"SELECT name FROM system.databases WHERE name = {Literal(session.Url.Database)}", cancel) is [])
+        string database = session.Url.Database;
+        if (await session.QueryAsync($"SELECT name FROM system.databases WHERE name = {Literal(database)}", cancel) is [])
         {
-            await session.ExecuteAsync($"CREATE DATABASE IF NOT EXISTS {Identifier(session.Url.Database)}", cancel);
+            await session.ExecuteAsync($"CREATE DATABASE IF NOT EXISTS {Identifier(database)}", cancel);
         }
 
         await session.ExecuteAsync($"CREATE TABLE {TableIn(session.Url, name)} {definition} COMMENT {Literal(comment)}", cancel);
@@ -38,5 +41,6 @@ internal static class ClickHouseDdl
 
     /// <summary>Frees the disk before it returns, whatever the table's size.</summary>
     public static Task DropTableAsync(this ClickHouseSession session, string name, CancellationToken cancel) =>
-        session.ExecuteAsync($"DROP TABLE IF EXISTS {TableIn(session.Url, name)} SYNC SETTINGS max_table_size_to_drop = 0", cancel);
+        session.ExecuteAsync(
+            $"DROP TABLE IF EXISTS {TableIn(session.Url, name)} SYNC SETTINGS max_table_size_to_drop = 0", cancel);
 }

@@ -1,3 +1,4 @@
+using System.Net;
 using System.Net.Http.Headers;
 using System.Text.RegularExpressions;
 using SciTS.Databases.Http;
@@ -10,22 +11,25 @@ namespace SciTS.Databases.ClickHouse;
 /// </summary>
 internal sealed partial class ClickHouseErrors(ServerUrl url) : DelegatingHandler(HttpTransport.CreateHandler())
 {
-    private static readonly string[] LoginErrors = ["AUTHENTICATION_FAILED", "REQUIRED_PASSWORD", "UNKNOWN_USER", "WRONG_PASSWORD"];
+    private static readonly string[] LoginErrors =
+        ["AUTHENTICATION_FAILED", "REQUIRED_PASSWORD", "UNKNOWN_USER", "WRONG_PASSWORD"];
 
     private static readonly string[] SetupErrors =
     [
-        "ACCESS_DENIED", "CLUSTER_DOESNT_EXIST", "IP_ADDRESS_NOT_ALLOWED", "QUOTA_EXCEEDED", "READONLY", "SETTING_CONSTRAINT_VIOLATION",
-        "UNKNOWN_DATABASE", "UNKNOWN_SETTING", "UNKNOWN_TABLE",
+        "ACCESS_DENIED", "CLUSTER_DOESNT_EXIST", "IP_ADDRESS_NOT_ALLOWED", "QUOTA_EXCEEDED", "READONLY",
+        "SETTING_CONSTRAINT_VIOLATION", "UNKNOWN_DATABASE", "UNKNOWN_SETTING", "UNKNOWN_TABLE",
     ];
 
     private static readonly string[] PassingErrors =
     [
         "ABORTED", "ALL_CONNECTION_TRIES_FAILED", "ATTEMPT_TO_READ_AFTER_EOF", "CANNOT_SCHEDULE_TASK", "KEEPER_EXCEPTION",
         "MEMORY_LIMIT_EXCEEDED", "NETWORK_ERROR", "NOT_ENOUGH_SPACE", "NO_REMOTE_SHARD_AVAILABLE", "QUERY_WAS_CANCELLED",
-        "SERVER_OVERLOADED", "SOCKET_TIMEOUT", "TABLE_IS_READ_ONLY", "TIMEOUT_EXCEEDED", "TOO_MANY_PARTS", "TOO_MANY_SIMULTANEOUS_QUERIES",
+        "SERVER_OVERLOADED", "SOCKET_TIMEOUT", "TABLE_IS_READ_ONLY", "TIMEOUT_EXCEEDED", "TOO_MANY_PARTS",
+        "TOO_MANY_SIMULTANEOUS_QUERIES",
     ];
 
-    private readonly AuthenticationHeaderValue login = HttpTransport.BasicLogin(url.User.Length > 0 ? url.User : "default", url.Password);
+    private readonly AuthenticationHeaderValue login = HttpTransport.BasicLogin(
+        url.User.Length > 0 ? url.User : "default", url.Password);
 
     /// <summary>Finds "Code: 60. DB::Exception: What happened. (UNKNOWN_TABLE)" in <paramref name="text"/>.</summary>
     public static DatabaseException? Find(ServerUrl url, string text)
@@ -39,7 +43,8 @@ internal sealed partial class ClickHouseErrors(ServerUrl url) : DelegatingHandle
         DatabaseFault fault = SetupErrors.Contains(name) ? DatabaseFault.Setup
             : PassingErrors.Contains(name) ? DatabaseFault.Unavailable
             : DatabaseFault.Refused;
-        return LoginErrors.Contains(name) ? Faults.WrongLogin(url) : Faults.Reported(fault, url.Server, error.Groups["message"].Value);
+        return LoginErrors.Contains(name) ? Faults.WrongLogin(url) : Faults.Reported(
+            fault, url.Server, error.Groups["message"].Value);
     }
 
     protected override async Task<HttpResponseMessage> SendAsync(HttpRequestMessage request, CancellationToken cancellationToken)
@@ -47,7 +52,8 @@ internal sealed partial class ClickHouseErrors(ServerUrl url) : DelegatingHandle
         // Set here, because the library fills an empty password from the environment.
         request.Headers.Authorization = login;
         HttpResponseMessage response = await base.SendAsync(request, cancellationToken);
-        bool isClickHouse = response.Headers.NonValidated.Any(header => header.Key.StartsWith("X-ClickHouse-", StringComparison.OrdinalIgnoreCase));
+        bool isClickHouse = response.Headers.NonValidated.Any(
+            header => header.Key.StartsWith("X-ClickHouse-", StringComparison.OrdinalIgnoreCase));
         bool succeeded = isClickHouse && response.IsSuccessStatusCode;
         if (succeeded && request.Content is not StreamContent)
         {
@@ -60,14 +66,16 @@ internal sealed partial class ClickHouseErrors(ServerUrl url) : DelegatingHandle
             string text = await HttpTransport.ReadErrorAsync(response, cancellationToken);
             return succeeded && text.Length == 0
                 ? new HttpResponseMessage(response.StatusCode)
-                : throw Find(url, text) ?? NativePort(text) ?? HttpTransport.Stranger(url, response.StatusCode);
+                : throw Find(url, text) ?? Stranger(response.StatusCode, text);
         }
     }
 
-    private DatabaseException? NativePort(string text) => text.Contains("is for clickhouse-client program", StringComparison.Ordinal)
-        ? new DatabaseException(DatabaseFault.Setup, Invariant(
-            $"{url.Endpoint} is ClickHouse's native port; put its HTTP port in the URL (usually {(url.Tls ? url.Kind.TlsPort : url.Kind.Port)})."))
-        : null;
+    private DatabaseException Stranger(HttpStatusCode status, string text) =>
+        text.Contains("is for clickhouse-client program", StringComparison.Ordinal)
+            ? new DatabaseException(
+                DatabaseFault.Setup,
+                $"{url.Endpoint} is ClickHouse's native port; put its HTTP port in the URL (usually {url.UsualPort}).")
+            : HttpTransport.Stranger(url, status);
 
     [GeneratedRegex(@"Code: \d+\. (DB::\w+: )?(?<message>.*?)( \(version .*)?$", RegexOptions.Multiline)]
     private static partial Regex ErrorText();

@@ -14,7 +14,8 @@ internal sealed class ClickHouseReader(ClickHouseSession session, SampleTable ta
         ("readonly", 2),
     ];
 
-    public override string TextOf(Query query) => ClickHouseSql.Queries.TextOf(query, ClickHouseSql.TableIn(session.Url, table.Name));
+    public override string TextOf(Query query) =>
+        ClickHouseSql.Queries.TextOf(query, ClickHouseSql.TableIn(session.Url, table.Name));
 
     public override ValueTask DisposeAsync()
     {
@@ -23,5 +24,6 @@ internal sealed class ClickHouseReader(ClickHouseSession session, SampleTable ta
     }
 
     protected override Task ReadRowsAsync(Query query, Action<AnswerRow> onRow, CancellationToken cancel) =>
-        session.ReadAsync($"{TextOf(query)}\nFORMAT Native", body => decoder.ReadAsync(body, AnswerShape.Of(query), onRow, cancel), cancel);
+        session.ReadAsync(
+            $"{TextOf(query)}\nFORMAT Native", body => decoder.ReadAsync(body, AnswerShape.Of(query), onRow, cancel), cancel);
 }

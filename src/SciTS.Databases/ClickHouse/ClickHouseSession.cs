@@ -33,14 +33,17 @@ internal sealed class ClickHouseSession : IDisposable
     public string Version => driver.ServerVersion;
 
     /// <summary>For short answers: the server holds them back until the end, so that an error gets its status.</summary>
-    public static Task<ClickHouseSession> OpenAsync(ServerUrl url, CancellationToken cancel) => OpenAsync(url, [("wait_end_of_query", 1)], cancel);
+    public static Task<ClickHouseSession> OpenAsync(ServerUrl url, CancellationToken cancel) =>
+        OpenAsync(url, [("wait_end_of_query", 1)], cancel);
 
-    public static async Task<ClickHouseSession> OpenAsync(ServerUrl url, (string Name, object Value)[] settings, CancellationToken cancel)
+    public static async Task<ClickHouseSession> OpenAsync(
+        ServerUrl url, (string Name, object Value)[] settings, CancellationToken cancel)
     {
         var session = new ClickHouseSession(url);
         try
         {
-            await HttpTransport.GreetAsync(url, limited => HttpTransport.GuardAsync(url, () => session.GreetAsync(limited), limited), cancel);
+            await HttpTransport.GreetAsync(
+                url, limited => HttpTransport.GuardAsync(url, () => session.GreetAsync(limited), limited), cancel);
         }
         catch
         {
@@ -91,7 +94,8 @@ internal sealed class ClickHouseSession : IDisposable
 
     public Task InsertAsync(string sql, ArraySegment<byte> data, CancellationToken cancel) => HttpTransport.GuardAsync(
         Url,
-        () => driver.PostStreamAsync(sql, new MemoryStream(data.Array!, data.Offset, data.Count, writable: false), isCompressed: false, cancel),
+        () => driver.PostStreamAsync(
+            sql, new MemoryStream(data.Array!, data.Offset, data.Count, writable: false), isCompressed: false, cancel),
         cancel);
 
     public void Dispose()

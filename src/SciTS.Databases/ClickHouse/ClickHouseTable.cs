@@ -23,7 +23,8 @@ internal sealed class ClickHouseTable(ServerUrl url, ClickHouseCluster? cluster)
         if (cluster is not null)
         {
             await OnEachShardAsync(
-                async shard => onShards.AddRange(await shard.FindTablesAsync(shard.Url == url ? [ShardName] : [Name, ShardName], cancel)),
+                async shard =>
+                    onShards.AddRange(await shard.FindTablesAsync(shard.Url == url ? [ShardName] : [Name, ShardName], cancel)),
                 cancel);
         }
 
@@ -80,7 +81,8 @@ internal sealed class ClickHouseTable(ServerUrl url, ClickHouseCluster? cluster)
 
     public async Task<DiskUsage> SettleAsync(TimeSpan patience, CancellationToken cancel)
     {
-        bool settled = await TimeLimit.TryAsync(patience, limited => OnEachStoreAsync(store => store.MergeAsync(limited), limited), cancel);
+        bool settled = await TimeLimit.TryAsync(
+            patience, limited => OnEachStoreAsync(store => store.MergeAsync(limited), limited), cancel);
         long bytes = 0;
         await OnEachStoreAsync(async store => bytes += await store.MeasureAsync(cancel), cancel);
         return new DiskUsage(bytes, settled);

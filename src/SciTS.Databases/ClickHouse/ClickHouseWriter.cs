@@ -17,7 +17,8 @@ internal sealed class ClickHouseWriter(ClickHouseSession session) : ISampleWrite
         ("max_partitions_per_insert_block", 0),
     ];
 
-    public Task WriteAsync(SampleBatch batch, CancellationToken cancel) => session.InsertAsync(insert, encoder.Encode(batch), cancel);
+    public Task WriteAsync(SampleBatch batch, CancellationToken cancel) =>
+        session.InsertAsync(insert, encoder.Encode(batch), cancel);
 
     public ValueTask DisposeAsync()
     {

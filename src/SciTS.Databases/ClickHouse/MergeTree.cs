@@ -36,7 +36,10 @@ internal sealed class MergeTree(ClickHouseSession session, string name)
     public async Task<long> MeasureAsync(CancellationToken cancel)
     {
         List<string[]> size = await session.QueryAsync(
-            $"SELECT sum(bytes_on_disk) FROM system.parts WHERE active AND database = {Literal(session.Url.Database)} AND table = '{name}'",
+            $"""
+            SELECT sum(bytes_on_disk) FROM system.parts
+            WHERE active AND database = {Literal(session.Url.Database)} AND table = '{name}'
+            """,
             cancel);
         return TextRows.ToInt64(size[0][0]);
     }

@@ -21,7 +21,8 @@ internal sealed class NativeEncoder : BatchEncoder
         return output.Length - rest.Length;
     }
 
-    private static void WriteColumn(ref Span<byte> rest, ReadOnlySpan<byte> name, ReadOnlySpan<byte> type, ReadOnlySpan<byte> values)
+    private static void WriteColumn(
+        ref Span<byte> rest, ReadOnlySpan<byte> name, ReadOnlySpan<byte> type, ReadOnlySpan<byte> values)
     {
         WriteCount(ref rest, name.Length);
         WriteBytes(ref rest, name);

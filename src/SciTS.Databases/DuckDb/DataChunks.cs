@@ -48,7 +48,8 @@ internal sealed class DataChunks : IDisposable
 
     private static unsafe void Copy<T>(Span<T> values, DuckDBDataChunk chunk, int column)
         where T : unmanaged =>
-        values.CopyTo(new Span<T>(NativeMethods.Vectors.DuckDBVectorGetData(DuckDBDataChunkGetVector(chunk, column)), values.Length));
+        values.CopyTo(
+            new Span<T>(NativeMethods.Vectors.DuckDBVectorGetData(DuckDBDataChunkGetVector(chunk, column)), values.Length));
 
     private static void Check(DuckDBState state, DuckDBAppender appender)
     {

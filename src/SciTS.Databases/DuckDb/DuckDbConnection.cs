@@ -11,20 +11,22 @@ internal sealed class DuckDbConnection : AdoConnection, ISampleWriter
     private readonly DuckDbFile file;
     private readonly DuckDBConnection driver;
     private readonly DataChunks chunks = new();
+    private readonly WorkerThread worker = new();
 
     private DuckDbConnection(DuckDbFile file, DuckDBConnection driver)
         : base(driver) => (this.file, this.driver) = (file, driver);
 
     public static async Task<DuckDbConnection> OpenAsync(DuckDbFile file, CancellationToken cancel)
     {
-        DuckDbConnection connection = await Faults.GuardAsync(() => Task.FromResult(Prepare(file)), error => Explain(file, error), cancel);
+        DuckDbConnection connection = await Faults.GuardAsync(
+            () => Task.FromResult(Prepare(file)), error => Explain(file, error), cancel);
         await connection.OpenAsync(() => connection.RefuseDataFileAsync(cancel), cancel);
         return connection;
     }
 
     public async Task WriteAsync(SampleBatch batch, CancellationToken cancel)
     {
-        ThrowIfAbandoned();
+        ThrowIfUnusable();
         chunks.Fill(batch);
         await RunAsync(
             stop =>
@@ -35,13 +37,13 @@ internal sealed class DuckDbConnection : AdoConnection, ISampleWriter
             cancel);
     }
 
-    /// <summary>DuckDB works on the calling thread, and many writers would starve the thread pool.</summary>
-    protected override Task Start(Func<Task> call) => OnOwnThread(call);
+    protected override Task Start(Func<Task> call) => worker.RunAsync(call);
 
     protected override DbCommand Command(string sql) => new DuckDBCommand(sql, driver) { UseStreamingMode = true };
 
     protected override Task CloseAsync()
     {
+        worker.Dispose();
         chunks.Dispose();
         return base.CloseAsync();
     }
@@ -58,7 +60,9 @@ internal sealed class DuckDbConnection : AdoConnection, ISampleWriter
     private static DatabaseException Explain(DuckDbFile file, Exception error) => error switch
     {
         _ when Says(error, "Could not set lock") || Says(error, "used by another process") => new DatabaseException(
-            DatabaseFault.Unavailable, $"The DuckDB file {file.Path} is locked by another process; stop that one or use another file.", error),
+            DatabaseFault.Unavailable,
+            $"The DuckDB file {file.Path} is locked by another process; stop that one or use another file.",
+            error),
         _ when Says(error, "not a valid DuckDB database") => NotADatabase(file),
         _ => Faults.Reported(FaultOf(error), $"DuckDB in {file.Path}", error.Message, error),
     };
@@ -66,7 +70,8 @@ internal sealed class DuckDbConnection : AdoConnection, ISampleWriter
     private static DatabaseFault FaultOf(Exception error) =>
         ((error as DuckDBException)?.ErrorType ?? (error as DataChunks.AppendException)?.ErrorType) switch
         {
-            _ when Says(error, "does not exist") || Says(error, "could not be found") || Says(error, "DuckDBOpen") => DatabaseFault.Setup,
+            _ when Says(error, "does not exist") || Says(error, "could not be found") || Says(error, "DuckDBOpen") =>
+                DatabaseFault.Setup,
             DuckDBErrorType.Io or DuckDBErrorType.OutOfMemory or DuckDBErrorType.Transaction or DuckDBErrorType.Fatal =>
                 DatabaseFault.Unavailable,
             DuckDBErrorType.Permission or null => DatabaseFault.Setup,

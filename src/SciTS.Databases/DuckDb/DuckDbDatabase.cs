@@ -33,7 +33,7 @@ internal sealed class DuckDbDatabase(DuckDbFile file) : IBenchmarkDatabase, IDis
         await using DuckDbConnection connection = await DuckDbConnection.OpenAsync(file, cancel);
         string version = await connection.ScalarAsync("SELECT ltrim(version(), 'v')", cancel);
         List<string[]> settings = await connection.QueryAsync(
-            "SELECT name, value FROM duckdb_settings() WHERE name IN ('checkpoint_threshold', 'memory_limit', 'threads') ORDER BY name",
+            "SELECT name, value FROM duckdb_settings() WHERE name IN ('checkpoint_threshold', 'memory_limit', 'threads')",
             cancel);
 
         // Every commit syncs the write-ahead log, and no setting turns that off.
@@ -46,9 +46,10 @@ internal sealed class DuckDbDatabase(DuckDbFile file) : IBenchmarkDatabase, IDis
 
     public async Task<ISampleWriter> OpenWriterAsync(CancellationToken cancel) => await DuckDbConnection.OpenAsync(file, cancel);
 
-    public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) => file.IsTemporary || File.Exists(file.Path)
-        ? new AdoReader(await DuckDbConnection.OpenAsync(file, cancel), DuckDbQueries.Instance, table)
-        : throw new DatabaseException(DatabaseFault.Setup, $"The DuckDB file {file.Path} does not exist; check the path.");
+    public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
+        file.IsTemporary || File.Exists(file.Path)
+            ? new AdoReader(await DuckDbConnection.OpenAsync(file, cancel), DuckDbQueries.Instance, table)
+            : throw new DatabaseException(DatabaseFault.Setup, $"The DuckDB file {file.Path} does not exist; check the path.");
 
     public void Dispose() => file.DeleteIfTemporary();
 }

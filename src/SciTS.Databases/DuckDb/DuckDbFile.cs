@@ -16,7 +16,8 @@ internal sealed record DuckDbFile(string Path, bool IsTemporary)
         }
         else if (!Directory.Exists(Folder))
         {
-            throw new DatabaseException(DatabaseFault.Setup, $"The folder of the DuckDB file {Path} does not exist; create it first.");
+            throw new DatabaseException(
+                DatabaseFault.Setup, $"The folder of the DuckDB file {Path} does not exist; create it first.");
         }
     }
 

@@ -21,7 +21,8 @@ internal sealed class DuckDbTable(DuckDbFile file) : AdoTable
         WHERE block >= 0
         """;
 
-    protected override async Task<AdoConnection> ConnectAsync(CancellationToken cancel) => await DuckDbConnection.OpenAsync(file, cancel);
+    protected override async Task<AdoConnection> ConnectAsync(CancellationToken cancel) =>
+        await DuckDbConnection.OpenAsync(file, cancel);
 
     protected override Task<string> DefinitionAsync(AdoConnection connection, SortOrder order, CancellationToken cancel) =>
         Task.FromResult("CREATE TABLE sensor_data (time TIMESTAMP NOT NULL, sensor_id BIGINT NOT NULL, value DOUBLE NOT NULL)");
@@ -35,5 +36,6 @@ internal sealed class DuckDbTable(DuckDbFile file) : AdoTable
         ORDER BY slice
         """;
 
-    protected override Task TidyAsync(AdoConnection connection, CancellationToken cancel) => connection.ExecuteAsync("CHECKPOINT", cancel);
+    protected override Task TidyAsync(AdoConnection connection, CancellationToken cancel) =>
+        connection.ExecuteAsync("CHECKPOINT", cancel);
 }

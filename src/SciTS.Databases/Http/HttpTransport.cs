@@ -9,7 +9,9 @@ internal static class HttpTransport
 {
     private const int LongestError = 16 * 1024;
 
-    /// <summary>One connection, straight to the server: a proxy would be measured too, and a redirect could leak the login.</summary>
+    /// <summary>
+    /// One connection, straight to the server: a proxy would be measured too, and a redirect could leak the login.
+    /// </summary>
     public static SocketsHttpHandler CreateHandler() => new()
     {
         UseProxy = false,
@@ -46,10 +48,11 @@ internal static class HttpTransport
 
     /// <summary>Explains an answer that does not bear the database's marks.</summary>
     public static DatabaseException Stranger(ServerUrl url, HttpStatusCode status) => IsOverload(status)
-        ? new DatabaseException(DatabaseFault.Unavailable, Invariant($"{url.Server} is unavailable (HTTP {(int)status}); try again later."))
+        ? new DatabaseException(DatabaseFault.Unavailable, $"{url.Server} is unavailable (HTTP {status:D}); try again later.")
         : Faults.WrongKind(url);
 
-    public static bool IsOverload(HttpStatusCode status) => status is HttpStatusCode.RequestTimeout or HttpStatusCode.TooManyRequests
+    public static bool IsOverload(HttpStatusCode status) => status
+        is HttpStatusCode.RequestTimeout or HttpStatusCode.TooManyRequests
         or HttpStatusCode.BadGateway or HttpStatusCode.ServiceUnavailable or HttpStatusCode.GatewayTimeout;
 
     public static async Task<string> ReadErrorAsync(HttpResponseMessage response, CancellationToken cancel) =>
@@ -81,6 +84,8 @@ internal static class HttpTransport
         _ when Faults.OfNetwork(url, error) is { } network => network,
         HttpRequestException or ObjectDisposedException => Faults.Broken(url, error),
         _ => new DatabaseException(
-            DatabaseFault.Unavailable, $"{url.Server} sent an answer that is cut off or unreadable; check the server's log.", error),
+            DatabaseFault.Unavailable,
+            $"{url.Server} sent an answer that is cut off or unreadable; check the server's log.",
+            error),
     };
 }

@@ -24,5 +24,5 @@ internal interface IInfluxGeneration
 }
 
 /// <param name="Bytes">The size of the data files; null if the server does not tell.</param>
-/// <param name="Busy">Whether rows still wait in memory or files are being compacted; null if waiting would not change it.</param>
+/// <param name="Busy">Whether rows wait in memory or files are being compacted; null if waiting will not help.</param>
 internal sealed record Storage(long? Bytes, bool? Busy);

@@ -35,10 +35,10 @@ internal sealed class Influx1(InfluxSession session) : IInfluxGeneration
         await TimeLimit.TryAsync(LongestSnapshot, WaitForSnapshotsAsync, cancel);
         await session.ExecuteAsync($"DROP MEASUREMENT {name}", cancel);
 
-        List<Counter> counters = await ReadCountersAsync(cancel);
+        List<Counter> leftovers = (await ReadCountersAsync(cancel)).FindAll(counter => counter.IsCache || counter.IsFiles);
         if (!await session.HasRowsAsync("SHOW SERIES LIMIT 1", cancel))
         {
-            foreach (string shard in counters.Where(counter => counter.IsCache || counter.IsFiles).Select(counter => counter.Shard).Distinct())
+            foreach (string shard in leftovers.Select(counter => counter.Shard).Distinct())
             {
                 await session.ExecuteAsync($"DROP SHARD {shard}", cancel);
             }
@@ -94,6 +94,7 @@ internal sealed class Influx1(InfluxSession session) : IInfluxGeneration
         public bool IsSnapshot => this is { Module: "tsm1_cache", Name: "diskBytes" };
 
         public bool IsCompaction =>
-            Name.EndsWith("CompactionsActive", StringComparison.Ordinal) || Name.EndsWith("CompactionQueue", StringComparison.Ordinal);
+            Name.EndsWith("CompactionsActive", StringComparison.Ordinal) || Name.EndsWith(
+                "CompactionQueue", StringComparison.Ordinal);
     }
 }

@@ -3,13 +3,18 @@ using System.Text.Json;
 
 namespace SciTS.Databases.InfluxDb;
 
-/// <summary>InfluxDB 2.x, where the database is a bucket. InfluxQL finds it through the mapping that 2.4 and later derive.</summary>
+/// <summary>
+/// InfluxDB 2.x, where the database is a bucket. InfluxQL finds it through the mapping that 2.4 and later derive.
+/// </summary>
 internal sealed class Influx2 : IInfluxGeneration
 {
     public const string OrgOption = "org";
 
     private static readonly string[] Settings =
-        ["storage-wal-fsync-delay", "storage-cache-max-memory-size", "storage-cache-snapshot-memory-size", "storage-cache-snapshot-write-cold-duration"];
+    [
+        "storage-wal-fsync-delay", "storage-cache-max-memory-size",
+        "storage-cache-snapshot-memory-size", "storage-cache-snapshot-write-cold-duration",
+    ];
 
     private readonly InfluxHttp http;
     private readonly InfluxSession session;
@@ -20,7 +25,8 @@ internal sealed class Influx2 : IInfluxGeneration
         (this.http, this.session) = (http, session);
         org = InfluxHttp.TokenOf(http.Url) is not null && http.Url.Option(OrgOption) is { } name
             ? name
-            : throw new DatabaseException(DatabaseFault.Setup, $"{http.Url.Server} is version 2; add ?org=NAME&token=TOKEN to the URL.");
+            : throw new DatabaseException(
+                DatabaseFault.Setup, $"{http.Url.Server} is version 2; add ?org=NAME&token=TOKEN to the URL.");
         WritePath = InfluxHttp.PathOf("api/v2/write", ("org", org), ("bucket", Bucket), ("precision", "us"));
     }
 
@@ -35,7 +41,8 @@ internal sealed class Influx2 : IInfluxGeneration
     public async Task CreateDatabaseAsync(CancellationToken cancel)
     {
         string orgId = await http.GetJsonAsync(
-            InfluxHttp.PathOf("api/v2/orgs", ("org", org)), found => found.GetProperty("orgs")[0].GetProperty("id").ToString(), cancel);
+            InfluxHttp.PathOf("api/v2/orgs", ("org", org)), found =>
+                found.GetProperty("orgs")[0].GetProperty("id").ToString(), cancel);
         var keptForever = new { orgID = orgId, name = Bucket, retentionRules = Array.Empty<object>() };
         await http.SendAsync(HttpMethod.Post, "api/v2/buckets", InfluxHttp.Json(keptForever), cancel);
     }
@@ -43,7 +50,8 @@ internal sealed class Influx2 : IInfluxGeneration
     public Task<bool> HasMeasurementAsync(string name, CancellationToken cancel) =>
         session.HasRowsAsync($"SHOW SERIES FROM {name} LIMIT 1", cancel);
 
-    public Task DropMeasurementAsync(string name, CancellationToken cancel) => session.ExecuteAsync($"DROP MEASUREMENT {name}", cancel);
+    public Task DropMeasurementAsync(string name, CancellationToken cancel) =>
+        session.ExecuteAsync($"DROP MEASUREMENT {name}", cancel);
 
     public Task<Dictionary<string, string>> ReadSettingsAsync(CancellationToken cancel) => http.GetJsonAsync(
         "api/v2/config",
@@ -56,14 +64,17 @@ internal sealed class Influx2 : IInfluxGeneration
     {
         string label = $"bucket=\"{await FindBucketIdAsync(cancel)}\"";
         return await http.GetAsync(
-            "metrics", text => StorageIn([.. text.Split('\n').Where(line => line.Contains(label, StringComparison.Ordinal))]), cancel);
+            "metrics", text =>
+                StorageIn([.. text.Split('\n').Where(line => line.Contains(label, StringComparison.Ordinal))]), cancel);
     }
 
     /// <param name="metrics">Lines of Prometheus text: name{labels} value.</param>
     private static Storage StorageIn(string[] metrics)
     {
-        double waiting = Total("storage_cache_inuse_bytes") + Total("storage_compactions_active") + Total("storage_compactions_queued");
-        return metrics.Length == 0 ? new Storage(Bytes: null, Busy: null) : new Storage((long)Total("storage_tsm_files_disk_bytes"), waiting > 0);
+        double waiting = Total("storage_cache_inuse_bytes") + Total("storage_compactions_active") + Total(
+            "storage_compactions_queued");
+        return metrics.Length == 0 ? new Storage(Bytes: null, Busy: null) : new Storage(
+            (long)Total("storage_tsm_files_disk_bytes"), waiting > 0);
 
         double Total(string name) => metrics
             .Where(line => line.StartsWith(name + "{", StringComparison.Ordinal))
@@ -76,7 +87,8 @@ internal sealed class Influx2 : IInfluxGeneration
         const int PageSize = 100;
         for (int offset = 0; ; offset += PageSize)
         {
-            string path = InfluxHttp.PathOf("api/v2/buckets", ("org", org), ("limit", Invariant($"{PageSize}")), ("offset", Invariant($"{offset}")));
+            string path = InfluxHttp.PathOf(
+                "api/v2/buckets", ("org", org), ("limit", Invariant($"{PageSize}")), ("offset", Invariant($"{offset}")));
             Dictionary<string, string> ids = await http.GetJsonAsync(path, IdsByName, cancel);
             if (ids.TryGetValue(Bucket, out string? id) || ids.Count < PageSize)
             {

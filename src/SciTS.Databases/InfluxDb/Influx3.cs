@@ -8,7 +8,8 @@ internal sealed class Influx3(InfluxHttp http, InfluxSession session) : IInfluxG
     private const string DatabasesPath = "api/v3/configure/database";
 
     public string WritePath { get; } =
-        InfluxHttp.PathOf("api/v3/write_lp", ("db", http.Url.Database), ("precision", "microsecond"), ("accept_partial", "false"));
+        InfluxHttp.PathOf(
+            "api/v3/write_lp", ("db", http.Url.Database), ("precision", "microsecond"), ("accept_partial", "false"));
 
     /// <summary>A write waits for the log, but that goes to an object store, which may be memory.</summary>
     public bool? Durable => null;
@@ -32,7 +33,8 @@ internal sealed class Influx3(InfluxHttp http, InfluxSession session) : IInfluxG
         content: null,
         cancel);
 
-    public Task<Dictionary<string, string>> ReadSettingsAsync(CancellationToken cancel) => Task.FromResult(new Dictionary<string, string>());
+    public Task<Dictionary<string, string>> ReadSettingsAsync(CancellationToken cancel) =>
+        Task.FromResult(new Dictionary<string, string>());
 
     /// <summary>Rows reach Parquet files only when later writes push them there, and until then the size says nothing.</summary>
     public Task<Storage> ReadStorageAsync(string measurement, CancellationToken cancel)

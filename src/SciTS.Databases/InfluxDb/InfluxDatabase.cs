@@ -9,7 +9,8 @@ internal sealed class InfluxDatabase : IBenchmarkDatabase
         // A lone user name is most likely a token, which would then show in every report.
         if (url is { User: not "", Password: "" } && url.Option(ServerUrl.TokenOption) is null)
         {
-            throw new BadInputException("The influxdb URL has a user but no password; write user:password@host, or give a token as ?token=TOKEN.");
+            throw new BadInputException(
+                "The influxdb URL has a user but no password; write user:password@host, or give a token as ?token=TOKEN.");
         }
 
         if (InfluxHttp.TokenOf(url) is { } token && !token.All(char.IsAscii))
@@ -21,7 +22,12 @@ internal sealed class InfluxDatabase : IBenchmarkDatabase
     }
 
     public static ServerKind Kind { get; } = new(
-        "influxdb", "InfluxDB", "influxdb://scits:scits@127.0.0.1:8086/scits", Port: 8086, TlsPort: 8086, [Influx2.OrgOption, ServerUrl.TokenOption]);
+        "influxdb",
+        "InfluxDB",
+        "influxdb://scits:scits@127.0.0.1:8086/scits",
+        Port: 8086,
+        TlsPort: 8086,
+        [Influx2.OrgOption, ServerUrl.TokenOption]);
 
     public string Name => Kind.Name;
 
@@ -34,8 +40,11 @@ internal sealed class InfluxDatabase : IBenchmarkDatabase
     public async Task<ServerInfo> InspectAsync(CancellationToken cancel)
     {
         using InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
+
+        // Asked only to prove the login; the database is made with the table.
         await session.Generation.HasDatabaseAsync(cancel);
-        return new ServerInfo(session.Version, session.Generation.Durable, await session.Generation.ReadSettingsAsync(cancel).OrElse([]),
+        Dictionary<string, string> settings = await session.Generation.ReadSettingsAsync(cancel).OrElse([]);
+        return new ServerInfo(session.Version, session.Generation.Durable, settings,
         [
             "InfluxQL cannot join two series, so Q5's subtraction is done in the client, inside the timer.",
             "InfluxDB always stores by sensor and then by time, so the sort order does not apply.",
@@ -43,7 +52,8 @@ internal sealed class InfluxDatabase : IBenchmarkDatabase
         ]);
     }
 
-    public async Task<ISampleWriter> OpenWriterAsync(CancellationToken cancel) => new InfluxWriter(await InfluxSession.OpenAsync(url, cancel));
+    public async Task<ISampleWriter> OpenWriterAsync(CancellationToken cancel) =>
+        new InfluxWriter(await InfluxSession.OpenAsync(url, cancel));
 
     public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
         new InfluxReader(await InfluxSession.OpenAsync(url, cancel), table);

@@ -9,10 +9,22 @@ internal static class InfluxErrors
     /// <summary>Words in the server's message, and what the user can do about them.</summary>
     private static readonly (string Words, DatabaseFault Fault, string Advice)[] Limits =
     [
-        ("max-values-per-tag", DatabaseFault.Setup, "takes no more sensors; set max-values-per-tag = 0 under [data] in its configuration"),
-        ("max-series-per-database", DatabaseFault.Setup, "takes no more sensors; set max-series-per-database = 0 under [data] in its configuration"),
-        ("beyond retention policy", DatabaseFault.Setup, "does not keep samples this old; use a database with infinite retention"),
-        ("cache-max-memory-size", DatabaseFault.Unavailable, "has a full cache; write more slowly, or raise cache-max-memory-size"),
+        (
+            "max-values-per-tag",
+            DatabaseFault.Setup,
+            "takes no more sensors; set max-values-per-tag = 0 under [data] in its configuration"),
+        (
+            "max-series-per-database",
+            DatabaseFault.Setup,
+            "takes no more sensors; set max-series-per-database = 0 under [data] in its configuration"),
+        (
+            "beyond retention policy",
+            DatabaseFault.Setup,
+            "does not keep samples this old; use a database with infinite retention"),
+        (
+            "cache-max-memory-size",
+            DatabaseFault.Unavailable,
+            "has a full cache; write more slowly, or raise cache-max-memory-size"),
         ("file limit", DatabaseFault.Setup, "opens too few files for this range of time; raise its --query-file-limit"),
     ];
 
@@ -21,7 +33,8 @@ internal static class InfluxErrors
     {
         HttpStatusCode.Unauthorized => Faults.WrongLogin(url, "user name and password, or the token,"),
         HttpStatusCode.RequestEntityTooLarge => new DatabaseException(
-            DatabaseFault.Setup, $"{url.Server} takes no request this large; use smaller batches, or raise its limit on the body size."),
+            DatabaseFault.Setup,
+            $"{url.Server} takes no request this large; use smaller batches, or raise its limit on the body size."),
         HttpStatusCode.Forbidden or HttpStatusCode.NotFound => Explain(url, MessageIn(body, status), DatabaseFault.Setup),
         >= HttpStatusCode.MultipleChoices and < HttpStatusCode.BadRequest => Faults.WrongKind(url),
         _ when status >= HttpStatusCode.InternalServerError || HttpTransport.IsOverload(status) =>
@@ -34,11 +47,13 @@ internal static class InfluxErrors
         url,
         message,
         Says(message, "not found", "authoriz", "max-select") ? DatabaseFault.Setup
-            : Says(message, "timeout", "interrupted", "max-concurrent", "engine is closed", "shutdown") ? DatabaseFault.Unavailable
+            : Says(message, "timeout", "interrupted", "max-concurrent", "closed", "shutdown") ? DatabaseFault.Unavailable
             : DatabaseFault.Refused);
 
     public static DatabaseException Truncated(ServerUrl url) =>
-        new(DatabaseFault.Setup, $"{url.Server} sent only a part of the answer; set max-row-limit = 0 under [http] in its configuration.");
+        new(
+            DatabaseFault.Setup,
+            $"{url.Server} sent only a part of the answer; set max-row-limit = 0 under [http] in its configuration.");
 
     private static DatabaseException Explain(ServerUrl url, string message, DatabaseFault fault) =>
         Array.Find(Limits, limit => Says(message, limit.Words)) is { Words: not null } limit

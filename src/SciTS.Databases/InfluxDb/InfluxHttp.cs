@@ -28,17 +28,19 @@ internal sealed class InfluxHttp : IDisposable
 
     /// <summary>A path with its query string. Parameters without a value are left out.</summary>
     public static string PathOf(string path, params (string Name, string? Value)[] parameters) => path + "?" + string.Join(
-        '&', parameters.Where(parameter => parameter.Value is not null).Select(parameter => $"{parameter.Name}={Uri.EscapeDataString(parameter.Value!)}"));
+        '&', parameters.Where(parameter => parameter.Value is not null).Select(
+            parameter => $"{parameter.Name}={Uri.EscapeDataString(parameter.Value!)}"));
 
     /// <summary>With a length, which some proxies insist on and JsonContent does not give.</summary>
-    public static StringContent Json<T>(T body) => new(JsonSerializer.Serialize(body), new MediaTypeHeaderValue("application/json"));
+    public static StringContent Json<T>(T body) =>
+        new(JsonSerializer.Serialize(body), new MediaTypeHeaderValue("application/json"));
 
     public Task<string> ReadVersionAsync(CancellationToken cancel) => HttpTransport.GuardAsync(
         Url,
         async () =>
         {
             using HttpResponseMessage response = await http.GetAsync("ping", HttpCompletionOption.ResponseHeadersRead, cancel);
-            return response.Headers.TryGetValues(VersionHeader, out IEnumerable<string>? versions) ? versions.First().TrimStart('v')
+            return response.Headers.TryGetValues(VersionHeader, out var versions) ? versions.First().TrimStart('v')
                 : response.StatusCode == HttpStatusCode.Unauthorized ? throw InfluxErrors.Explain(Url, response.StatusCode, "")
                 : throw HttpTransport.Stranger(Url, response.StatusCode);
         },
@@ -47,13 +49,15 @@ internal sealed class InfluxHttp : IDisposable
     public Task SendAsync(HttpMethod method, string path, HttpContent? content, CancellationToken cancel) =>
         SendAsync(method, path, content, body => body.CopyToAsync(Stream.Null, cancel), cancel);
 
-    public Task SendAsync(HttpMethod method, string path, HttpContent? content, Func<Stream, Task> readBody, CancellationToken cancel) =>
+    public Task SendAsync(
+        HttpMethod method, string path, HttpContent? content, Func<Stream, Task> readBody, CancellationToken cancel) =>
         HttpTransport.GuardAsync(
             Url,
             async () =>
             {
                 using var request = new HttpRequestMessage(method, path) { Content = content };
-                using HttpResponseMessage response = await http.SendAsync(request, HttpCompletionOption.ResponseHeadersRead, cancel);
+                using HttpResponseMessage response = await http.SendAsync(
+                    request, HttpCompletionOption.ResponseHeadersRead, cancel);
                 if (!response.IsSuccessStatusCode)
                 {
                     throw InfluxErrors.Explain(Url, response.StatusCode, await HttpTransport.ReadErrorAsync(response, cancel));
@@ -69,7 +73,12 @@ internal sealed class InfluxHttp : IDisposable
         async () =>
         {
             string text = "";
-            await SendAsync(HttpMethod.Get, path, content: null, async body => text = await new StreamReader(body).ReadToEndAsync(cancel), cancel);
+            await SendAsync(
+                HttpMethod.Get,
+                path,
+                content: null,
+                async body => text = await new StreamReader(body).ReadToEndAsync(cancel),
+                cancel);
             return read(text);
         },
         cancel);

@@ -34,7 +34,8 @@ internal static class InfluxQl
             {From(table, buckets.Sensors, buckets.Range)}
             GROUP BY {Bucket(buckets.Interval)}, sensor_id fill(none)
             """,
-        DifferenceQuery pair => TextOf(new DownsampleQuery(pair.Range, [pair.First, pair.Second], pair.Interval, pair.Function), table),
+        DifferenceQuery pair =>
+            TextOf(new DownsampleQuery(pair.Range, [pair.First, pair.Second], pair.Interval, pair.Function), table),
         _ => throw new ArgumentOutOfRangeException(nameof(query)),
     };
 
@@ -48,7 +49,8 @@ internal static class InfluxQl
     public static string Quote(string text) =>
         $"\"{text.Replace(@"\", @"\\", StringComparison.Ordinal).Replace("\"", "\\\"", StringComparison.Ordinal)}\"";
 
-    private static string Call(Aggregate function) => function == Aggregate.Avg ? "mean(value)" : $"{function.ToString().ToLowerInvariant()}(value)";
+    private static string Call(Aggregate function) =>
+        function == Aggregate.Avg ? "mean(value)" : $"{function.ToString().ToLowerInvariant()}(value)";
 
     private static string From(SampleTable table, IReadOnlyList<long> sensors, TimeRange range) => $"""
         FROM {table.Name}
@@ -70,7 +72,9 @@ internal static class InfluxQl
     {
         value = Math.Clamp(value, double.MinValue, double.MaxValue);
         string shortest = value.ToString(CultureInfo.InvariantCulture);
-        int decimals = shortest.Split('E') is [_, var exponent] ? Math.Max(1, 17 - int.Parse(exponent, CultureInfo.InvariantCulture)) : 1;
-        return shortest.Contains('.') && !shortest.Contains('E') ? shortest : value.ToString(Invariant($"F{decimals}"), CultureInfo.InvariantCulture);
+        int decimals =
+            shortest.Split('E') is [_, var exponent] ? Math.Max(1, 17 - int.Parse(exponent, CultureInfo.InvariantCulture)) : 1;
+        return shortest.Contains('.') && !shortest.Contains('E') ? shortest : value.ToString(
+            Invariant($"F{decimals}"), CultureInfo.InvariantCulture);
     }
 }

@@ -20,7 +20,8 @@ internal sealed class InfluxSession : IDisposable
             ["2", ..] => new Influx2(http, this),
             ["3", ..] => new Influx3(http, this),
             _ => throw new DatabaseException(
-                DatabaseFault.Setup, $"{http.Url.Server} calls its version '{Faults.Quote(version)}'; use InfluxDB 1.x, 2.x or 3."),
+                DatabaseFault.Setup,
+                $"{http.Url.Server} calls its version '{Faults.Quote(version)}'; use InfluxDB 1.x, 2.x or 3."),
         };
     }
 
@@ -59,7 +60,8 @@ internal sealed class InfluxSession : IDisposable
         return records;
     }
 
-    public async Task<bool> HasRowsAsync(string statement, CancellationToken cancel) => await QueryAsync(statement, cancel) is not [];
+    public async Task<bool> HasRowsAsync(string statement, CancellationToken cancel) =>
+        await QueryAsync(statement, cancel) is not [];
 
     /// <summary>Streams the answer, with times in microseconds.</summary>
     public Task ReadAsync(string statement, Action<Series> onSeries, CancellationToken cancel) => http.SendAsync(
@@ -69,7 +71,8 @@ internal sealed class InfluxSession : IDisposable
         async body =>
         {
             bool? moreToCome = null;
-            await foreach (JsonDocument? chunk in JsonSerializer.DeserializeAsyncEnumerable<JsonDocument>(body, topLevelValues: true, cancellationToken: cancel))
+            var chunks = JsonSerializer.DeserializeAsyncEnumerable<JsonDocument>(body, topLevelValues: true, null, cancel);
+            await foreach (JsonDocument? chunk in chunks)
             {
                 using (chunk)
                 {
@@ -87,7 +90,8 @@ internal sealed class InfluxSession : IDisposable
 
     public void Dispose() => http.Dispose();
 
-    private static bool IsPartial(JsonElement part) => part.TryGetProperty("partial", out JsonElement partial) && partial.GetBoolean();
+    private static bool IsPartial(JsonElement part) =>
+        part.TryGetProperty("partial", out JsonElement partial) && partial.GetBoolean();
 
     /// <returns>Whether the chunk says that another one follows.</returns>
     private bool ReadChunk(JsonElement chunk, Action<Series> onSeries)

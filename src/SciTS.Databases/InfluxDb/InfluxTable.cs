@@ -2,7 +2,9 @@ using System.Text;
 
 namespace SciTS.Databases.InfluxDb;
 
-/// <summary>The measurement sensor_data. The manifest is a field of its one untagged point, at time 0, and is dropped with it.</summary>
+/// <summary>
+/// The measurement sensor_data. The manifest is a field of its one untagged point, at time 0, and is dropped with it.
+/// </summary>
 internal sealed class InfluxTable(ServerUrl url) : IBenchmarkTable
 {
     private const string Name = "sensor_data";
@@ -21,7 +23,8 @@ internal sealed class InfluxTable(ServerUrl url) : IBenchmarkTable
             return new TableState(Exists: false, Manifest: null);
         }
 
-        List<Dictionary<string, string>> points = await session.QueryAsync($"SELECT {ManifestField} FROM {Name} WHERE time = 0", cancel);
+        List<Dictionary<string, string>> points = await session.QueryAsync(
+            $"SELECT {ManifestField} FROM {Name} WHERE time = 0", cancel);
         return new TableState(Exists: true, points is [var point] ? point.GetValueOrDefault(ManifestField) : null);
     }
 
@@ -50,8 +53,14 @@ internal sealed class InfluxTable(ServerUrl url) : IBenchmarkTable
         await AddAsync("retention policy", "SHOW RETENTION POLICIES");
         return string.Join('\n', lines);
 
-        async Task AddAsync(string part, string statement) => lines.AddRange((await session.QueryAsync(statement, cancel)).Select(record =>
-            string.Join(", ", record.Select((column, index) => index == 0 ? $"{part} {column.Value}" : $"{column.Key} {column.Value}"))));
+        async Task AddAsync(string part, string statement)
+        {
+            foreach (Dictionary<string, string> record in await session.QueryAsync(statement, cancel))
+            {
+                string details = string.Concat(record.Skip(1).Select(column => $", {column.Key} {column.Value}"));
+                lines.Add($"{part} {record.First().Value}{details}");
+            }
+        }
     }
 
     public async Task SetManifestAsync(string manifest, CancellationToken cancel)
@@ -72,7 +81,8 @@ internal sealed class InfluxTable(ServerUrl url) : IBenchmarkTable
         List<SliceChecksum> slices = [];
         await session.ReadAsync(
             query,
-            series => slices.AddRange(series.Rows.Select(row => new SliceChecksum(row[0].GetInt64(), row[1].GetInt64(), Bits: null, row[2].GetDouble()))),
+            series => slices.AddRange(series.Rows.Select(
+                row => new SliceChecksum(row[0].GetInt64(), row[1].GetInt64(), Bits: null, row[2].GetDouble()))),
             cancel);
         return slices;
     }

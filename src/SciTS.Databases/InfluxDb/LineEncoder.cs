@@ -15,7 +15,8 @@ internal sealed class LineEncoder(SampleTable table) : BatchEncoder
 
     private static ReadOnlySpan<byte> Field => " value="u8;
 
-    protected override int MaxLength(int rows) => checked(rows * (start.Length + LongestInteger + Field.Length + LongestDouble + RoomForTime));
+    protected override int MaxLength(int rows) =>
+        checked(rows * (start.Length + LongestInteger + Field.Length + LongestDouble + RoomForTime));
 
     protected override int Write(SampleBatch batch, Span<byte> output)
     {

@@ -11,7 +11,9 @@ internal readonly struct Series(JsonElement json)
     public IEnumerable<JsonElement> Rows => json.TryGetProperty("values", out JsonElement rows) ? rows.EnumerateArray() : [];
 
     public string? Tag(string name) =>
-        json.TryGetProperty("tags", out JsonElement tags) && tags.TryGetProperty(name, out JsonElement value) ? value.GetString() : null;
+        json.TryGetProperty("tags", out JsonElement tags) && tags.TryGetProperty(name, out JsonElement value)
+            ? value.GetString()
+            : null;
 
     /// <summary>The rows as text, by column name.</summary>
     public IEnumerable<Dictionary<string, string>> Records()

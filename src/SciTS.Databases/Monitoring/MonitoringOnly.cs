@@ -14,9 +14,12 @@ internal sealed class MonitoringOnly(IDatabase database) : IMonitoringDatabase
 
     public Task<ServerInfo> InspectAsync(CancellationToken cancel) => database.InspectAsync(cancel);
 
-    public Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) => database.OpenReaderAsync(table, cancel);
+    public Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
+        database.OpenReaderAsync(table, cancel);
 
-    public Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel) => Monitoring.OpenMonitoringWriterAsync(cancel);
+    public Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel) =>
+        Monitoring.OpenMonitoringWriterAsync(cancel);
 
-    public Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel) => Monitoring.OpenMonitoringReaderAsync(cancel);
+    public Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel) =>
+        Monitoring.OpenMonitoringReaderAsync(cancel);
 }

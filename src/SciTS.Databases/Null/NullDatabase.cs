@@ -22,7 +22,8 @@ internal sealed class NullDatabase : IBenchmarkDatabase, IBenchmarkTable, ISampl
 
     public Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) => Answer<IQueryReader>(this, cancel);
 
-    Task<TableState> IBenchmarkTable.InspectAsync(CancellationToken cancel) => Answer(new TableState(Exists: false, Manifest: null), cancel);
+    Task<TableState> IBenchmarkTable.InspectAsync(CancellationToken cancel) =>
+        Answer(new TableState(Exists: false, Manifest: null), cancel);
 
     public Task CreateAsync(SortOrder order, string manifest, CancellationToken cancel) => Done(cancel);
 
@@ -33,7 +34,8 @@ internal sealed class NullDatabase : IBenchmarkDatabase, IBenchmarkTable, ISampl
     public Task<IReadOnlyList<SliceChecksum>> ChecksumAsync(long sliceLength, CancellationToken cancel) =>
         Answer<IReadOnlyList<SliceChecksum>>([], cancel);
 
-    public Task<DiskUsage> SettleAsync(TimeSpan patience, CancellationToken cancel) => Answer(new DiskUsage(Bytes: null, Settled: true), cancel);
+    public Task<DiskUsage> SettleAsync(TimeSpan patience, CancellationToken cancel) =>
+        Answer(new DiskUsage(Bytes: null, Settled: true), cancel);
 
     public Task DropAsync(CancellationToken cancel) => Done(cancel);
 
@@ -45,7 +47,8 @@ internal sealed class NullDatabase : IBenchmarkDatabase, IBenchmarkTable, ISampl
 
     public ValueTask DisposeAsync() => ValueTask.CompletedTask;
 
-    private static Task Done(CancellationToken cancel) => cancel.IsCancellationRequested ? Task.FromCanceled(cancel) : Task.CompletedTask;
+    private static Task Done(CancellationToken cancel) =>
+        cancel.IsCancellationRequested ? Task.FromCanceled(cancel) : Task.CompletedTask;
 
     private static Task<T> Answer<T>(T answer, CancellationToken cancel) =>
         cancel.IsCancellationRequested ? Task.FromCanceled<T>(cancel) : Task.FromResult(answer);

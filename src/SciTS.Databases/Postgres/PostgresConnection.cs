@@ -26,14 +26,15 @@ internal sealed class PostgresConnection : AdoConnection, ISampleWriter
 
     public async Task WriteAsync(SampleBatch batch, CancellationToken cancel)
     {
-        ThrowIfAbandoned();
+        ThrowIfUnusable();
         ArraySegment<byte> rows = encoder.Encode(batch);
         await RunAsync(
             async stop =>
             {
                 // Disposing the stream ends the COPY and waits for its commit.
                 await using NpgsqlRawCopyStream copy =
-                    await driver.BeginRawBinaryCopyAsync("COPY sensor_data (time, sensor_id, value) FROM STDIN (FORMAT binary)", stop);
+                    await driver.BeginRawBinaryCopyAsync(
+                        "COPY sensor_data (time, sensor_id, value) FROM STDIN (FORMAT binary)", stop);
                 await copy.WriteAsync(rows, stop);
             },
             cancel);

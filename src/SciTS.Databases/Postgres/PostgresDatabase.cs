@@ -4,11 +4,14 @@ namespace SciTS.Databases.Postgres;
 
 internal class PostgresDatabase(ServerUrl url) : IBenchmarkDatabase
 {
-    public static ServerKind Kind { get; } =
-        new("postgres", "PostgreSQL", "postgres://scits:scits@127.0.0.1:5432/scits", Port: 5432, TlsPort: 5432, [PostgresServer.SslModeOption])
-        {
-            Alias = "postgresql",
-        };
+    public static ServerKind Kind { get; } = new(
+        "postgres",
+        "PostgreSQL",
+        "postgres://scits:scits@127.0.0.1:5432/scits",
+        Port: 5432,
+        TlsPort: 5432,
+        [PostgresServer.SslModeOption],
+        Alias: "postgresql");
 
     public string Name => Server.Url.Kind.Name;
 
@@ -28,7 +31,8 @@ internal class PostgresDatabase(ServerUrl url) : IBenchmarkDatabase
         return await InspectAsync(connection, cancel);
     }
 
-    public async Task<ISampleWriter> OpenWriterAsync(CancellationToken cancel) => await PostgresConnection.OpenAsync(Server, cancel);
+    public async Task<ISampleWriter> OpenWriterAsync(CancellationToken cancel) =>
+        await PostgresConnection.OpenAsync(Server, cancel);
 
     public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
         new AdoReader(await PostgresConnection.OpenAsync(Server, cancel), Queries, table);

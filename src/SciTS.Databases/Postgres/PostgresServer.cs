@@ -40,7 +40,9 @@ internal sealed class PostgresServer(ServerUrl url)
     {
         PostgresException { SqlState: PostgresErrorCodes.InvalidPassword } => Faults.WrongLogin(url),
         PostgresException { SqlState: PostgresErrorCodes.InvalidCatalogName } => new DatabaseException(
-            DatabaseFault.Setup, $"{url.Server} has no database '{url.Database}'; make it with createdb, or correct the URL.", error),
+            DatabaseFault.Setup,
+            $"{url.Server} has no database '{url.Database}'; make it with createdb, or correct the URL.",
+            error),
         PostgresException refusal => Faults.Reported(FaultOf(refusal), url.Server, refusal.MessageText, error),
         _ when Faults.OfNetwork(url, error) is { } network => network,
         _ when Says(error, "No password has been provided") => Faults.WrongLogin(url),
@@ -70,7 +72,8 @@ internal sealed class PostgresServer(ServerUrl url)
 
         if (!SslModes.TryGetValue(name, out SslMode mode))
         {
-            throw new BadInputException($"The {url.Kind.Name} URL has an unknown sslmode. {Spelling.Suggest(name, SslModes.Keys)}");
+            throw new BadInputException(
+                $"The {url.Kind.Name} URL has an unknown sslmode. {Spelling.Suggest(name, SslModes.Keys)}");
         }
 
         return url.Tls && mode != SslMode.VerifyFull

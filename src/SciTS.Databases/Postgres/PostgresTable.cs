@@ -6,12 +6,14 @@ namespace SciTS.Databases.Postgres;
 internal class PostgresTable(PostgresServer server) : AdoTable
 {
     protected override string CommentQuery => """
-        SELECT CASE relkind WHEN 'r' THEN obj_description(oid, 'pg_class') END FROM pg_class WHERE oid = to_regclass('sensor_data')
+        SELECT CASE relkind WHEN 'r' THEN obj_description(oid, 'pg_class') END
+        FROM pg_class WHERE oid = to_regclass('sensor_data')
         """;
 
     protected override string SchemaQuery => """
         SELECT format('CREATE TABLE sensor_data (%s);', string_agg(
-            concat_ws(' ', attname, format_type(atttypid, atttypmod), CASE WHEN attnotnull THEN 'NOT NULL' END), ', ' ORDER BY attnum))
+            concat_ws(' ', attname, format_type(atttypid, atttypmod), CASE WHEN attnotnull THEN 'NOT NULL' END),
+            ', ' ORDER BY attnum))
         FROM pg_attribute WHERE attrelid = 'sensor_data'::regclass AND attnum > 0 AND NOT attisdropped
         UNION ALL
         SELECT pg_get_indexdef(indexrelid) || ';' FROM pg_index WHERE indrelid = 'sensor_data'::regclass
@@ -19,12 +21,14 @@ internal class PostgresTable(PostgresServer server) : AdoTable
 
     protected override string SizeQuery => "SELECT pg_total_relation_size('sensor_data')";
 
-    protected override async Task<AdoConnection> ConnectAsync(CancellationToken cancel) => await PostgresConnection.OpenAsync(server, cancel);
+    protected override async Task<AdoConnection> ConnectAsync(CancellationToken cancel) =>
+        await PostgresConnection.OpenAsync(server, cancel);
 
-    protected override Task<string> DefinitionAsync(AdoConnection connection, SortOrder order, CancellationToken cancel) => Task.FromResult($"""
-        CREATE TABLE sensor_data (time timestamptz NOT NULL, sensor_id bigint NOT NULL, value double precision NOT NULL);
-        CREATE INDEX ON sensor_data ({(order == SortOrder.SensorTime ? "sensor_id, time" : "time, sensor_id")})
-        """);
+    protected override Task<string> DefinitionAsync(AdoConnection connection, SortOrder order, CancellationToken cancel) =>
+        Task.FromResult($"""
+            CREATE TABLE sensor_data (time timestamptz NOT NULL, sensor_id bigint NOT NULL, value double precision NOT NULL);
+            CREATE INDEX ON sensor_data ({(order == SortOrder.SensorTime ? "sensor_id, time" : "time, sensor_id")})
+            """);
 
     // No cast gives the bits of a double, so they go through its wire form.
     protected override string ChecksumQuery(long sliceLength) => $"""

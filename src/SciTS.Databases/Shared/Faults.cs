@@ -9,7 +9,8 @@ internal static class Faults
     private const int LongestQuote = 300;
 
     /// <summary>Runs driver code so that it fails only with <see cref="DatabaseException"/>, or by being cancelled.</summary>
-    public static async Task<T> GuardAsync<T>(Func<Task<T>> work, Func<Exception, DatabaseException> explain, CancellationToken cancel)
+    public static async Task<T> GuardAsync<T>(
+        Func<Task<T>> work, Func<Exception, DatabaseException> explain, CancellationToken cancel)
     {
         cancel.ThrowIfCancellationRequested();
         try
@@ -23,14 +24,15 @@ internal static class Faults
         }
     }
 
-    public static Task GuardAsync(Func<Task> work, Func<Exception, DatabaseException> explain, CancellationToken cancel) => GuardAsync(
-        async () =>
-        {
-            await work();
-            return true;
-        },
-        explain,
-        cancel);
+    public static Task GuardAsync(Func<Task> work, Func<Exception, DatabaseException> explain, CancellationToken cancel) =>
+        GuardAsync(
+            async () =>
+            {
+                await work();
+                return true;
+            },
+            explain,
+            cancel);
 
     /// <summary>Explains a failure below the database's own protocol, or gives null if it is none.</summary>
     public static DatabaseException? OfNetwork(ServerUrl url, Exception error)
@@ -45,7 +47,7 @@ internal static class Faults
 
     public static DatabaseException Silent(ServerUrl url, Exception? cause = null) => new(
         DatabaseFault.Unavailable,
-        $"{url.Server} did not answer within {TimeLimit.ConnectSeconds} s; check the host and port, and that the server is running.",
+        $"{url.Server} did not answer within {TimeLimit.ConnectSeconds} s; check the host and port, and that it is running.",
         cause);
 
     public static DatabaseException Broken(ServerUrl url, Exception? cause = null) => new(
@@ -61,8 +63,8 @@ internal static class Faults
 
     public static DatabaseException WrongKind(ServerUrl url, Exception? cause = null) => new(
         DatabaseFault.Setup,
-        Invariant($"The server at {url.Endpoint} does not answer like {url.Kind.Title}; ") +
-        Invariant($"check the URL's scheme and port (usually {(url.Tls ? url.Kind.TlsPort : url.Kind.Port)})."),
+        $"The server at {url.Endpoint} does not answer like {url.Kind.Title}; " +
+        $"check the URL's scheme and port (usually {url.UsualPort}).",
         cause);
 
     public static DatabaseException WrongLogin(ServerUrl url, string credentials = "user name and password") =>
@@ -72,13 +74,17 @@ internal static class Faults
         new(DatabaseFault.Setup, $"{url.Server} is version {version}, which is too old; upgrade it to {oldest} or later.");
 
     public static DatabaseException TableExists(ServerUrl url) =>
-        new(DatabaseFault.Refused, $"{url.Server} already has a table {SampleTable.Benchmark.Name}; drop it or use another database.");
+        new(
+            DatabaseFault.Refused,
+            $"{url.Server} already has a table {SampleTable.Benchmark.Name}; drop it or use another database.");
 
     /// <summary>Passes on the database's own words.</summary>
     public static DatabaseException Reported(DatabaseFault fault, string database, string message, Exception? cause = null) =>
         new(fault, $"{database} reported: {Quote(message)}.", cause);
 
-    /// <summary>Fits foreign text into a sentence: its first line, not too long, with nothing that a terminal would act on.</summary>
+    /// <summary>
+    /// Fits foreign text into a sentence: its first line, not too long, with nothing that a terminal would act on.
+    /// </summary>
     public static string Quote(string message)
     {
         string line = string.Concat(message.Trim().TakeWhile(letter => letter != '\n').Where(letter => !char.IsControl(letter)));

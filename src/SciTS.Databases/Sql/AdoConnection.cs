@@ -11,6 +11,7 @@ namespace SciTS.Databases.Sql;
 internal abstract class AdoConnection(DbConnection driver) : IAsyncDisposable
 {
     private Task lastCall = Task.CompletedTask;
+    private Task? closing;
 
     public Task ExecuteAsync(string sql, CancellationToken cancel) => RunAsync(
         async stop =>
@@ -23,7 +24,8 @@ internal abstract class AdoConnection(DbConnection driver) : IAsyncDisposable
     public async Task<List<string[]>> QueryAsync(string sql, CancellationToken cancel)
     {
         List<string[]> rows = [];
-        await ReadAsync(sql, row => rows.Add([.. Enumerable.Range(0, row.FieldCount).Select(column => Text(row[column]))]), cancel);
+        await ReadAsync(
+            sql, row => rows.Add([.. Enumerable.Range(0, row.FieldCount).Select(column => Text(row[column]))]), cancel);
         return rows;
 
         static string Text(object value) => Convert.ToString(value, CultureInfo.InvariantCulture) ?? "";
@@ -48,7 +50,7 @@ internal abstract class AdoConnection(DbConnection driver) : IAsyncDisposable
     public async ValueTask DisposeAsync()
     {
         bool idle = lastCall.IsCompleted;
-        Task closing = CloseAfterAsync(lastCall);
+        closing ??= CloseAfterAsync(lastCall);
         if (idle)
         {
             await closing;
@@ -74,14 +76,14 @@ internal abstract class AdoConnection(DbConnection driver) : IAsyncDisposable
     protected Task RunAsync(Func<CancellationToken, Task> call, CancellationToken cancel) => Faults.GuardAsync(
         async () =>
         {
-            ThrowIfAbandoned();
+            ThrowIfUnusable();
             var stop = new CancellationTokenSource();
             lastCall = Start(() => call(stop.Token));
             await lastCall.WaitAsync(cancel).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
             if (!lastCall.IsCompleted)
             {
                 // Npgsql blocks the cancelling thread for as long as the server is frozen.
-                _ = OnOwnThread(() => CancelNow(stop));
+                _ = Task.Factory.StartNew(stop.Cancel, default, TaskCreationOptions.LongRunning, TaskScheduler.Default);
                 throw new OperationCanceledException(cancel);
             }
 
@@ -90,16 +92,14 @@ internal abstract class AdoConnection(DbConnection driver) : IAsyncDisposable
         Explain,
         cancel);
 
-    protected void ThrowIfAbandoned()
+    protected void ThrowIfUnusable()
     {
+        ObjectDisposedException.ThrowIf(closing is not null, this);
         if (!lastCall.IsCompleted)
         {
             throw Explain(new InvalidOperationException("the connection is still busy with a cancelled call"));
         }
     }
-
-    protected static Task OnOwnThread(Func<Task> call) =>
-        Task.Factory.StartNew(call, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default).Unwrap();
 
     protected virtual Task Start(Func<Task> call) => call();
 
@@ -113,12 +113,6 @@ internal abstract class AdoConnection(DbConnection driver) : IAsyncDisposable
     protected virtual Task CloseAsync() => driver.DisposeAsync().AsTask();
 
     protected abstract DatabaseException Explain(Exception error);
-
-    private static Task CancelNow(CancellationTokenSource source)
-    {
-        source.Cancel();
-        return Task.CompletedTask;
-    }
 
     private async Task CloseAfterAsync(Task call)
     {

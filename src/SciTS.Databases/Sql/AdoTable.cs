@@ -12,7 +12,8 @@ internal abstract class AdoTable : IBenchmarkTable
     /// <summary>Gives the bytes of data and indexes.</summary>
     protected abstract string SizeQuery { get; }
 
-    public async Task<TableState> InspectAsync(CancellationToken cancel) => (await QueryAsync(CommentQuery, cancel)).ToTableState();
+    public async Task<TableState> InspectAsync(CancellationToken cancel) =>
+        (await QueryAsync(CommentQuery, cancel)).ToTableState();
 
     public async Task CreateAsync(SortOrder order, string manifest, CancellationToken cancel)
     {

@@ -6,7 +6,10 @@ namespace SciTS.Databases.Sql;
 internal abstract class SqlQueries
 {
     private static readonly (long Length, string Name)[] Units =
-        [(Micros.Hour, "hour"), (Micros.Minute, "minute"), (Micros.Second, "second"), (Micros.Millisecond, "millisecond"), (1, "microsecond")];
+    [
+        (Micros.Hour, "hour"), (Micros.Minute, "minute"), (Micros.Second, "second"),
+        (Micros.Millisecond, "millisecond"), (1, "microsecond"),
+    ];
 
     public string TextOf(Query query, string table) => query switch
     {
@@ -77,9 +80,11 @@ internal abstract class SqlQueries
 
     private string Selecting(IReadOnlyList<long> sensors, TimeRange range)
     {
-        string ids = sensors.Count == 0 ? "NULL" : string.Join(", ", sensors.Select(id => id.ToString(CultureInfo.InvariantCulture)));
+        string ids = sensors.Count == 0 ? "NULL" : string.Join(
+            ", ", sensors.Select(id => id.ToString(CultureInfo.InvariantCulture)));
         return $"sensor_id IN ({ids})\n  AND time >= {Time(range.From)} AND time < {Time(range.To)}";
     }
 
-    private string Time(long time) => Timestamp(Micros.ToUtc(time).ToString("yyyy-MM-dd HH:mm:ss.FFFFFF", CultureInfo.InvariantCulture));
+    private string Time(long time) =>
+        Timestamp(Micros.ToUtc(time).ToString("yyyy-MM-dd HH:mm:ss.FFFFFF", CultureInfo.InvariantCulture));
 }

@@ -17,7 +17,8 @@ internal sealed class Hypertable(PostgresServer server) : PostgresTable(server)
                       column_name, trim_scale(extract(epoch FROM time_interval) / 3600))
         FROM timescaledb_information.dimensions WHERE {ThisTable}
         UNION ALL
-        SELECT format('-- Compressed, %s by %s', CASE WHEN segmentby_column_index IS NULL THEN 'ordered' ELSE 'segmented' END, attname)
+        SELECT format('-- Compressed, %s by %s',
+                      CASE WHEN segmentby_column_index IS NULL THEN 'ordered' ELSE 'segmented' END, attname)
         FROM timescaledb_information.compression_settings WHERE {ThisTable}
         """;
 
@@ -27,14 +28,16 @@ internal sealed class Hypertable(PostgresServer server) : PostgresTable(server)
     {
         string hypertable = $"""
             {await base.DefinitionAsync(connection, order, cancel)};
-            SELECT create_hypertable('sensor_data', 'time', chunk_time_interval => INTERVAL '12 hours', create_default_indexes => false)
+            SELECT create_hypertable('sensor_data', 'time', chunk_time_interval => INTERVAL '12 hours',
+                                     create_default_indexes => false)
             """;
         (string segments, string rows) = order == SortOrder.SensorTime ? ("sensor_id", "time") : ("", "time, sensor_id");
         string compression = $"""
             ALTER TABLE sensor_data SET (
                 timescaledb.compress, timescaledb.compress_segmentby = '{segments}', timescaledb.compress_orderby = '{rows}')
             """;
-        return (await TimescaleExtension.ReadAsync(connection, url, cancel)).Compresses ? $"{hypertable}; {compression}" : hypertable;
+        TimescaleExtension extension = await TimescaleExtension.ReadAsync(connection, url, cancel);
+        return extension.Compresses ? $"{hypertable}; {compression}" : hypertable;
     }
 
     protected override async Task TidyAsync(AdoConnection connection, CancellationToken cancel)

@@ -25,7 +25,7 @@ internal sealed class TimescaleDatabase(ServerUrl url) : PostgresDatabase(url)
             Version = $"{extension.Version} on PostgreSQL {postgres.Version}",
             Notes = extension.Compresses
                 ? ["Chunks are compressed after ingestion, before the size and the queries are measured."]
-                : ["This is TimescaleDB's Apache edition, which has no compression; sizes and query times are those of plain chunks."],
+                : ["TimescaleDB's Apache edition has no compression; sizes and query times are those of plain chunks."],
         };
     }
 }

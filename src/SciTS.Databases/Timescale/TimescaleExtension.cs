@@ -7,7 +7,8 @@ internal sealed record TimescaleExtension(string Version, bool Compresses)
 {
     public static async Task<TimescaleExtension> ReadAsync(AdoConnection connection, ServerUrl url, CancellationToken cancel)
     {
-        const string Query = "SELECT extversion, current_setting('timescaledb.license', true) FROM pg_extension WHERE extname = 'timescaledb'";
+        const string Query =
+            "SELECT extversion, current_setting('timescaledb.license', true) FROM pg_extension WHERE extname = 'timescaledb'";
         return await connection.QueryAsync(Query, cancel) is [[var version, var licence]]
             ? new TimescaleExtension(version, Compresses: licence == "timescale")
             : throw new DatabaseException(

@@ -4,9 +4,8 @@ namespace SciTS.Databases;
 /// <param name="Name">The URL's scheme.</param>
 /// <param name="Title">The product's name, for messages.</param>
 /// <param name="LocalUrl">Where <c>deploy/servers</c> runs it.</param>
-internal sealed record ServerKind(string Name, string Title, string LocalUrl, int Port, int TlsPort, string[] Options)
+internal sealed record ServerKind(
+    string Name, string Title, string LocalUrl, int Port, int TlsPort, string[] Options, string? Alias = null)
 {
-    public string? Alias { get; init; }
-
     public string Variable => $"SCITS_{Name.ToUpperInvariant()}_URL";
 }

@@ -21,6 +21,8 @@ internal sealed record ServerUrl(
     /// <summary>The subject of every message about this server.</summary>
     public string Server => $"{Kind.Title} at {Endpoint}";
 
+    public int UsualPort => Tls ? Kind.TlsPort : Kind.Port;
+
     public string? Option(string name) => Options.GetValueOrDefault(name);
 
     public override string ToString()

@@ -23,14 +23,16 @@ internal sealed partial class ServerUrlParser(ServerKind kind, string origin)
         }
 
         string? configured = Environment.GetEnvironmentVariable(kind.Variable);
-        return new ServerUrlParser(kind, kind.Variable).Parse(string.IsNullOrWhiteSpace(configured) ? kind.LocalUrl : configured.Trim());
+        return new ServerUrlParser(kind, kind.Variable).Parse(
+            string.IsNullOrWhiteSpace(configured) ? kind.LocalUrl : configured.Trim());
     }
 
     public static Endpoint? ParseEndpoint(string text, int defaultPort)
     {
         Match match = HostAndPort().Match(text);
         string host = match.Groups["host"].Value;
-        int port = match.Groups["port"].Success ? int.Parse(match.Groups["port"].Value, CultureInfo.InvariantCulture) : defaultPort;
+        int port =
+            match.Groups["port"].Success ? int.Parse(match.Groups["port"].Value, CultureInfo.InvariantCulture) : defaultPort;
         bool valid = port is > 0 and <= ushort.MaxValue && Uri.CheckHostName(host) != UriHostNameType.Unknown;
         return valid ? new Endpoint(host, port) : null;
     }
@@ -38,7 +40,8 @@ internal sealed partial class ServerUrlParser(ServerKind kind, string origin)
     private ServerUrl Parse(string text)
     {
         Match url = Parts().Match(text);
-        if (!url.Success || !new[] { kind.Name, kind.Alias }.Contains(url.Groups["scheme"].Value, StringComparer.OrdinalIgnoreCase))
+        string scheme = url.Groups["scheme"].Value.ToLowerInvariant();
+        if (scheme != kind.Name && scheme != kind.Alias)
         {
             throw Mistake($"must start with {kind.Name}:// or {kind.Name}+tls://");
         }
@@ -59,7 +62,8 @@ internal sealed partial class ServerUrlParser(ServerKind kind, string origin)
         }
 
         Endpoint endpoint = ParseEndpoint(host, tls ? kind.TlsPort : kind.Port)
-            ?? throw Mistake($"needs the form {kind.Name}://user:password@host:port/database, with a port from 1 to 65535; {HowToEscape}");
+            ?? throw Mistake(
+                $"needs the form {kind.Name}://user:password@host:port/database, with a port from 1 to 65535; {HowToEscape}");
         database = database.TrimEnd('/') is { Length: > 0 } name ? Decode(name) : DefaultDatabase;
         return new ServerUrl(kind, tls, Decode(user), Decode(password), endpoint, database, ParseOptions(options));
     }
@@ -74,8 +78,8 @@ internal sealed partial class ServerUrlParser(ServerKind kind, string origin)
             if (!kind.Options.Contains(name))
             {
                 bool mayBeSecret = options.ContainsKey(ServerUrl.TokenOption) || !PlainOption().IsMatch(option);
-                throw new BadInputException(
-                    $"{origin} has an unknown option{(mayBeSecret ? $" ({HowToEscape})" : $" '{typed}'")}. {Spelling.Suggest(name, kind.Options)}");
+                string which = mayBeSecret ? $"({HowToEscape})" : $"'{typed}'";
+                throw new BadInputException($"{origin} has an unknown option {which}. {Spelling.Suggest(name, kind.Options)}");
             }
 
             if (value.Length == 0 || !options.TryAdd(name, Decode(value)))
@@ -98,7 +102,7 @@ internal sealed partial class ServerUrlParser(ServerKind kind, string origin)
     private static (string Before, string After) Cut(string text, char separator) =>
         text.Split(separator, 2) is [var before, var after] ? (before, after) : (text, "");
 
-    [GeneratedRegex(@"^(?<scheme>[A-Za-z]+)(?<tls>\+[Tt][Ll][Ss])?://(?<place>.*?)(\?(?<options>[A-Za-z_]+=.*)?)?$", RegexOptions.Singleline)]
+    [GeneratedRegex(@"(?is)^(?<scheme>[a-z]+)(?<tls>\+tls)?://(?<place>.*?)(\?(?<options>[a-z_]+=.*)?)?$")]
     private static partial Regex Parts();
 
     [GeneratedRegex(@"^(\[(?<host>[0-9A-Fa-f:.]+)\]|(?<host>[\w.-]+))(:(?<port>[0-9]{1,5}))?\z")]

@@ -87,7 +87,8 @@ public abstract partial class DatabaseContract
         await LoadAsync(Samples);
 
         await AssertAnswerAsync(
-            new DifferenceQuery(FirstDay, 1, 1, Micros.Hour, Aggregate.Avg), new(At(0), 0, 0), new(At(1), 0, 0), new(At(3), 0, 0));
+            new DifferenceQuery(FirstDay, 1, 1, Micros.Hour, Aggregate.Avg), new(At(0), 0, 0), new(At(1), 0, 0), new(
+                At(3), 0, 0));
     }
 
     [Fact]
@@ -137,7 +138,10 @@ public abstract partial class DatabaseContract
     {
         const long Sensor = (1L << 53) - 1;
         double[] values =
-            [double.MaxValue, double.MinValue, double.Epsilon, 2.2250738585072014E-308, -0.0, 0, 0.1, 1 / 3.0, 1e15, 1e22, long.MaxValue, long.MinValue];
+        [
+            double.MaxValue, double.MinValue, double.Epsilon, 2.2250738585072014E-308, -0.0, 0,
+            0.1, 1 / 3.0, 1e15, 1e22, long.MaxValue, long.MinValue,
+        ];
         await LoadAsync([(T0, Sensor - 1, 1), .. values.Select((value, index) => (T0 + index, Sensor, value))]);
 
         AnswerRow[] rows = await Database.AskAsync(new RawQuery(AllTime, [Sensor]));
@@ -151,7 +155,8 @@ public abstract partial class DatabaseContract
     public async Task The_deviation_keeps_its_digits_on_large_values()
     {
         const double Large = 2_147_483_646.7, Tolerance = Large * 1e-9;
-        await LoadAsync(Ids(0, 10_000).SelectMany(row => new[] { (T0 + row, 1L, Large), (T0 + row, 2L, Large + (row % 2 * 20)) }));
+        await LoadAsync(
+            Ids(0, 10_000).SelectMany(row => new[] { (T0 + row, 1L, Large), (T0 + row, 2L, Large + (row % 2 * 20)) }));
 
         AnswerRow[] rows = await Database.AskAsync(new DownsampleQuery(FirstDay, [1, 2], Micros.Hour, Aggregate.Stddev));
 
@@ -173,7 +178,8 @@ public abstract partial class DatabaseContract
     {
         await LoadAsync(Ids(0, 70_000).Select(row => (T0 + row, 1L, (double)row)));
 
-        Assert.Equal(Ids(0, 70_000).Select(row => new AnswerRow(T0 + row, 1, row)), await Database.AskAsync(new RawQuery(FirstDay, [1])));
+        Assert.Equal(
+            Ids(0, 70_000).Select(row => new AnswerRow(T0 + row, 1, row)), await Database.AskAsync(new RawQuery(FirstDay, [1])));
     }
 
     [Fact]
@@ -183,7 +189,8 @@ public abstract partial class DatabaseContract
         await using IQueryReader reader = await Database.OpenReaderAsync(SampleTable.Benchmark, default);
         List<AnswerRow> rows = [];
 
-        foreach (Query query in new Query[] { new RawQuery(FirstDay, [10]), new DifferenceQuery(FirstDay, 1, 10, Micros.Day, Aggregate.Max) })
+        Query[] queries = [new RawQuery(FirstDay, [10]), new DifferenceQuery(FirstDay, 1, 10, Micros.Day, Aggregate.Max)];
+        foreach (Query query in queries)
         {
             await reader.ReadAsync(query, rows.Add, default);
             await Scratch.ExecuteAsync(reader.TextOf(query));
@@ -207,7 +214,8 @@ public abstract partial class DatabaseContract
         await LoadAsync(Samples);
         await using IQueryReader reader = await Database.OpenReaderAsync(SampleTable.Benchmark, default);
 
-        Assert.Same(own, await Assert.ThrowsAsync<IOException>(() => reader.ReadAsync(new RawQuery(FirstDay, [1]), _ => throw own, default)));
+        Assert.Same(own, await Assert.ThrowsAsync<IOException>(
+            () => reader.ReadAsync(new RawQuery(FirstDay, [1]), _ => throw own, default)));
     }
 
     [Fact]
@@ -218,7 +226,8 @@ public abstract partial class DatabaseContract
         using var cancel = new CancellationTokenSource();
         int rows = 0;
 
-        await Assert.ThrowsAnyAsync<OperationCanceledException>(() => reader.ReadAsync(new RawQuery(FirstDay, [1]), CancelAtFirst, cancel.Token));
+        await Assert.ThrowsAnyAsync<OperationCanceledException>(
+            () => reader.ReadAsync(new RawQuery(FirstDay, [1]), CancelAtFirst, cancel.Token));
 
         Assert.Equal(1, rows);
 
@@ -229,7 +238,8 @@ public abstract partial class DatabaseContract
         }
     }
 
-    private static IEnumerable<(Aggregate, double)> ByFunction(double avg, double min, double max, double sum, double count, double stddev) =>
+    private static IEnumerable<(Aggregate, double)> ByFunction(
+        double avg, double min, double max, double sum, double count, double stddev) =>
         Enum.GetValues<Aggregate>().Zip([avg, min, max, sum, count, stddev]);
 
     private async Task AssertAnswerAsync(Query query, params AnswerRow[] expected)

@@ -22,7 +22,8 @@ public abstract partial class DatabaseContract(Subject subject) : IAsyncLifetime
 
         Assert.Equal(subject.Name.Split('-')[0], Database.Name);
         Assert.Matches(@"^\d+\.\d+", server.Version);
-        Assert.True(server.Durable is null || server.Settings.Count > 0, "Durability is claimed without a setting to show for it.");
+        Assert.True(
+            server.Durable is null || server.Settings.Count > 0, "Durability is claimed without a setting to show for it.");
     }
 
     [Fact]

@@ -1,3 +1,7 @@
+using System.Net.Security;
+using System.Security.Cryptography;
+using System.Security.Cryptography.X509Certificates;
+
 namespace SciTS.Databases.Tests;
 
 /// <summary>What every database across a network must do as well.</summary>
@@ -7,11 +11,14 @@ public abstract class ServerContract(Subject subject) : DatabaseContract(subject
 
     private protected ServerUrl Address => ((ScratchServer)Scratch).Address;
 
+    private bool SpeaksPostgres => Database.Name is "postgres" or "timescale";
+
     [Fact]
     public async Task A_wrong_password_is_named_but_not_shown()
     {
-        IBenchmarkDatabase intruder = DatabaseRegistry.Resolve(
-            ScratchServer.TextOf(Address with { Password = "hunter2", Options = Address.Options.Where(option => option.Key != "token").ToDictionary() }));
+        var withoutToken = Address.Options.Where(option => option.Key != ServerUrl.TokenOption).ToDictionary();
+        IBenchmarkDatabase intruder =
+            DatabaseRegistry.Resolve(ScratchServer.TextOf(Address with { Password = "hunter2", Options = withoutToken }));
 
         Task login = intruder.InspectAsync(default);
 
@@ -38,10 +45,31 @@ public abstract class ServerContract(Subject subject) : DatabaseContract(subject
     [Fact]
     public async Task TLS_never_falls_back_to_plain_text()
     {
-        using var plain = new CannedServer(Database.Name is "postgres" or "timescale" ? "N" : "HTTP/1.1 400 Bad Request\r\n\r\n");
-        string url = ScratchServer.TextOf(Address with { Tls = true, Endpoint = new Endpoint("127.0.0.1", plain.Port) });
+        using var plain = new CannedServer(SpeaksPostgres ? "N" : "HTTP/1.1 400 Bad Request\r\n\r\n");
 
-        await AssertFailsAsync(DatabaseFault.Setup, "TLS", InspectAsync(url));
+        await AssertFailsAsync(DatabaseFault.Setup, "TLS", InspectAsync(TlsUrlVia(plain.Port)));
+    }
+
+    [Fact]
+    public async Task TLS_refuses_a_certificate_that_nobody_vouches_for()
+    {
+        using var key = ECDsa.Create();
+        using X509Certificate2 selfSigned = new CertificateRequest("CN=127.0.0.1", key, HashAlgorithmName.SHA256)
+            .CreateSelfSigned(DateTimeOffset.UnixEpoch, DateTimeOffset.UtcNow.AddDays(1));
+        using var impostor = new LoopbackServer(async client =>
+        {
+            if (SpeaksPostgres)
+            {
+                await client.ReadExactlyAsync(new byte[8]);
+                await client.WriteAsync("S"u8.ToArray());
+            }
+
+            await using var tls = new SslStream(client);
+            await tls.AuthenticateAsServerAsync(selfSigned);
+            await tls.CopyToAsync(Stream.Null);
+        });
+
+        await AssertFailsAsync(DatabaseFault.Setup, "remote certificate", InspectAsync(TlsUrlVia(impostor.Port)));
     }
 
     [Fact]
@@ -104,8 +132,12 @@ public abstract class ServerContract(Subject subject) : DatabaseContract(subject
         Assert.Equal([new(T0, 1, 2)], await flaky.AskAsync(AnyQuery));
     }
 
+    private string TlsUrlVia(int port) =>
+        ScratchServer.TextOf(Address with { Tls = true, Endpoint = new Endpoint("127.0.0.1", port) });
+
     /// <summary>Cancelling and disposing must not wait for the server either.</summary>
-    private static Task AssertCancelledAsync(CancellationTokenSource cancel, Task[] calls, params IAsyncDisposable[] connections) => Task.Run(async () =>
+    private static Task AssertCancelledAsync(
+        CancellationTokenSource cancel, Task[] calls, params IAsyncDisposable[] connections) => Task.Run(async () =>
     {
         Assert.DoesNotContain(calls, call => call.IsCompleted);
         cancel.Cancel();

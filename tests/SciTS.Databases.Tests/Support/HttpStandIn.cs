@@ -59,8 +59,9 @@ internal sealed class HttpStandIn : IDisposable
             Request request = await ReadRequestAsync(firstLine, input);
             Requests.Enqueue(request);
             Reply reply = answer(request);
+            int length = reply.Body.Length + reply.MissingBytes;
             await client.WriteAsync(Encoding.Latin1.GetBytes(
-                $"HTTP/1.1 {reply.Status} X\r\n{reply.Header}\r\nContent-Length: {reply.Body.Length + reply.MissingBytes}\r\n\r\n{reply.Body}"));
+                $"HTTP/1.1 {reply.Status} X\r\n{reply.Header}\r\nContent-Length: {length}\r\n\r\n{reply.Body}"));
             if (reply.MissingBytes > 0)
             {
                 return;

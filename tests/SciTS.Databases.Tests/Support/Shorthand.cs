@@ -34,7 +34,8 @@ internal static class Shorthand
 
     public static IEnumerable<long> Ids(long first, int count) => Enumerable.Range(0, count).Select(offset => first + offset);
 
-    public static async Task WriteAsync(this ISampleWriter writer, IEnumerable<(long, long, double)> samples, CancellationToken cancel = default)
+    public static async Task WriteAsync(
+        this ISampleWriter writer, IEnumerable<(long, long, double)> samples, CancellationToken cancel = default)
     {
         using SampleBatch batch = BatchOf(samples);
         await writer.WriteAsync(batch, cancel);

@@ -5,7 +5,8 @@ using static System.FormattableString;
 
 namespace SciTS.Testing;
 
-internal sealed class ScratchClickHouse(string name, string database) : ScratchServer(Find(ClickHouseDatabase.Kind, name), database)
+internal sealed class ScratchClickHouse(string name, string database)
+    : ScratchServer(Find(ClickHouseDatabase.Kind, name), database)
 {
     public ServerUrl[] Shards { get; private set; } = [];
 
@@ -34,7 +35,8 @@ internal sealed class ScratchClickHouse(string name, string database) : ScratchS
     {
         string update = Invariant($"""
             ALTER TABLE {(ClickHouseCluster.Of(Address) is null ? "sensor_data" : "sensor_data_local")}
-            UPDATE value = {value:R} WHERE sensor_id = {sensor} AND toUnixTimestamp64Micro(time) = {time} SETTINGS mutations_sync = 1
+            UPDATE value = {value:R} WHERE sensor_id = {sensor} AND toUnixTimestamp64Micro(time) = {time}
+            SETTINGS mutations_sync = 1
             """);
         return Task.WhenAll(Shards.Select(shard => ExecuteAsync(shard, update)));
     }
@@ -48,5 +50,6 @@ internal sealed class ScratchClickHouse(string name, string database) : ScratchS
 
     private protected override Task DropAsync() => OnEachShardAsync($"DROP DATABASE IF EXISTS {QuotedName} SYNC");
 
-    private Task OnEachShardAsync(string sql) => Task.WhenAll(Shards.Select(shard => ExecuteAsync(shard with { Database = "system" }, sql)));
+    private Task OnEachShardAsync(string sql) =>
+        Task.WhenAll(Shards.Select(shard => ExecuteAsync(shard with { Database = "system" }, sql)));
 }

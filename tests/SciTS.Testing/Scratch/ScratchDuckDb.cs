@@ -5,7 +5,8 @@ namespace SciTS.Testing;
 /// <summary>Holds the file open only during a call, so that another process can use it in between.</summary>
 internal sealed class ScratchDuckDb(string database) : ScratchDatabase
 {
-    private readonly DuckDbFile file = new(Path.Combine(Path.GetTempPath(), $"scits-test-{Guid.NewGuid():N}", $"{database}.duckdb"), IsTemporary: true);
+    private readonly DuckDbFile file = new(
+        Path.Combine(Path.GetTempPath(), $"scits-test-{Guid.NewGuid():N}", $"{database}.duckdb"), IsTemporary: true);
 
     public override string Url => $"duckdb:{file.Path}";
 
@@ -23,7 +24,8 @@ internal sealed class ScratchDuckDb(string database) : ScratchDatabase
         return await ScratchSql.CountRowsAsync(connection);
     }
 
-    public override Task ChangeValueAsync(long time, long sensor, double value) => ExecuteAsync(ScratchSql.ChangeValue(time, sensor, value));
+    public override Task ChangeValueAsync(long time, long sensor, double value) =>
+        ExecuteAsync(ScratchSql.ChangeValue(time, sensor, value));
 
     private protected override Task MakeAsync() => ExecuteAsync("CHECKPOINT");
 

@@ -5,7 +5,8 @@ namespace SciTS.Testing;
 
 internal sealed class ScratchInflux(string database) : ScratchServer(Find(InfluxDatabase.Kind, "influxdb"), database)
 {
-    public override Task ExecuteAsync(string nativeStatement) => WithSessionAsync(session => session.ExecuteAsync(nativeStatement, default));
+    public override Task ExecuteAsync(string nativeStatement) =>
+        WithSessionAsync(session => session.ExecuteAsync(nativeStatement, default));
 
     public override Task AddForeignTableAsync() => ChangeValueAsync(Micros.Day, sensor: 1, value: 42);
 
@@ -31,8 +32,10 @@ internal sealed class ScratchInflux(string database) : ScratchServer(Find(Influx
         using var http = new InfluxHttp(Address);
         await (session.Generation switch
         {
-            Influx2 buckets => http.SendAsync(HttpMethod.Delete, $"api/v2/buckets/{await buckets.FindBucketIdAsync(default)}", null, default),
-            Influx3 => http.SendAsync(HttpMethod.Delete, InfluxHttp.PathOf("api/v3/configure/database", ("db", Address.Database)), null, default),
+            Influx2 buckets =>
+                http.SendAsync(HttpMethod.Delete, $"api/v2/buckets/{await buckets.FindBucketIdAsync(default)}", null, default),
+            Influx3 => http.SendAsync(
+                HttpMethod.Delete, InfluxHttp.PathOf("api/v3/configure/database", ("db", Address.Database)), null, default),
             _ => session.ExecuteAsync($"DROP DATABASE {InfluxQl.Quote(Address.Database)}", default),
         });
     });

@@ -19,7 +19,8 @@ internal sealed class ScratchPostgres(string name, string database)
         return await ScratchSql.CountRowsAsync(connection);
     }
 
-    public override Task ChangeValueAsync(long time, long sensor, double value) => ExecuteAsync(ScratchSql.ChangeValue(time, sensor, value));
+    public override Task ChangeValueAsync(long time, long sensor, double value) =>
+        ExecuteAsync(ScratchSql.ChangeValue(time, sensor, value));
 
     private protected override async Task MakeAsync()
     {

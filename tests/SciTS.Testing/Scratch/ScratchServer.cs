@@ -18,7 +18,8 @@ internal abstract class ScratchServer(ServerUrl configured, string database) : S
     {
         string options = string.Join('&', url.Options.Select(option => $"{option.Key}={Uri.EscapeDataString(option.Value)}"));
         string login = $"{Uri.EscapeDataString(url.User)}:{Uri.EscapeDataString(url.Password)}";
-        return $"{url.Kind.Name}{(url.Tls ? "+tls" : "")}://{login}@{url.Endpoint}/{Uri.EscapeDataString(url.Database)}?{options}".TrimEnd('?');
+        string scheme = url.Kind.Name + (url.Tls ? "+tls" : "");
+        return $"{scheme}://{login}@{url.Endpoint}/{Uri.EscapeDataString(url.Database)}?{options}".TrimEnd('?');
     }
 
     public override string UrlVia(int proxyPort) => TextOf(Address with { Endpoint = new Endpoint("127.0.0.1", proxyPort) });
@@ -29,6 +30,7 @@ internal abstract class ScratchServer(ServerUrl configured, string database) : S
         string variable = $"SCITS_{name.ToUpperInvariant().Replace('-', '_')}_URL";
         return ServerUrlParser.Resolve(kind, Environment.GetEnvironmentVariable(variable) is { Length: > 0 } url
             ? url
-            : throw new InvalidOperationException($"{variable} is not set. Run: deploy/servers up {name} && eval \"$(deploy/servers env)\""));
+            : throw new InvalidOperationException(
+                $"{variable} is not set. Run: deploy/servers up {name} && eval \"$(deploy/servers env)\""));
     }
 }
