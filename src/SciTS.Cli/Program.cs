@@ -2,11 +2,12 @@ using System.CommandLine;
 using SciTS.Cli;
 using SciTS.Cli.Commands;
 
-var scits = new RootCommand("Choose a time-series database by measuring it, with every answer checked.")
+var scits = new RootCommand("Choose a time-series database by measuring it, then run your monitoring on it.")
 {
     new RunCommand(),
     new ReportCommand(),
     new SizeCommand(),
+    new GatewayCommand(),
 };
 
 return (int)await Shell.RunAsync(scits, args);

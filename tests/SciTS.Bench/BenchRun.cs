@@ -19,8 +19,8 @@ internal sealed record BenchRun(double RowsPerSecond, double CpuPerMillionRows, 
     public static async Task<BenchRun> MeasureAsync(string url, long rows)
     {
         using var folder = new TempFolder();
-        string[] run = [Path.Combine(AppContext.BaseDirectory, "scits.dll"), "run", WriteWorkload(folder, rows), "--db", url, "--out", "."];
-        using var scits = new ChildProcess("/usr/bin/time", ["--format=%M", "--output=peak", "dotnet", .. run], folder.Path);
+        string[] run = [Path.Combine(AppContext.BaseDirectory, "scits.dll"), "run", WriteWorkload(folder, rows), "--db", url];
+        using var scits = new ChildProcess("/usr/bin/time", ["--format=%M", "--output=peak", "dotnet", .. run, "--out", ".", "--glances", "none"], folder.Path);
         (await scits.FinishAsync()).Expect(0);
 
         JsonNode step = JsonNode.Parse(File.ReadAllText(folder.PathOf("results.json")))!["runs"]![0]!["steps"]![0]!;

@@ -11,11 +11,15 @@ public sealed class CsvOutput : IDisposable
 
     private readonly CsvWriter csv;
 
+    /// <param name="header">Empty when adding to a file that has one.</param>
     public CsvOutput(TextWriter target, params string[] header)
     {
         csv = new CsvWriter(target, Format);
-        Array.ForEach(header, csv.WriteField);
-        EndRow();
+        if (header.Length > 0)
+        {
+            Array.ForEach(header, csv.WriteField);
+            EndRow();
+        }
     }
 
     /// <summary>Text that a spreadsheet would run as a formula gets an apostrophe in front, and so does text that has one.</summary>

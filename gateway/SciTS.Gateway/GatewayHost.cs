@@ -1,0 +1,114 @@
+using Microsoft.AspNetCore.Builder;
+using SciTS.Gateway.Config;
+using SciTS.Gateway.Sinks;
+using SciTS.Gateway.Sources;
+using SciTS.Gateway.Spool;
+using SciTS.Gateway.Web;
+
+namespace SciTS.Gateway;
+
+/// <summary>Joins sources, spool and sinks, and stops them in the order that loses nothing.</summary>
+public sealed class GatewayHost
+{
+    /// <summary>Together they fit into the ten seconds that Docker allows between SIGTERM and SIGKILL.</summary>
+    private static readonly TimeSpan TimeForSources = TimeSpan.FromSeconds(4);
+    private static readonly TimeSpan TimeForSinks = TimeSpan.FromSeconds(5);
+
+    private readonly GatewayConfig config;
+    private readonly GatewayLog log;
+    private readonly SpoolFile spool;
+    private readonly SpoolWriter writer;
+    private readonly Intake intake;
+    private readonly (ISource Source, SourceStatus Status)[] sources;
+    private readonly Sink[] sinks;
+
+    private GatewayHost(GatewayConfig config, GatewayLog log, SpoolFile spool, SpoolWriter writer, Intake intake)
+    {
+        (this.config, this.log, this.spool, this.writer, this.intake) = (config, log, spool, writer, intake);
+        sources = [.. config.Sources.Select(source => (source, new SourceStatus(source.Name, log)))];
+        sinks = [.. config.Databases.Select(database => new Sink(database, spool, intake.Catalog, log))];
+    }
+
+    /// <param name="forget">Databases that have left the config, and whose waiting rows may be given up.</param>
+    public static async Task RunAsync(GatewayConfig config, IReadOnlyList<string> forget, GatewayLog log, CancellationToken stop)
+    {
+        using var spool = new SpoolFile(config.Spool.Folder, log);
+        spool.Transact(db => DatabaseRoster.Update(db, [.. config.Databases.Select(database => database.Name)], forget));
+        using var writer = new SpoolWriter(spool, config.Spool.MaxBytes, log);
+        using var intake = new Intake(writer, log);
+        await new GatewayHost(config, log, spool, writer, intake).RunAsync(stop);
+    }
+
+    private async Task RunAsync(CancellationToken stop)
+    {
+        await using WebApplication? web = config.Http is null ? null : await WebServer.StartAsync(config.Http, Status);
+        log.Info("gateway", $"Started with the spool {spool.Folder}.{(web is null ? "" : $" Its health is at {web.Urls.First()}/healthz")}");
+
+        using var stopSources = CancellationTokenSource.CreateLinkedTokenSource(stop);
+        using CancellationTokenSource stopIntake = new(), finishSinks = new(), abortSinks = new();
+        var ledger = new LedgerSource(Status, config.LedgerInterval);
+        Task[] reading =
+        [
+            .. sources.Select(each => Start(() => each.Source.RunAsync(OutletFor(each.Status), stopSources.Token))),
+            Start(() => ledger.RunAsync(OutletFor(new SourceStatus(LedgerSource.Name, log)), stopSources.Token)),
+        ];
+        Task spooling = Start(() => intake.RunAsync(stopIntake.Token));
+        Task[] storing = [.. sinks.Select(sink => Start(() => sink.RunAsync(finishSinks.Token, abortSinks.Token)))];
+        Task[] parts = [.. reading, spooling, .. storing];
+
+        // No part ends before it is told to. If a bug ends one, a gateway that exits is better than one that seems to work.
+        await Task.WhenAny([.. parts, Task.Delay(Timeout.Infinite, stop)]);
+        await stopSources.CancelAsync();
+        await Task.WhenAny(Task.WhenAll(reading), Task.Delay(TimeForSources, CancellationToken.None));
+        await stopIntake.CancelAsync();
+        await Task.WhenAny(spooling);
+        await finishSinks.CancelAsync();
+        abortSinks.CancelAfter(TimeForSinks);
+        await Task.WhenAny(Task.WhenAll(storing));
+        Array.ForEach(sinks, sink => sink.Dispose());
+
+        await Task.WhenAll(parts.Where(part => part.IsFaulted));
+        SayFarewell();
+    }
+
+    private static Task Start(Func<Task> part) => Task.Run(part);
+
+    private SourceOutlet OutletFor(SourceStatus status) =>
+        new(intake, status, SensorInfo.IdOf(Figure.Up("source", status.Name, null).SensorName(config.Name)));
+
+    private GatewayStatus Status() => new(
+        config.Name,
+        new SpoolHealth(intake.Problem, writer.Bytes, writer.Capacity),
+        [.. sources.Select(each => SourceHealth.Of(each.Source, each.Status))],
+        [.. sinks.Select(sink => new DatabaseHealth(sink.Config.Name, sink.Config.Database.Address, sink.Problem ?? sink.Collision, LedgerOf(sink)))]);
+
+    private Ledger? LedgerOf(Sink sink)
+    {
+        try
+        {
+            return spool.Transact(db => Cursors.LedgerOf(db, sink.Config.Name));
+        }
+        catch (IOException)
+        {
+            // The intake reports the spool's problem.
+            return null;
+        }
+    }
+
+    private void SayFarewell()
+    {
+        foreach (Sink sink in sinks)
+        {
+            if (LedgerOf(sink) is Ledger ledger)
+            {
+                log.Info("gateway", $"Stopped. {sink.Config.Name}: {ledger.Received} received = {ledger.Stored} stored + {ledger.Waiting} waiting"
+                    + $" + {ledger.Dropped.Evicted} evicted + {ledger.Dropped.Refused} refused + {ledger.Dropped.Damaged} damaged.");
+            }
+        }
+
+        if (intake.Problem is string problem)
+        {
+            throw new IOException($"The last rows could not be spooled; the next start fetches them from history, or records a gap. {problem}");
+        }
+    }
+}

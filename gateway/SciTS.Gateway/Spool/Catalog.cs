@@ -1,0 +1,61 @@
+namespace SciTS.Gateway.Spool;
+
+/// <summary>Every sensor that this spool has known. Each change has a number, by which a database asks for what it lacks.</summary>
+internal sealed class Catalog
+{
+    private readonly Dictionary<long, SensorInfo> byId;
+    private readonly Dictionary<string, SensorInfo> announcedByName = [];
+    private readonly List<SensorInfo> changes;
+
+    public Catalog(List<SensorInfo> known)
+    {
+        changes = known;
+        byId = known.ToDictionary(sensor => sensor.Id);
+    }
+
+    public int Revision
+    {
+        get
+        {
+            lock (changes)
+            {
+                return changes.Count;
+            }
+        }
+    }
+
+    /// <returns>Null, or why the sensor cannot be told from one that this run has announced.</returns>
+    public string? Announce(SensorInfo sensor)
+    {
+        lock (changes)
+        {
+            SensorInfo? holder = byId.GetValueOrDefault(sensor.Id);
+            if (holder is not null && holder.Name != sensor.Name && announcedByName.ContainsKey(holder.Name))
+            {
+                return $"{sensor.Name} has the id {sensor.Id}, which is {holder.Name}'s. Give one of them another Id.";
+            }
+
+            if (announcedByName.GetValueOrDefault(sensor.Name) is SensorInfo namesake && (namesake.Id, namesake.Source) != (sensor.Id, sensor.Source))
+            {
+                return $"The source {namesake.Source} has a sensor named {sensor.Name} already. Rename one of them.";
+            }
+
+            if (holder != sensor)
+            {
+                changes.Add(byId[sensor.Id] = sensor);
+            }
+
+            announcedByName[sensor.Name] = byId[sensor.Id];
+            return null;
+        }
+    }
+
+    /// <summary>The sensors that changed in [from, to), as they are now.</summary>
+    public SensorInfo[] Changes(int from, int to)
+    {
+        lock (changes)
+        {
+            return [.. changes.GetRange(from, to - from).Select(sensor => sensor.Id).Distinct().Select(id => byId[id])];
+        }
+    }
+}

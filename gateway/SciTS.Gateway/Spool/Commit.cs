@@ -1,0 +1,33 @@
+namespace SciTS.Gateway.Spool;
+
+/// <summary>What one commit writes. It is cleared only once that has succeeded.</summary>
+internal sealed class Commit : IDisposable
+{
+    public Rows Rows { get; } = new();
+
+    public List<SensorInfo> Sensors { get; } = [];
+
+    public Dictionary<string, long> HeardUntil { get; } = [];
+
+    /// <summary>A <see cref="LastSeen"/> that covers exactly these rows and the earlier ones.</summary>
+    public MemoryStream Checkpoint { get; } = new();
+
+    /// <summary>Only with a checkpoint may batches be removed, since a restart replays those after the last one.</summary>
+    public bool HasCheckpoint { get; set; }
+
+    public bool IsEmpty => Rows.Samples.Count + Rows.Events.Count + Sensors.Count + HeardUntil.Count == 0 && !HasCheckpoint;
+
+    public void Clear()
+    {
+        Rows.Clear();
+        Sensors.Clear();
+        HeardUntil.Clear();
+        HasCheckpoint = false;
+    }
+
+    public void Dispose()
+    {
+        Rows.Dispose();
+        Checkpoint.Dispose();
+    }
+}

@@ -1,0 +1,24 @@
+using Microsoft.Data.Sqlite;
+
+namespace SciTS.Gateway.Spool;
+
+internal static class DatabaseRoster
+{
+    /// <summary>Gives new databases their cursors, and removes those of the ones that have left, but never rows in silence.</summary>
+    public static void Update(SqliteConnection db, string[] configured, IReadOnlyList<string> forget)
+    {
+        foreach (string gone in Cursors.Databases(db).Except(configured))
+        {
+            long waiting = Cursors.LedgerOf(db, gone).Waiting;
+            if (waiting > 0 && !forget.Contains(gone))
+            {
+                throw new BadInputException($"The spool holds {waiting:N0} rows for the database {gone}, which is not in the config. "
+                    + $"Give a <Database> Name=\"{gone}\", or give the rows up with --forget {gone}.");
+            }
+
+            Cursors.Remove(db, gone);
+        }
+
+        Array.ForEach(configured, database => Cursors.Ensure(db, database));
+    }
+}

@@ -1,0 +1,191 @@
+using System.Diagnostics;
+using System.Globalization;
+using SciTS.Gateway.Sources;
+
+namespace SciTS.Gateway.Spool;
+
+/// <summary>Gathers what all sources publish, leaves out repeats, and commits it to the spool in groups.</summary>
+internal sealed class Intake : IDisposable
+{
+    /// <summary>In memory and not yet spooled. Past this, sources wait.</summary>
+    private const long MostBytesHeld = 24_000_000;
+    private const int SampleBytes = 24;
+    private const int EventBytes = 100;
+
+    private static readonly TimeSpan CommitInterval = TimeSpan.FromMilliseconds(250);
+    private static readonly TimeSpan CheckpointInterval = TimeSpan.FromSeconds(10);
+
+    private readonly SpoolWriter writer;
+    private readonly GatewayLog log;
+    private readonly LastSeen lastSeen;
+    private readonly Dictionary<string, long> heardUntil;
+    private readonly Rows arriving = new();
+    private readonly HashSet<string> heardFrom = [];
+    private readonly Commit commit = new();
+    private int spooledRevision;
+    private long bytesArriving;
+    private long bytesInCommit;
+
+    public Intake(SpoolWriter writer, GatewayLog log)
+    {
+        this.writer = writer;
+        this.log = log;
+        (List<SensorInfo> sensors, heardUntil, lastSeen) = writer.Restore();
+        Catalog = new Catalog(sensors);
+        spooledRevision = Catalog.Revision;
+    }
+
+    public Catalog Catalog { get; }
+
+    /// <summary>Why the last commit failed, or null.</summary>
+    public string? Problem { get; private set; }
+
+    public long? HeardUntil(string source)
+    {
+        lock (arriving)
+        {
+            return heardUntil.TryGetValue(source, out long time) ? time : null;
+        }
+    }
+
+    public long? LastTimeOf(long sensor)
+    {
+        lock (arriving)
+        {
+            return lastSeen.TimeOf(sensor);
+        }
+    }
+
+    public async ValueTask PublishAsync(SourceStatus source, SampleBatch samples, IReadOnlyList<SensorEvent> events, long? heard)
+    {
+        while (Volatile.Read(ref bytesArriving) + Volatile.Read(ref bytesInCommit) > MostBytesHeld)
+        {
+            await Task.Delay(CommitInterval / 10);
+        }
+
+        lock (arriving)
+        {
+            int before = arriving.Samples.Count + arriving.Events.Count;
+            Take(samples, source);
+            foreach (SensorEvent row in events)
+            {
+                Take(row, source);
+            }
+
+            source.Count(SourceCounter.Received, arriving.Samples.Count + arriving.Events.Count - before);
+            if (heard is long time)
+            {
+                heardUntil[source.Name] = time;
+                heardFrom.Add(source.Name);
+            }
+        }
+    }
+
+    /// <summary>Commits until <paramref name="stop"/>, and then once more.</summary>
+    public async Task RunAsync(CancellationToken stop)
+    {
+        long lastCheckpoint = Stopwatch.GetTimestamp();
+        for (bool isLast = false; !isLast;)
+        {
+            await Task.Delay(CommitInterval, stop).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            isLast = stop.IsCancellationRequested;
+            bool checkpoint = isLast || Problem is not null || writer.Bytes > writer.Capacity || Stopwatch.GetElapsedTime(lastCheckpoint) > CheckpointInterval;
+            Commit(checkpoint);
+            lastCheckpoint = checkpoint ? Stopwatch.GetTimestamp() : lastCheckpoint;
+        }
+    }
+
+    /// <summary>After a failure the rows stay in memory, and join the next commit.</summary>
+    public void Commit(bool checkpoint)
+    {
+        Gather(checkpoint);
+        try
+        {
+            if (!commit.IsEmpty)
+            {
+                writer.Write(commit);
+            }
+
+            commit.Clear();
+            Volatile.Write(ref bytesInCommit, 0);
+            if (Problem is not null)
+            {
+                Problem = null;
+                log.Info("spool", "It can be written again.");
+            }
+        }
+        catch (IOException error)
+        {
+            Problem = error.Message;
+            log.Error("spool", $"{error.Message} New rows wait in memory, and then the sources wait.");
+        }
+    }
+
+    public void Dispose()
+    {
+        arriving.Dispose();
+        commit.Dispose();
+    }
+
+    private void Take(SampleBatch samples, SourceStatus source)
+    {
+        ReadOnlySpan<long> times = samples.Times, sensors = samples.Sensors;
+        ReadOnlySpan<double> values = samples.Values;
+        for (int i = 0; i < times.Length; i++)
+        {
+            switch (lastSeen.Observe(times[i], sensors[i], values[i]))
+            {
+                case Novelty.Repeat:
+                    source.Count(SourceCounter.Repeats);
+                    continue;
+                case Novelty.Conflict:
+                    Take(new SensorEvent(times[i], sensors[i], EventKinds.Conflict, 0, values[i].ToString(CultureInfo.InvariantCulture)), source);
+                    continue;
+                case Novelty.Older:
+                    source.Count(SourceCounter.OutOfOrder);
+                    break;
+            }
+
+            arriving.Samples.Add(times[i], sensors[i], values[i]);
+            bytesArriving += SampleBytes;
+        }
+    }
+
+    private void Take(SensorEvent row, SourceStatus source)
+    {
+        if (lastSeen.Observe(row) == Novelty.Repeat)
+        {
+            source.Count(SourceCounter.Repeats);
+            return;
+        }
+
+        arriving.Events.Add(row);
+        bytesArriving += EventBytes + (row.Text.Length * sizeof(char));
+    }
+
+    private void Gather(bool checkpoint)
+    {
+        lock (arriving)
+        {
+            arriving.MoveTo(commit.Rows);
+            bytesInCommit += bytesArriving;
+            bytesArriving = 0;
+            foreach (string source in heardFrom)
+            {
+                commit.HeardUntil[source] = heardUntil[source];
+            }
+
+            heardFrom.Clear();
+            // A checkpoint left from a failed commit would not cover the rows that have just joined it.
+            commit.HasCheckpoint |= checkpoint;
+            if (commit.HasCheckpoint)
+            {
+                lastSeen.Save(commit.Checkpoint);
+            }
+        }
+
+        int revision = Catalog.Revision;
+        commit.Sensors.AddRange(Catalog.Changes(spooledRevision, revision));
+        spooledRevision = revision;
+    }
+}

@@ -1,0 +1,106 @@
+using System.IO.Hashing;
+using System.Runtime.InteropServices;
+
+namespace SciTS.Gateway.Spool;
+
+internal enum Novelty
+{
+    New,
+
+    /// <summary>New, but from before the sensor's last one.</summary>
+    Older,
+    Repeat,
+
+    /// <summary>The time of the sensor's last sample, with another value.</summary>
+    Conflict,
+}
+
+/// <summary>
+/// Each sensor's last sample and last event, by which repeats are known. It follows the order of arrival rather than
+/// the latest time, so that one timestamp from the future does not blind it.
+/// </summary>
+internal sealed class LastSeen
+{
+    private const long Never = -1;
+
+    private readonly Dictionary<long, Entry> entries = [];
+
+    public long? TimeOf(long sensor) => entries.TryGetValue(sensor, out Entry entry) ? Math.Max(entry.SampleTime, entry.EventTime) : null;
+
+    public Novelty Observe(long time, long sensor, double value)
+    {
+        ref Entry entry = ref EntryOf(sensor);
+        if (time == entry.SampleTime)
+        {
+            return value == entry.Value ? Novelty.Repeat : Novelty.Conflict;
+        }
+
+        Novelty novelty = time < entry.SampleTime ? Novelty.Older : Novelty.New;
+        (entry.SampleTime, entry.Value) = (time, value);
+        return novelty;
+    }
+
+    public Novelty Observe(SensorEvent row)
+    {
+        // A gap is the gateway's remark, not something that the sensor sent.
+        if (row.Kind == EventKinds.Gap)
+        {
+            return Novelty.New;
+        }
+
+        ref Entry entry = ref EntryOf(row.Sensor);
+        ulong hash = XxHash3.HashToUInt64(MemoryMarshal.AsBytes($"{row.Kind} {row.Text}".AsSpan()), row.Status);
+        bool repeats = (row.Time, hash) == (entry.EventTime, entry.EventHash);
+        (entry.EventTime, entry.EventHash) = (row.Time, hash);
+        return repeats ? Novelty.Repeat : Novelty.New;
+    }
+
+    public void Replay(Rows rows)
+    {
+        for (int i = 0; i < rows.Samples.Count; i++)
+        {
+            Observe(rows.Samples.Times[i], rows.Samples.Sensors[i], rows.Samples.Values[i]);
+        }
+
+        rows.Events.ForEach(row => Observe(row));
+    }
+
+    public void Save(MemoryStream checkpoint)
+    {
+        checkpoint.SetLength(0);
+        foreach (Entry entry in entries.Values)
+        {
+            checkpoint.Write(MemoryMarshal.AsBytes(new ReadOnlySpan<Entry>(in entry)));
+        }
+    }
+
+    public void Load(ReadOnlySpan<byte> checkpoint)
+    {
+        foreach (Entry entry in MemoryMarshal.Cast<byte, Entry>(checkpoint))
+        {
+            entries[entry.Sensor] = entry;
+        }
+    }
+
+    private ref Entry EntryOf(long sensor)
+    {
+        ref Entry entry = ref CollectionsMarshal.GetValueRefOrAddDefault(entries, sensor, out bool exists);
+        if (!exists)
+        {
+            entry = new Entry { Sensor = sensor, SampleTime = Never, EventTime = Never };
+        }
+
+        return ref entry;
+    }
+
+    /// <summary>Its layout is the checkpoint's format.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    private struct Entry
+    {
+        public long Sensor;
+        public long SampleTime;
+        public double Value;
+        public long EventTime;
+        public ulong EventHash;
+    }
+}

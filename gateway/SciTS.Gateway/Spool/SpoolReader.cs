@@ -1,0 +1,62 @@
+namespace SciTS.Gateway.Spool;
+
+/// <summary>One database's way out of the spool. A delivery's range is saved before it is sent, so a retry sends the same rows.</summary>
+internal sealed class SpoolReader(SpoolFile file, string database, GatewayLog log) : IDisposable
+{
+    private const int MostBytes = 8_000_000;
+
+    private readonly Batches batches = new(file.Folder, log);
+
+    /// <summary>The rows of the last <see cref="Next"/>.</summary>
+    public Rows Rows { get; } = new();
+
+    /// <summary>Whether the last <see cref="Next"/> left rows behind.</summary>
+    public bool HasMore { get; private set; }
+
+    /// <summary>Loads the delivery that is still pending, or else a new one of up to <paramref name="mostRows"/> rows.</summary>
+    /// <returns>Null if nothing is waiting.</returns>
+    public DeliveryKey? Next(StreamKind stream, int mostRows) => file.Transact<DeliveryKey?>(db =>
+    {
+        Rows.Clear();
+        Cursors.Ensure(db, database);
+        (long position, long pendingEnd) = Cursors.PlaceOf(db, database, stream);
+        BatchHeader? batch = Batches.From(db, stream, position);
+        HasMore = false;
+        if (batch is null)
+        {
+            return null;
+        }
+
+        // Databases remember keys by epoch, so a spool that was restored from a backup can never reuse one for other rows.
+        string epoch = batch.Epoch;
+        bool isRepeat = pendingEnd > position;
+        long limit = isRepeat ? pendingEnd : Math.Max(position, batch.First) + mostRows;
+        long end = position;
+        for (long bytes = 0; batch is not null && batch.First < limit && (isRepeat || (batch.Epoch == epoch && bytes < MostBytes));)
+        {
+            batches.Read(db, batch, position, limit, Rows);
+            bytes += batch.Length;
+            end = Math.Min(batch.End, limit);
+            batch = Batches.From(db, stream, batch.End);
+        }
+
+        if (!isRepeat)
+        {
+            Cursors.SetPendingEnd(db, database, stream, pendingEnd = end);
+        }
+
+        HasMore = Batches.From(db, stream, pendingEnd) is not null;
+        return new DeliveryKey($"{epoch}-{(int)stream}", position, pendingEnd);
+    });
+
+    public void Settle(StreamKind stream, Fate fate) => file.Transact(db => Cursors.Advance(db, database, stream, fate));
+
+    /// <summary>Frees the rows of a delivery that is known not to be stored, so that they can go in smaller ones.</summary>
+    public void Withdraw(StreamKind stream, DeliveryKey key) => file.Transact(db => Cursors.SetPendingEnd(db, database, stream, key.First));
+
+    public void Dispose()
+    {
+        batches.Dispose();
+        Rows.Dispose();
+    }
+}

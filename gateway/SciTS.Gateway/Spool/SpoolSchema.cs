@@ -1,0 +1,75 @@
+using Microsoft.Data.Sqlite;
+
+namespace SciTS.Gateway.Spool;
+
+internal static class SpoolSchema
+{
+    public const int Format = 1;
+
+    private const string Tables = """
+        -- head is the number of the stream's next row.
+        CREATE TABLE streams (stream INTEGER PRIMARY KEY, head INTEGER NOT NULL, bytes INTEGER NOT NULL);
+        INSERT INTO streams VALUES (0, 0, 0), (1, 0, 0);
+
+        -- The rows [first_row, end_row) of a stream. epoch names the run of the gateway that wrote them.
+        CREATE TABLE batches (
+            sequence INTEGER PRIMARY KEY AUTOINCREMENT, stream INTEGER NOT NULL, first_row INTEGER NOT NULL, end_row INTEGER NOT NULL,
+            epoch TEXT NOT NULL, spooled_at INTEGER NOT NULL, checksum INTEGER NOT NULL, data BLOB NOT NULL);
+        CREATE INDEX batches_by_row ON batches (stream, end_row, first_row);
+
+        -- 100 bytes stand for a batch's other columns and its index entry.
+        CREATE TRIGGER batch_added AFTER INSERT ON batches BEGIN
+            UPDATE streams SET head = max(head, new.end_row), bytes = bytes + length(new.data) + 100 WHERE stream = new.stream;
+        END;
+        CREATE TRIGGER batch_removed AFTER DELETE ON batches BEGIN
+            UPDATE streams SET bytes = bytes - length(old.data) - 100 WHERE stream = old.stream;
+        END;
+
+        -- Rows before position are dealt with. Those up to pending_end may have been sent, and must be sent again as they were.
+        -- The database was offered head - origin rows.
+        CREATE TABLE cursors (
+            database TEXT NOT NULL, stream INTEGER NOT NULL, origin INTEGER NOT NULL, position INTEGER NOT NULL, pending_end INTEGER NOT NULL,
+            stored INTEGER NOT NULL DEFAULT 0, evicted INTEGER NOT NULL DEFAULT 0, refused INTEGER NOT NULL DEFAULT 0,
+            damaged INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (database, stream));
+
+        CREATE TABLE sensors (id INTEGER PRIMARY KEY, name TEXT NOT NULL, source TEXT NOT NULL, node TEXT NOT NULL, unit TEXT NOT NULL);
+        CREATE TABLE sources (name TEXT PRIMARY KEY, heard_until INTEGER NOT NULL);
+
+        -- Each sensor's last sample and event, as of the batch with this sequence. There is at most one row.
+        CREATE TABLE checkpoint (sequence INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL);
+        """;
+
+    /// <summary>Opens a spool, or makes an empty one.</summary>
+    public static SqliteConnection Open(string path)
+    {
+        SqliteConnection db = Sqlite.Connect(path);
+        try
+        {
+            long? format = db.Number("PRAGMA user_version");
+            if (format > Format)
+            {
+                throw new SpoolException($"{path} has format {format}, and this SciTS reads up to {Format}. Run the newer SciTS that wrote it.");
+            }
+
+            // The log keeps its size between checkpoints, so that commits go on when something else fills the disk.
+            db.Run("""
+                PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL;
+                PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 67108864;
+                """);
+            if (format == 0)
+            {
+                db.Run($"BEGIN; {Tables} PRAGMA user_version = {Format}; COMMIT;");
+            }
+
+            return db;
+        }
+        catch
+        {
+            db.Dispose();
+            throw;
+        }
+    }
+}
+
+/// <summary>The spool cannot be used, or not just now. The message says why, and what to do.</summary>
+internal sealed class SpoolException(string message, Exception? cause = null) : IOException(message, cause);

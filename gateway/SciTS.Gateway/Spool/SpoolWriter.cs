@@ -1,0 +1,126 @@
+using System.IO.Hashing;
+using Microsoft.Data.Sqlite;
+using SciTS.Common.Text;
+
+namespace SciTS.Gateway.Spool;
+
+/// <summary>Writes commits, and keeps the spool within its cap and its disk.</summary>
+internal sealed class SpoolWriter(SpoolFile file, long maxBytes, GatewayLog log) : IDisposable
+{
+    /// <summary>Left free for the log, and for the system.</summary>
+    private const long DiskReserve = 32_000_000;
+
+    /// <summary>Some seconds of a large plant. With less room, rows would be evicted even on their way to a healthy database.</summary>
+    private const long LeastCapacity = 8_000_000;
+    private const long SpareBytesKept = 64_000_000;
+    private const double FillAfterEviction = 0.9;
+
+    private readonly Batches batches = new(file.Folder, log);
+    private readonly string epoch = Guid.NewGuid().ToString("N");
+
+    public long Bytes { get; private set; }
+
+    /// <summary>MaxSize, or less on a disk that has no room for it.</summary>
+    public long Capacity { get; private set; }
+
+    /// <summary>Reads back what an earlier run knew.</summary>
+    public (List<SensorInfo> Sensors, Dictionary<string, long> HeardUntil, LastSeen LastSeen) Restore() => file.Transact(db =>
+    {
+        Measure(db);
+        List<SensorInfo> sensors = [.. db.Rows("SELECT id, name, source, node, unit FROM sensors").Select(
+            row => new SensorInfo(row.GetInt64(0), row.GetString(1), string.Intern(row.GetString(2)), row.GetString(3), row.GetString(4)))];
+        return (sensors, db.Rows("SELECT name, heard_until FROM sources").ToDictionary(row => row.GetString(0), row => row.GetInt64(1)), RestoreLastSeen(db));
+    });
+
+    public void Write(Commit commit)
+    {
+        long evicted = file.Transact(db =>
+        {
+            // Room is made first, so that the new rows can take the freed pages.
+            long rows = commit.HasCheckpoint ? MakeRoom(db) : 0;
+            db.RunEach("INSERT OR REPLACE INTO sensors VALUES ($1, $2, $3, $4, $5)", commit.Sensors.Select(s => new object[] { s.Id, s.Name, s.Source, s.Node, s.Unit }));
+            db.RunEach("INSERT OR REPLACE INTO sources VALUES ($1, $2)", commit.HeardUntil.Select(source => new object[] { source.Key, source.Value }));
+            batches.Append(db, commit.Rows, epoch);
+            if (commit.HasCheckpoint)
+            {
+                SaveCheckpoint(db, commit.Checkpoint);
+            }
+
+            Measure(db);
+            return rows;
+        });
+
+        if (evicted > 0)
+        {
+            log.Error("spool", Capacity < maxBytes
+                ? $"The disk of {file.Folder} is full, so the oldest waiting rows are evicted and counted. Free space, or bring the database back."
+                : $"It has reached its MaxSize of {Figures.Bytes(maxBytes)}, so the oldest waiting rows are evicted and counted. "
+                    + "Bring the database back, or raise MaxSize.");
+        }
+    }
+
+    public void Dispose() => batches.Dispose();
+
+    private static long SpareBytes(SqliteConnection db) => db.Number("SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size") ?? 0;
+
+    private static long Checksum(MemoryStream checkpoint) => (long)XxHash3.HashToUInt64(checkpoint.Bytes());
+
+    private static void SaveCheckpoint(SqliteConnection db, MemoryStream checkpoint)
+    {
+        long sequence = Batches.LastSequence(db);
+        db.Run("DELETE FROM checkpoint; INSERT INTO checkpoint VALUES ($1, $2, zeroblob($3))", sequence, Checksum(checkpoint), checkpoint.Length);
+        db.WriteBlob("checkpoint", sequence, checkpoint);
+    }
+
+    private LastSeen RestoreLastSeen(SqliteConnection db)
+    {
+        var lastSeen = new LastSeen();
+        long covered = 0;
+        if (db.Number("SELECT sequence FROM checkpoint") is long sequence)
+        {
+            using var checkpoint = new MemoryStream();
+            db.ReadBlob("checkpoint", sequence, checkpoint);
+            if (Checksum(checkpoint) == db.Number("SELECT checksum FROM checkpoint"))
+            {
+                lastSeen.Load(checkpoint.Bytes());
+                covered = sequence;
+            }
+            else
+            {
+                log.Error("spool", "Its list of each sensor's last value was damaged, so one value per sensor may be stored again. Check the disk.");
+            }
+        }
+
+        using var rows = new Rows();
+        for (BatchHeader? batch = Batches.After(db, covered); batch is not null; batch = Batches.After(db, batch.Sequence))
+        {
+            rows.Clear();
+            batches.Read(db, batch, batch.First, batch.End, rows);
+            lastSeen.Replay(rows);
+        }
+
+        return lastSeen;
+    }
+
+    private long MakeRoom(SqliteConnection db)
+    {
+        Batches.RemoveDelivered(db);
+        if (SpareBytes(db) > SpareBytesKept + Batches.Bytes(db))
+        {
+            // In steps, so that giving back the space of a long outage holds up no commit. The pragma works as its rows are read.
+            _ = db.Rows("PRAGMA incremental_vacuum(4096)").Count();
+        }
+
+        return Batches.Bytes(db) > Capacity * FillAfterEviction && Bytes > Capacity ? Batches.EvictDownTo(db, (long)(Capacity * FillAfterEviction)) : 0;
+    }
+
+    private void Measure(SqliteConnection db)
+    {
+        Bytes = Batches.Bytes(db);
+        long owned = Bytes + SpareBytes(db);
+        long available = new DriveInfo(file.Folder).AvailableFreeSpace - DiskReserve;
+        // On a full disk the spool turns over within the pages that it has, and leaves some of them for the next commit.
+        long room = available > 0 ? owned + available : (long)(owned * FillAfterEviction);
+        Capacity = Math.Min(maxBytes, Math.Max(LeastCapacity, room));
+    }
+}

@@ -1,0 +1,41 @@
+using System.CommandLine;
+using SciTS.Databases;
+using SciTS.Gateway;
+using SciTS.Gateway.Config;
+
+namespace SciTS.Cli.Commands;
+
+internal sealed class GatewayCommand : Command
+{
+    private readonly Argument<string> path = new("CONFIG") { Description = "The gateway's XML file." };
+    private readonly Option<bool> check = new("--check") { Description = "Validates the config and tries each connection, but stores nothing." };
+    private readonly Option<string[]> forget = new("--forget")
+    {
+        HelpName = "NAME",
+        Description = "Gives up the spooled rows of a database that is not in the config any more.",
+    };
+
+    public GatewayCommand()
+        : base("gateway", "Stream OPC UA and Glances values into databases, through a crash-safe spool.")
+    {
+        Add(path);
+        Add(check);
+        Add(forget);
+        SetAction(async (parsed, cancel) => (int)await RunAsync(parsed, cancel));
+    }
+
+    private async Task<ExitCode> RunAsync(ParseResult parsed, CancellationToken cancel)
+    {
+        GatewayConfig config = GatewayConfigReader.Read(parsed.GetRequiredValue(path), DatabaseRegistry.ResolveMonitoring);
+        if (!parsed.GetValue(check))
+        {
+            // A signal is how a service is meant to end, so it is no interruption.
+            await GatewayHost.RunAsync(config, parsed.GetValue(forget) ?? [], new GatewayLog(Console.Error), cancel);
+            return ExitCode.Done;
+        }
+
+        CheckResult[] results = await GatewayCheck.RunAsync(config, cancel);
+        Array.ForEach(results, result => Console.WriteLine($"{(result.Passed ? "ok    " : "FAILED")} {result.Name}: {result.Message}"));
+        return Array.TrueForAll(results, result => result.Passed) ? ExitCode.Done : ExitCode.Failed;
+    }
+}
