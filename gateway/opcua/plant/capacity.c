@@ -1,5 +1,10 @@
 /* How much a client may ask for, and what the server says about that. */
+#include <sys/param.h>
+
 #include "plant.h"
+
+/* About what one subscriber to every variable can queue. The queues of a killed client fill until its subscriptions expire. */
+#define QUEUED_VALUES 2000000
 
 void capacity_configure(UA_ServerConfig *config, const Options *options)
 {
@@ -10,7 +15,6 @@ void capacity_configure(UA_ServerConfig *config, const Options *options)
     config->maxNodesPerRegisterNodes = operations;
     config->maxNodesPerTranslateBrowsePathsToNodeIds = operations;
     config->maxMonitoredItemsPerCall = operations;
-    config->maxReferencesPerNode = operations;
     config->maxMonitoredItemsPerSubscription = (UA_UInt32)options->max_items;
     config->maxSessions = (UA_UInt16)options->max_sessions;
     config->maxSecureChannels = config->maxSessions + 100;
@@ -19,8 +23,8 @@ void capacity_configure(UA_ServerConfig *config, const Options *options)
     config->maxReturnDataValues = (UA_UInt32)options->history_page;
 
     config->publishingIntervalLimits.min = 10;
-    config->queueSizeLimits.max = 100000;
-    config->maxNotificationsPerPublish = 2000;
+    config->queueSizeLimits.max = (UA_UInt32)MAX(QUEUED_VALUES / MAX(options->load, 100), 100);
+    config->maxNotificationsPerPublish = 10000;
     config->maxRetransmissionQueueSize = 32;
 
     /* open62541 samples on a timer, which misses ticks, unless the interval is 0: then it samples on every write. */

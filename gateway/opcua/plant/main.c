@@ -13,6 +13,7 @@
 #include "plant.h"
 
 #define LONGEST_WAIT (100 * MILLISECOND)
+#define SMALL_MESSAGE 500 /* notifications */
 #define SHUTDOWN_SECONDS 10
 
 static volatile sig_atomic_t stopping;
@@ -96,6 +97,19 @@ static void build_address_space(Plant *plant)
         history_serve(plant);
     if (plant->options.oddities)
         oddities_add(plant);
+    /* Last, since open62541 applies this limit to its own browsing as it adds nodes. */
+    UA_Server_getConfig(plant->server)->maxReferencesPerNode = (UA_UInt32)plant->options.max_operations;
+}
+
+/* A turn of the loop sends one message of each subscription. A plant that is behind still takes enough turns
+ * for a tick's values, or it would queue them faster than it sends them. */
+static void serve_until_next_tick(const Plant *plant, UA_EventLoop *loop)
+{
+    int64_t wait = 0;
+    for (size_t turn = 0; !stopping && (wait > 0 || turn <= plant->watchers / SMALL_MESSAGE); turn++) {
+        loop->run(loop, (UA_UInt32)howmany(MIN(wait, LONGEST_WAIT), MILLISECOND));
+        wait = MAX(plant->time + plant->tick_length - now(), 0);
+    }
 }
 
 static void serve(Plant *plant, const char *url)
@@ -109,11 +123,9 @@ static void serve(Plant *plant, const char *url)
     printf("listening on %s\n", url);
     fflush(stdout);
 
-    /* One tick a turn, so that subscriptions are served while the plant catches up. */
     while (!stopping) {
         sensors_advance(plant, now());
-        int64_t wait = plant->time + plant->tick_length - now();
-        config->eventLoop->run(config->eventLoop, (UA_UInt32)howmany(MAX(MIN(wait, LONGEST_WAIT), 0), MILLISECOND));
+        serve_until_next_tick(plant, config->eventLoop);
     }
     must(UA_Server_run_shutdown(plant->server), "stop the server");
 }

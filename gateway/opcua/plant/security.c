@@ -70,6 +70,22 @@ static UA_StatusCode refuse_locked_key(UA_ServerConfig *config, UA_ByteString *p
     return UA_STATUSCODE_BADSECURITYCHECKSFAILED;
 }
 
+/* Otherwise the mistake would show only as clients that fail to connect. */
+static bool key_fits_certificate(const UA_SecurityPolicy *policy)
+{
+    void *channel = NULL;
+    if (policy->channelModule.newContext(policy, &policy->localCertificate, &channel) != UA_STATUSCODE_GOOD)
+        return false;
+    const UA_SecurityPolicySignatureAlgorithm *algorithm = &policy->asymmetricModule.cryptoModule.signatureAlgorithm;
+    UA_ByteString message = UA_BYTESTRING("test"), signature;
+    must(UA_ByteString_allocBuffer(&signature, algorithm->getLocalSignatureSize(channel)), "check the key");
+    bool fits = algorithm->sign(channel, &message, &signature) == UA_STATUSCODE_GOOD &&
+                algorithm->verify(channel, &message, &signature) == UA_STATUSCODE_GOOD;
+    UA_ByteString_clear(&signature);
+    policy->channelModule.deleteContext(channel);
+    return fits;
+}
+
 static void add_secure_policies(UA_ServerConfig *config, const Options *options)
 {
     UA_ByteString certificate = read_file("--certificate", options->certificate);
@@ -83,7 +99,10 @@ static void add_secure_policies(UA_ServerConfig *config, const Options *options)
     UA_ByteString_clear(&certificate);
     UA_ByteString_clear(&key);
 
-    UA_String uri = application_uri(config->securityPolicies[config->securityPoliciesSize - 1].localCertificate);
+    const UA_SecurityPolicy *policy = &config->securityPolicies[config->securityPoliciesSize - 1];
+    if (!key_fits_certificate(policy))
+        fail(EXIT_BAD_INPUT, "--key: %s is not the key of %s", options->key, options->certificate);
+    UA_String uri = application_uri(policy->localCertificate);
     if (uri.length == 0 || UA_String_equal(&uri, &(UA_String)UA_STRING_STATIC(PLANT_NAMESPACE)))
         fail(EXIT_BAD_INPUT, "--certificate: %s needs a URI of its own in subjectAltName, such as " PLANT_NAMESPACE ":server",
              options->certificate);
