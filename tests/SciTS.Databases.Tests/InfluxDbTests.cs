@@ -14,30 +14,21 @@ public sealed class InfluxDbTests(Subject.InfluxDb subject) : ServerContract(sub
     }
 
     [Fact]
-    public async Task The_same_100000_series_can_be_written_again_right_after_a_drop()
+    public async Task The_same_100000_series_start_afresh_after_a_drop_even_while_the_cache_is_being_saved()
     {
         await using ISampleWriter writer = await Database.OpenWriterAsync(default);
-        foreach (double round in new[] { 1.0, 2.0 })
-        {
-            await Table.DropAsync(default);
-            await Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
-            await writer.WriteAsync(Ids(1, 100_000).Select(sensor => (T0 + (long)round, sensor, round)));
-        }
+        await Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
+        await writer.WriteAsync(Ids(0, 300_000).Select(row => (T0 + (row / 100_000), row % 100_000, 1.0)));
+        using InfluxSession session = await InfluxSession.OpenAsync(Address, default);
+        await WaitForSnapshotAsync(session);
+
+        // Not through the table, whose look at 100,000 series could outlast the snapshot.
+        await session.Generation.DropMeasurementAsync("sensor_data", default);
+        await Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
+        await writer.WriteAsync(Ids(0, 100_000).Select(sensor => (At(1), sensor, 2.0)));
 
         Assert.Equal([new(T0, 100_000, null, 200_000)], await Table.ChecksumAsync(Micros.Day, default));
-        Assert.Equal([new(T0 + 2, 100_000, 2)], await Database.AskAsync(new RawQuery(AllTime, [100_000])));
-    }
-
-    [Fact]
-    public async Task A_drop_while_the_cache_is_being_saved_leaves_nothing_behind()
-    {
-        await LoadAsync(Ids(0, 400_000).Select(row => (T0 + (row / 2000), row % 2000, 1.0)));
-        await WaitForSnapshotAsync();
-
-        await Table.DropAsync(default);
-        await LoadAsync(Ids(0, 2000).Select(sensor => (At(1), sensor, 1.0)));
-
-        Assert.Equal(2000, await Scratch.CountRowsAsync());
+        Assert.Equal([new(At(1), 99_999, 2)], await Database.AskAsync(new RawQuery(AllTime, [99_999])));
     }
 
     [Fact]
@@ -55,9 +46,8 @@ public sealed class InfluxDbTests(Subject.InfluxDb subject) : ServerContract(sub
     }
 
     /// <summary>A snapshot starts by closing the log's segment. Only 1.x shows that.</summary>
-    private async Task WaitForSnapshotAsync()
+    private async Task WaitForSnapshotAsync(InfluxSession session)
     {
-        using InfluxSession session = await InfluxSession.OpenAsync(Address, default);
         using var patience = new CancellationTokenSource(Patience);
         for (bool logIsFull = session.Generation is Influx1; logIsFull; await Task.Delay(5))
         {
