@@ -13,3 +13,4 @@ include(cmake/targets.cmake)
 include(cmake/open62541.cmake)
 
 add_subdirectory(gateway/opcua)
+add_subdirectory(src/daq)
