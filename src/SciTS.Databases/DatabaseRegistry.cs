@@ -39,11 +39,11 @@ public static partial class DatabaseRegistry
     /// <summary>Like <see cref="Resolve"/>, for the monitoring tables. The result needs no disposing.</summary>
     public static IMonitoringDatabase ResolveMonitoring(string url, string? baseFolder = null) => Resolve(url, baseFolder) switch
     {
-        { Hosting: Hosting.Discard } => throw new BadInputException(
-            "The database null stores nothing; name a file, as in duckdb:monitor.duckdb, or a server."),
         { Address: "duckdb" } => throw new BadInputException(
             "Plain duckdb is a temporary file that nobody could read later; name a file, as in duckdb:monitor.duckdb."),
-        var database => new MonitoringOnly(database),
+        IMonitoringDatabase database => new MonitoringOnly(database),
+        var other => throw new BadInputException(
+            $"The database {other.Name} stores nothing; name a file, as in duckdb:monitor.duckdb, or a server."),
     };
 
     private static Registration Server(ServerKind kind, Func<ServerUrl, IBenchmarkDatabase> create) =>

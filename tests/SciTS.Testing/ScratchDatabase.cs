@@ -46,6 +46,9 @@ public abstract class ScratchDatabase : IAsyncDisposable
     /// <summary>Overwrites one stored sample of sensor_data.</summary>
     public abstract Task ChangeValueAsync(long time, long sensor, double value);
 
+    /// <summary>Makes the server refuse rows of samples with this value. The table must exist. InfluxDB has no way to.</summary>
+    public virtual Task RefuseSamplesAsync(double value) => throw new NotSupportedException("This database has no constraints.");
+
     public async ValueTask DisposeAsync()
     {
         await DropAsync();

@@ -2,7 +2,7 @@ using SciTS.Databases.Sql;
 
 namespace SciTS.Databases.ClickHouse;
 
-internal sealed class ClickHouseDatabase(ServerUrl url) : IBenchmarkDatabase
+internal sealed class ClickHouseDatabase(ServerUrl url) : IBenchmarkDatabase, IMonitoringDatabase
 {
     private readonly ClickHouseCluster? cluster = ClickHouseCluster.Of(url);
 
@@ -48,4 +48,13 @@ internal sealed class ClickHouseDatabase(ServerUrl url) : IBenchmarkDatabase
 
     public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
         new ClickHouseReader(await ClickHouseSession.OpenAsync(url, ClickHouseReader.Settings, cancel), table);
+
+    public async Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel) =>
+        await new ClickHouseMonitoringWriter().PreparedAsync(writer => writer.ConnectAsync(url, cluster, cancel));
+
+    public async Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel)
+    {
+        ClickHouseSession session = await ClickHouseSession.OpenAsync(url, ClickHouseReader.Settings, cancel);
+        return await new ClickHouseMonitoringReader(session).PreparedAsync(_ => ClickHouseSchema.RequireAsync(session, cancel));
+    }
 }

@@ -20,7 +20,7 @@ internal static class ClickHouseDdl
     }
 
     public static async Task CreateTableAsync(
-        this ClickHouseSession session, string name, string definition, string comment, CancellationToken cancel)
+        this ClickHouseSession session, string name, string definition, string comment, bool mayExist, CancellationToken cancel)
     {
         // Asked first, because IF NOT EXISTS needs the right to create a database even when it exists.
         string database = session.Url.Database;
@@ -29,7 +29,8 @@ internal static class ClickHouseDdl
             await session.ExecuteAsync($"CREATE DATABASE IF NOT EXISTS {Identifier(database)}", cancel);
         }
 
-        await session.ExecuteAsync($"CREATE TABLE {TableIn(session.Url, name)} {definition} COMMENT {Literal(comment)}", cancel);
+        string create = mayExist ? "CREATE TABLE IF NOT EXISTS" : "CREATE TABLE";
+        await session.ExecuteAsync($"{create} {TableIn(session.Url, name)} {definition} COMMENT {Literal(comment)}", cancel);
     }
 
     /// <summary>The table's definition without its comment, which is no part of the schema.</summary>

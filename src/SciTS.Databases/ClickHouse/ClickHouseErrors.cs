@@ -44,7 +44,7 @@ internal sealed partial class ClickHouseErrors(ServerUrl url) : DelegatingHandle
             : PassingErrors.Contains(name) ? DatabaseFault.Unavailable
             : DatabaseFault.Refused;
         return LoginErrors.Contains(name) ? Faults.WrongLogin(url) : Faults.Reported(
-            fault, url.Server, error.Groups["message"].Value);
+            fault, url.Server, error.Groups["message"].Value, new ServerComplaint(text));
     }
 
     protected override async Task<HttpResponseMessage> SendAsync(HttpRequestMessage request, CancellationToken cancellationToken)

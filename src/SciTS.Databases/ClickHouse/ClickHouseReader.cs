@@ -4,10 +4,12 @@ internal sealed class ClickHouseReader(ClickHouseSession session, SampleTable ta
 {
     private readonly NativeDecoder decoder = new(session.Url);
 
+    /// <summary>The default 256 KiB holds the ids of some 14,000 sensors.</summary>
+    public static (string Name, object Value) LongQueries { get; } = ("max_query_size", 64 << 20);
+
     public static (string Name, object Value)[] Settings { get; } =
     [
-        // The default 256 KiB holds the ids of some 14,000 sensors.
-        ("max_query_size", 64 << 20),
+        LongQueries,
 
         // Otherwise a cancelled query runs on, and slows the next.
         ("cancel_http_readonly_queries_on_client_close", 1),

@@ -45,7 +45,7 @@ internal sealed class ClickHouseTable(ServerUrl url, ClickHouseCluster? cluster)
         {
             using ClickHouseSession entry = await ClickHouseSession.OpenAsync(url, cancel);
             string engine = $"Distributed({Literal(cluster.Name)}, {Literal(url.Database)}, '{ShardName}', sensor_id)";
-            await entry.CreateTableAsync(Name, $"{MergeTree.Columns} ENGINE = {engine}", manifest, cancel);
+            await entry.CreateTableAsync(Name, $"{MergeTree.Columns} ENGINE = {engine}", manifest, mayExist: false, cancel);
         }
 
         await OnEachStoreAsync(store => store.CreateAsync(order, cluster is null ? manifest : OwnShard.Comment, cancel), cancel);

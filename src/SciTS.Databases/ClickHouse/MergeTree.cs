@@ -26,6 +26,7 @@ internal sealed class MergeTree(ClickHouseSession session, string name)
         ORDER BY ({(order == SortOrder.SensorTime ? "sensor_id, time" : "time, sensor_id")})
         """,
         comment,
+        mayExist: false,
         cancel);
 
     public Task<string> DescribeAsync(CancellationToken cancel) => session.DescribeTableAsync(name, cancel);

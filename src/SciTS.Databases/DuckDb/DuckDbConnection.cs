@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using System.Data.Common;
 using DuckDB.NET.Data;
 using DuckDB.NET.Native;
@@ -8,6 +9,8 @@ namespace SciTS.Databases.DuckDb;
 /// <summary>The connections to one file share one instance of DuckDB, which closes the file with the last of them.</summary>
 internal sealed class DuckDbConnection : AdoConnection, ISampleWriter
 {
+    private static readonly ConcurrentDictionary<string, bool> OpenedToWrite = new();
+
     private readonly DuckDbFile file;
     private readonly DuckDBConnection driver;
     private readonly DataChunks chunks = new();
@@ -16,22 +19,31 @@ internal sealed class DuckDbConnection : AdoConnection, ISampleWriter
     private DuckDbConnection(DuckDbFile file, DuckDBConnection driver)
         : base(driver) => (this.file, this.driver) = (file, driver);
 
-    public static async Task<DuckDbConnection> OpenAsync(DuckDbFile file, CancellationToken cancel)
+    public static Task<DuckDbConnection> OpenAsync(DuckDbFile file, CancellationToken cancel)
     {
-        DuckDbConnection connection = await Faults.GuardAsync(
-            () => Task.FromResult(Prepare(file)), error => Explain(file, error), cancel);
-        await connection.OpenAsync(() => connection.RefuseDataFileAsync(cancel), cancel);
-        return connection;
+        OpenedToWrite[file.Path] = true;
+        return OpenAsync(file, readOnly: false, cancel);
     }
 
-    public async Task WriteAsync(SampleBatch batch, CancellationToken cancel)
+    /// <summary>Read-only, so that several processes can read at once. In a process that writes, all share the writers' mode.</summary>
+    public static Task<DuckDbConnection> OpenToReadAsync(DuckDbFile file, CancellationToken cancel) =>
+        file.IsTemporary ? OpenAsync(file, cancel)
+        : File.Exists(file.Path) ? OpenAsync(file, readOnly: !OpenedToWrite.ContainsKey(file.Path), cancel)
+        : throw new DatabaseException(DatabaseFault.Setup, $"The DuckDB file {file.Path} does not exist; check the path.");
+
+    /// <summary>By default DuckDB may take most of the machine's memory. Past this limit it spills to a folder beside the file.</summary>
+    public Task LimitMemoryAsync(CancellationToken cancel) => ExecuteAsync("SET threads = 2; SET memory_limit = '256MB'", cancel);
+
+    public Task WriteAsync(SampleBatch batch, CancellationToken cancel) => AppendAsync(SampleTable.Benchmark, batch, cancel);
+
+    public async Task AppendAsync(SampleTable table, SampleBatch batch, CancellationToken cancel)
     {
         ThrowIfUnusable();
         chunks.Fill(batch);
         await RunAsync(
             stop =>
             {
-                chunks.AppendTo(driver.NativeConnection, SampleTable.Benchmark.Name, stop);
+                chunks.AppendTo(driver.NativeConnection, table.Name, stop);
                 return Task.CompletedTask;
             },
             cancel);
@@ -50,10 +62,19 @@ internal sealed class DuckDbConnection : AdoConnection, ISampleWriter
 
     protected override DatabaseException Explain(Exception error) => Explain(file, error);
 
-    private static DuckDbConnection Prepare(DuckDbFile file)
+    private static async Task<DuckDbConnection> OpenAsync(DuckDbFile file, bool readOnly, CancellationToken cancel)
+    {
+        DuckDbConnection connection = await Faults.GuardAsync(
+            () => Task.FromResult(Prepare(file, readOnly)), error => Explain(file, error), cancel);
+        await connection.OpenAsync(() => connection.RefuseDataFileAsync(cancel), cancel);
+        return connection;
+    }
+
+    private static DuckDbConnection Prepare(DuckDbFile file, bool readOnly)
     {
         file.PrepareFolder();
         var settings = new DuckDBConnectionStringBuilder { DataSource = file.Path, ["autoinstall_known_extensions"] = "false" };
+        settings["access_mode"] = readOnly ? "read_only" : "automatic";
         return new DuckDbConnection(file, new DuckDBConnection(settings.ConnectionString));
     }
 
@@ -61,7 +82,8 @@ internal sealed class DuckDbConnection : AdoConnection, ISampleWriter
     {
         _ when Says(error, "Could not set lock") || Says(error, "used by another process") => new DatabaseException(
             DatabaseFault.Unavailable,
-            $"The DuckDB file {file.Path} is locked by another process; stop that one or use another file.",
+            $"The DuckDB file {file.Path} is locked by another process, such as a running gateway; " +
+            "stop that one first, or use a database server, which several processes can share.",
             error),
         _ when Says(error, "not a valid DuckDB database") => NotADatabase(file),
         _ => Faults.Reported(FaultOf(error), $"DuckDB in {file.Path}", error.Message, error),

@@ -2,7 +2,7 @@ using SciTS.Databases.Sql;
 
 namespace SciTS.Databases.DuckDb;
 
-internal sealed class DuckDbDatabase(DuckDbFile file) : IBenchmarkDatabase, IDisposable
+internal sealed class DuckDbDatabase(DuckDbFile file) : IBenchmarkDatabase, IMonitoringDatabase, IDisposable
 {
     private const string Scheme = "duckdb";
 
@@ -46,10 +46,32 @@ internal sealed class DuckDbDatabase(DuckDbFile file) : IBenchmarkDatabase, IDis
 
     public async Task<ISampleWriter> OpenWriterAsync(CancellationToken cancel) => await DuckDbConnection.OpenAsync(file, cancel);
 
-    public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
-        file.IsTemporary || File.Exists(file.Path)
-            ? new AdoReader(await DuckDbConnection.OpenAsync(file, cancel), DuckDbQueries.Instance, table)
-            : throw new DatabaseException(DatabaseFault.Setup, $"The DuckDB file {file.Path} does not exist; check the path.");
+    public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel)
+    {
+        DuckDbConnection connection = await DuckDbConnection.OpenToReadAsync(file, cancel);
+        return await new AdoReader(connection, DuckDbQueries.Instance, table)
+            .PreparedAsync(_ => table == SampleTable.Monitoring ? connection.LimitMemoryAsync(cancel) : Task.CompletedTask);
+    }
+
+    public async Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel)
+    {
+        DuckDbConnection connection = await DuckDbConnection.OpenAsync(file, cancel);
+        return await new DuckDbMonitoringWriter(connection, new DuckDbSchema(connection, file)).PreparedAsync(async writer =>
+        {
+            await connection.LimitMemoryAsync(cancel);
+            await writer.CreateMissingTablesAsync(cancel);
+        });
+    }
+
+    public async Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel)
+    {
+        DuckDbConnection connection = await DuckDbConnection.OpenToReadAsync(file, cancel);
+        return await new AdoMonitoringReader(connection, DuckDbQueries.Instance).PreparedAsync(async _ =>
+        {
+            await connection.LimitMemoryAsync(cancel);
+            await new DuckDbSchema(connection, file).RequireAsync(cancel);
+        });
+    }
 
     public void Dispose() => file.DeleteIfTemporary();
 }

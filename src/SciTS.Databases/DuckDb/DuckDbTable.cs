@@ -5,7 +5,7 @@ namespace SciTS.Databases.DuckDb;
 /// <summary>No index: DuckDB skips row groups by their minimum and maximum, and its indexes only serve point lookups.</summary>
 internal sealed class DuckDbTable(DuckDbFile file) : AdoTable
 {
-    private const string Here = "database_name = current_database() AND schema_name = current_schema()";
+    public const string Here = "database_name = current_database() AND schema_name = current_schema()";
 
     protected override string CommentQuery => $"""
         SELECT comment FROM duckdb_tables() WHERE {Here} AND lower(table_name) = 'sensor_data'

@@ -6,6 +6,8 @@ internal interface IInfluxGeneration
     /// <summary>Takes line protocol with times in microseconds.</summary>
     string WritePath { get; }
 
+    string NanosecondWritePath { get; }
+
     /// <summary>Whether a write is acknowledged only once the log is synced; null if the server does not tell.</summary>
     bool? Durable { get; }
 

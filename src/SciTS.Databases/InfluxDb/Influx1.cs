@@ -12,6 +12,8 @@ internal sealed class Influx1(InfluxSession session) : IInfluxGeneration
 
     public string WritePath { get; } = InfluxHttp.PathOf("write", ("db", session.Url.Database), ("precision", "u"));
 
+    public string NanosecondWritePath => InfluxHttp.PathOf("write", ("db", session.Url.Database), ("precision", "n"));
+
     /// <summary>wal-fsync-delay only groups the syncs; a write still waits for its own.</summary>
     public bool? Durable => true;
 

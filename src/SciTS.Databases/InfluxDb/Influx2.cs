@@ -32,6 +32,8 @@ internal sealed class Influx2 : IInfluxGeneration
 
     public string WritePath { get; }
 
+    public string NanosecondWritePath => InfluxHttp.PathOf("api/v2/write", ("org", org), ("bucket", Bucket), ("precision", "ns"));
+
     public bool? Durable => true;
 
     private string Bucket => http.Url.Database;

@@ -11,6 +11,9 @@ internal sealed class Influx3(InfluxHttp http, InfluxSession session) : IInfluxG
         InfluxHttp.PathOf(
             "api/v3/write_lp", ("db", http.Url.Database), ("precision", "microsecond"), ("accept_partial", "false"));
 
+    public string NanosecondWritePath =>
+        InfluxHttp.PathOf("api/v3/write_lp", ("db", Database), ("precision", "nanosecond"), ("accept_partial", "false"));
+
     /// <summary>A write waits for the log, but that goes to an object store, which may be memory.</summary>
     public bool? Durable => null;
 

@@ -1,6 +1,6 @@
 namespace SciTS.Databases.InfluxDb;
 
-internal sealed class InfluxDatabase : IBenchmarkDatabase
+internal sealed class InfluxDatabase : IBenchmarkDatabase, IMonitoringDatabase
 {
     private readonly ServerUrl url;
 
@@ -57,4 +57,16 @@ internal sealed class InfluxDatabase : IBenchmarkDatabase
 
     public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
         new InfluxReader(await InfluxSession.OpenAsync(url, cancel), table);
+
+    public async Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel)
+    {
+        InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
+        return await new InfluxMonitoringWriter(session).PreparedAsync(_ => new InfluxSchema(session).CreateMissingAsync(cancel));
+    }
+
+    public async Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel)
+    {
+        InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
+        return await new InfluxMonitoringReader(session).PreparedAsync(_ => new InfluxSchema(session).RequireAsync(cancel));
+    }
 }

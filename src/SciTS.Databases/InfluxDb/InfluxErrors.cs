@@ -57,8 +57,8 @@ internal static class InfluxErrors
 
     private static DatabaseException Explain(ServerUrl url, string message, DatabaseFault fault) =>
         Array.Find(Limits, limit => Says(message, limit.Words)) is { Words: not null } limit
-            ? new DatabaseException(limit.Fault, $"{url.Server} {limit.Advice}.")
-            : Faults.Reported(fault, url.Server, message);
+            ? new DatabaseException(limit.Fault, $"{url.Server} {limit.Advice}.", new ServerComplaint(message))
+            : Faults.Reported(fault, url.Server, message, new ServerComplaint(message));
 
     private static bool Says(string message, params string[] words) =>
         Array.Exists(words, word => message.Contains(word, StringComparison.OrdinalIgnoreCase));

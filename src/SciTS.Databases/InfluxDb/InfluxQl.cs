@@ -6,7 +6,7 @@ namespace SciTS.Databases.InfluxDb;
 internal static class InfluxQl
 {
     /// <summary>Each OR is a lookup in the index. A pattern scans all sensors, but a long chain of ORs costs more.</summary>
-    private const int MostLookups = 100;
+    public const int MostLookups = 100;
 
     private static readonly (long Length, string Name)[] Units =
         [(Micros.Hour, "h"), (Micros.Minute, "m"), (Micros.Second, "s"), (Micros.Millisecond, "ms"), (1, "u")];
@@ -49,14 +49,20 @@ internal static class InfluxQl
     public static string Quote(string text) =>
         $"\"{text.Replace(@"\", @"\\", StringComparison.Ordinal).Replace("\"", "\\\"", StringComparison.Ordinal)}\"";
 
+    /// <param name="sensors">Null means all.</param>
+    public static string Selecting(IReadOnlyList<long>? sensors, TimeRange range)
+    {
+        string times = $"time >= '{Micros.ToIso(range.From)}' AND time < '{Micros.ToIso(range.To)}'";
+        return sensors is null ? times : $"{AnyOf(sensors)}\n  AND {times}";
+    }
+
+    public static string AnyOf(IEnumerable<long> sensors) => AnyOf([.. sensors.Select(id => id.ToString(CultureInfo.InvariantCulture))]);
+
     private static string Call(Aggregate function) =>
         function == Aggregate.Avg ? "mean(value)" : $"{function.ToString().ToLowerInvariant()}(value)";
 
-    private static string From(SampleTable table, IReadOnlyList<long> sensors, TimeRange range) => $"""
-        FROM {table.Name}
-        WHERE {AnyOf([.. sensors.Select(id => id.ToString(CultureInfo.InvariantCulture))])}
-          AND time >= '{Micros.ToIso(range.From)}' AND time < '{Micros.ToIso(range.To)}'
-        """;
+    private static string From(SampleTable table, IReadOnlyList<long> sensors, TimeRange range) =>
+        $"FROM {table.Name}\nWHERE {Selecting(sensors, range)}";
 
     private static string AnyOf(string[] ids) => ids.Length switch
     {

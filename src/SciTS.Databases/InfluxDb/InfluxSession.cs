@@ -50,6 +50,9 @@ internal sealed class InfluxSession : IDisposable
     public Task WriteAsync(ArraySegment<byte> lines, CancellationToken cancel) =>
         http.SendAsync(HttpMethod.Post, Generation.WritePath, new ReadOnlyMemoryContent(lines), cancel);
 
+    public Task WriteNanosecondsAsync(ReadOnlyMemory<byte> lines, CancellationToken cancel) =>
+        http.SendAsync(HttpMethod.Post, Generation.NanosecondWritePath, new ReadOnlyMemoryContent(lines), cancel);
+
     public Task ExecuteAsync(string statement, CancellationToken cancel) => ReadAsync(statement, _ => { }, cancel);
 
     /// <summary>The rows of all series of a small answer.</summary>

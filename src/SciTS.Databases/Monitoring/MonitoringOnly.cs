@@ -1,7 +1,7 @@
 namespace SciTS.Databases.Monitoring;
 
 /// <summary>Hides a database's benchmark side, so that the gateway holds no way to drop a table.</summary>
-internal sealed class MonitoringOnly(IDatabase database) : IMonitoringDatabase
+internal sealed class MonitoringOnly(IMonitoringDatabase database) : IMonitoringDatabase
 {
     public string Name => database.Name;
 
@@ -9,17 +9,11 @@ internal sealed class MonitoringOnly(IDatabase database) : IMonitoringDatabase
 
     public Hosting Hosting => database.Hosting;
 
-    private IMonitoringDatabase Monitoring => database as IMonitoringDatabase
-        ?? throw new DatabaseException(DatabaseFault.Setup, $"{Address} cannot hold the monitoring tables.");
-
     public Task<ServerInfo> InspectAsync(CancellationToken cancel) => database.InspectAsync(cancel);
 
-    public Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
-        database.OpenReaderAsync(table, cancel);
+    public Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) => database.OpenReaderAsync(table, cancel);
 
-    public Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel) =>
-        Monitoring.OpenMonitoringWriterAsync(cancel);
+    public Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel) => database.OpenMonitoringWriterAsync(cancel);
 
-    public Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel) =>
-        Monitoring.OpenMonitoringReaderAsync(cancel);
+    public Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel) => database.OpenMonitoringReaderAsync(cancel);
 }

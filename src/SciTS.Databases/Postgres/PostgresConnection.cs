@@ -24,7 +24,9 @@ internal sealed class PostgresConnection : AdoConnection, ISampleWriter
         return connection;
     }
 
-    public async Task WriteAsync(SampleBatch batch, CancellationToken cancel)
+    public Task WriteAsync(SampleBatch batch, CancellationToken cancel) => CopyAsync(SampleTable.Benchmark, batch, cancel);
+
+    public async Task CopyAsync(SampleTable table, SampleBatch batch, CancellationToken cancel)
     {
         ThrowIfUnusable();
         ArraySegment<byte> rows = encoder.Encode(batch);
@@ -34,7 +36,7 @@ internal sealed class PostgresConnection : AdoConnection, ISampleWriter
                 // Disposing the stream ends the COPY and waits for its commit.
                 await using NpgsqlRawCopyStream copy =
                     await driver.BeginRawBinaryCopyAsync(
-                        "COPY sensor_data (time, sensor_id, value) FROM STDIN (FORMAT binary)", stop);
+                        $"COPY {table.Name} (time, sensor_id, value) FROM STDIN (FORMAT binary)", stop);
                 await copy.WriteAsync(rows, stop);
             },
             cancel);

@@ -2,7 +2,7 @@ using SciTS.Databases.Sql;
 
 namespace SciTS.Databases.Postgres;
 
-internal class PostgresDatabase(ServerUrl url) : IBenchmarkDatabase
+internal class PostgresDatabase(ServerUrl url) : IBenchmarkDatabase, IMonitoringDatabase
 {
     public static ServerKind Kind { get; } = new(
         "postgres",
@@ -36,6 +36,21 @@ internal class PostgresDatabase(ServerUrl url) : IBenchmarkDatabase
 
     public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
         new AdoReader(await PostgresConnection.OpenAsync(Server, cancel), Queries, table);
+
+    public async Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel)
+    {
+        PostgresConnection connection = await PostgresConnection.OpenAsync(Server, cancel);
+        PostgresSchema schema = SchemaOn(connection);
+        return await new PostgresMonitoringWriter(connection, schema).PreparedAsync(_ => schema.CreateMissingAsync(cancel));
+    }
+
+    public async Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel)
+    {
+        PostgresConnection connection = await PostgresConnection.OpenAsync(Server, cancel);
+        return await new AdoMonitoringReader(connection, Queries).PreparedAsync(_ => SchemaOn(connection).RequireAsync(cancel));
+    }
+
+    protected virtual PostgresSchema SchemaOn(PostgresConnection connection) => new(connection, Server.Url);
 
     protected virtual async Task<ServerInfo> InspectAsync(PostgresConnection connection, CancellationToken cancel)
     {

@@ -21,11 +21,14 @@ internal abstract class AdoConnection(DbConnection driver) : IAsyncDisposable
         },
         cancel);
 
-    public async Task<List<string[]>> QueryAsync(string sql, CancellationToken cancel)
+    public Task<List<string[]>> QueryAsync(string sql, CancellationToken cancel) => QueryAsync(sql, [], cancel);
+
+    /// <param name="arrays">The values of $1, $2 and so on.</param>
+    public async Task<List<string[]>> QueryAsync(string sql, Array[] arrays, CancellationToken cancel)
     {
         List<string[]> rows = [];
         await ReadAsync(
-            sql, row => rows.Add([.. Enumerable.Range(0, row.FieldCount).Select(column => Text(row[column]))]), cancel);
+            sql, arrays, row => rows.Add([.. Enumerable.Range(0, row.FieldCount).Select(column => Text(row[column]))]), cancel);
         return rows;
 
         static string Text(object value) => Convert.ToString(value, CultureInfo.InvariantCulture) ?? "";
@@ -34,10 +37,19 @@ internal abstract class AdoConnection(DbConnection driver) : IAsyncDisposable
     public async Task<string> ScalarAsync(string sql, CancellationToken cancel) =>
         await QueryAsync(sql, cancel) is [[var value]] ? value : "";
 
-    public Task ReadAsync(string sql, Action<DbDataReader> onRow, CancellationToken cancel) => RunAsync(
+    public Task ReadAsync(string sql, Action<DbDataReader> onRow, CancellationToken cancel) => ReadAsync(sql, [], onRow, cancel);
+
+    public Task ReadAsync(string sql, Array[] arrays, Action<DbDataReader> onRow, CancellationToken cancel) => RunAsync(
         async stop =>
         {
             await using DbCommand command = Command(sql);
+            foreach (Array values in arrays)
+            {
+                DbParameter parameter = command.CreateParameter();
+                parameter.Value = values;
+                command.Parameters.Add(parameter);
+            }
+
             await using CancellationTokenRegistration interrupt = stop.Register(command.Cancel);
             await using DbDataReader reader = await command.ExecuteReaderAsync(stop);
             while (await reader.ReadAsync(stop))

@@ -55,6 +55,18 @@ internal abstract class SqlQueries
     /// <summary>The start of the epoch-aligned bucket that holds <c>time</c>.</summary>
     public abstract string Bucket(long interval);
 
+    /// <param name="sensors">Null means all.</param>
+    public string Selecting(IReadOnlyList<long>? sensors, TimeRange range)
+    {
+        string times = $"time >= {Time(range.From)} AND time < {Time(range.To)}";
+        return sensors is null ? times : $"sensor_id IN ({(sensors.Count == 0 ? "NULL" : ListOf(sensors))})\n  AND {times}";
+
+        static string ListOf(IEnumerable<long> ids) => string.Join(", ", ids.Select(id => id.ToString(CultureInfo.InvariantCulture)));
+    }
+
+    public string Time(long time) =>
+        Timestamp(Micros.ToUtc(time).ToString("yyyy-MM-dd HH:mm:ss.FFFFFF", CultureInfo.InvariantCulture));
+
     /// <param name="utc">As in 2022-01-01 12:00:00.5.</param>
     protected abstract string Timestamp(string utc);
 
@@ -77,14 +89,4 @@ internal abstract class SqlQueries
         Aggregate.Count => $"CAST(count(value){filter} AS DOUBLE PRECISION)",
         _ => $"{function.ToString().ToLowerInvariant()}(value){filter}",
     };
-
-    private string Selecting(IReadOnlyList<long> sensors, TimeRange range)
-    {
-        string ids = sensors.Count == 0 ? "NULL" : string.Join(
-            ", ", sensors.Select(id => id.ToString(CultureInfo.InvariantCulture)));
-        return $"sensor_id IN ({ids})\n  AND time >= {Time(range.From)} AND time < {Time(range.To)}";
-    }
-
-    private string Time(long time) =>
-        Timestamp(Micros.ToUtc(time).ToString("yyyy-MM-dd HH:mm:ss.FFFFFF", CultureInfo.InvariantCulture));
 }

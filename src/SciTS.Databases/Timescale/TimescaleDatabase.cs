@@ -16,6 +16,8 @@ internal sealed class TimescaleDatabase(ServerUrl url) : PostgresDatabase(url)
 
     protected override PostgresQueries Queries { get; } = new("time_bucket");
 
+    protected override PostgresSchema SchemaOn(PostgresConnection connection) => new TimescaleSchema(connection, Server.Url);
+
     protected override async Task<ServerInfo> InspectAsync(PostgresConnection connection, CancellationToken cancel)
     {
         TimescaleExtension extension = await TimescaleExtension.ReadAsync(connection, Server.Url, cancel);

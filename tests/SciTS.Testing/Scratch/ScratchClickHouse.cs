@@ -41,6 +41,11 @@ internal sealed class ScratchClickHouse(string name, string database)
         return Task.WhenAll(Shards.Select(shard => ExecuteAsync(shard, update)));
     }
 
+    public override Task RefuseSamplesAsync(double value) => Task.WhenAll(Shards.Select(shard => ExecuteAsync(shard, Invariant($"""
+        ALTER TABLE {new ClickHouseSchema(ClickHouseCluster.Of(Address)).StoreOf("samples")}
+        ADD CONSTRAINT not_{BitConverter.DoubleToUInt64Bits(value)} CHECK value != {value:R}
+        """))));
+
     private protected override async Task MakeAsync()
     {
         using ClickHouseSession entry = await ClickHouseSession.OpenAsync(Address, default);

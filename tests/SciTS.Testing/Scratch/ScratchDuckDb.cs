@@ -1,4 +1,5 @@
 using SciTS.Databases.DuckDb;
+using SciTS.Databases.Monitoring;
 
 namespace SciTS.Testing;
 
@@ -26,6 +27,17 @@ internal sealed class ScratchDuckDb(string database) : ScratchDatabase
 
     public override Task ChangeValueAsync(long time, long sensor, double value) =>
         ExecuteAsync(ScratchSql.ChangeValue(time, sensor, value));
+
+    /// <summary>DuckDB cannot add a constraint to a table, so the table is made anew.</summary>
+    public override Task RefuseSamplesAsync(double value) => ExecuteAsync($"""
+        BEGIN;
+        CREATE TABLE checked (time timestamp, sensor_id bigint, value double, {ScratchSql.Refusing(value)});
+        INSERT INTO checked FROM samples;
+        DROP TABLE samples;
+        ALTER TABLE checked RENAME TO samples;
+        COMMENT ON TABLE samples IS '{MonitoringTables.Mark}';
+        COMMIT
+        """);
 
     private protected override Task MakeAsync() => ExecuteAsync("CHECKPOINT");
 

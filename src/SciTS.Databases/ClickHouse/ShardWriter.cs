@@ -1,0 +1,120 @@
+using SciTS.Databases.Monitoring;
+using SciTS.Databases.Sql;
+using static SciTS.Databases.ClickHouse.ClickHouseSql;
+
+namespace SciTS.Databases.ClickHouse;
+
+/// <summary>Writes the monitoring tables of one server: those of a lone one, or a shard's share of the sensors.</summary>
+internal sealed class ShardWriter(ClickHouseSession session, ClickHouseSchema schema, Func<long, bool> holdsSensor) : IDisposable
+{
+    private readonly NativeEncoder encoder = new();
+    private readonly SampleBatch shareRoom = new(0);
+    private readonly Dictionary<(string Table, string Stream), long> cursors = [];
+    private readonly HashSet<(string Table, string Stream)> confirmed = [];
+
+    public ClickHouseSession Session => session;
+
+    public async Task StoreAsync(Delivery rows, CancellationToken cancel)
+    {
+        Delivery share = schema.IsSharded ? await ShareOfAsync(rows, cancel) : rows;
+        if (share.Count > 0)
+        {
+            string token = Invariant($"{rows.Key.Stream}:{rows.Key.First}:{rows.Key.End}");
+            await InsertAsync(share, token, cancel);
+
+            // Only a connection's first delivery of a stream can be a repeat.
+            if (!confirmed.Contains((rows.Table, rows.Key.Stream)))
+            {
+                await MakeUpLossesAsync(share, token, cancel);
+            }
+        }
+
+        confirmed.Add((rows.Table, rows.Key.Stream));
+    }
+
+    /// <summary>Notes that this shard has its share of a delivery, whose rows will come again under other tokens.</summary>
+    public async Task MoveCursorAsync(Delivery rows, CancellationToken cancel)
+    {
+        (string table, string stream) = (rows.Table, rows.Key.Stream);
+        if (rows.Key.End > cursors[(table, stream)])
+        {
+            await session.ExecuteAsync(
+                Invariant($"INSERT INTO {CursorTable} VALUES ('{schema.StoreOf(table)}', '{stream}', {rows.Key.End})"), cancel);
+            cursors[(table, stream)] = rows.Key.End;
+        }
+    }
+
+    public async Task<List<SensorInfo>> FindSensorsAsync(long[] ids, CancellationToken cancel) => (await session.QueryAsync(
+        $"SELECT {MonitoringTables.SensorColumns} FROM {Store(MonitoringTables.Sensors)} FINAL WHERE sensor_id IN ({string.Join(',', ids)})",
+        cancel)).ConvertAll(MonitoringTables.ToSensor);
+
+    public Task SaveSensorsAsync(SensorInfo[] sensors, CancellationToken cancel) =>
+        Array.FindAll(sensors, sensor => holdsSensor(sensor.Id)) is [_, ..] own
+            ? session.InsertAsync($"INSERT INTO {Store(MonitoringTables.Sensors)} FORMAT Native", NativeBlock.Of(own), cancel)
+            : Task.CompletedTask;
+
+    public async Task DropMonthsBeforeAsync(long time, CancellationToken cancel)
+    {
+        foreach (string table in MonitoringTables.Timed)
+        {
+            string oldMonths = $"""
+                SELECT DISTINCT partition_id FROM system.parts
+                WHERE active AND database = {Literal(session.Url.Database)} AND table = '{schema.StoreOf(table)}'
+                  AND partition_id < '{Month.Of(time).Name}'
+                """;
+            foreach (string[] month in await session.QueryAsync(oldMonths, cancel))
+            {
+                await session.ExecuteAsync(
+                    $"ALTER TABLE {Store(table)} DROP PARTITION ID {Literal(month[0])} SETTINGS max_partition_size_to_drop = 0", cancel);
+            }
+        }
+    }
+
+    public void Dispose()
+    {
+        session.Dispose();
+        shareRoom.Dispose();
+    }
+
+    private string CursorTable => TableIn(session.Url, MonitoringTables.Cursors);
+
+    private string Store(string table) => TableIn(session.Url, schema.StoreOf(table));
+
+    private async Task<Delivery> ShareOfAsync(Delivery rows, CancellationToken cancel)
+    {
+        (string table, string stream) = (rows.Table, rows.Key.Stream);
+        if (!cursors.TryGetValue((table, stream), out long cursor))
+        {
+            List<string[]> stored = await session.QueryAsync(
+                $"SELECT max(next_row) FROM {CursorTable} WHERE target = '{schema.StoreOf(table)}' AND stream = '{stream}'", cancel);
+            cursors[(table, stream)] = cursor = TextRows.ToInt64(stored[0][0]);
+        }
+
+        int first = rows.RowsBefore(cursor);
+        return rows.Where(row => row >= first && holdsSensor(rows.SensorAt(row)), shareRoom);
+    }
+
+    private Task InsertAsync(Delivery rows, string token, CancellationToken cancel) => session.InsertAsync(
+        $"INSERT INTO {Store(rows.Table)} ({(rows.Samples is null ? "time, sensor_id, kind, status, text" : "time, sensor_id, value")}) " +
+        $"SETTINGS insert_deduplication_token = '{token}' FORMAT Native",
+        rows.Samples is null ? NativeBlock.Of(rows.Events) : encoder.Encode(rows.Samples),
+        cancel);
+
+    /// <summary>
+    /// The server records a token just before it commits the part. If it died in between, it takes the repeat for a
+    /// duplicate and stores nothing. So each month's part is looked for by one of its rows, and sent again if it is not there.
+    /// </summary>
+    private async Task MakeUpLossesAsync(Delivery rows, string token, CancellationToken cancel)
+    {
+        Dictionary<Month, int> witnesses = rows.LatestRowByMonth();
+        IEnumerable<string> keys = witnesses.Values.Select(row => $"({Invariant($"{rows.SensorAt(row)}")}, {Queries.Time(rows.TimeAt(row))})");
+        List<string[]> found = await session.QueryAsync(
+            $"SELECT DISTINCT toYYYYMM(time) FROM {Store(rows.Table)} WHERE (sensor_id, time) IN ({string.Join(", ", keys)})", cancel);
+
+        using var room = new SampleBatch(0);
+        foreach (Month month in witnesses.Keys.ExceptBy(found.Select(row => row[0]), month => month.Name))
+        {
+            await InsertAsync(rows.Where(row => month.Holds(rows.TimeAt(row)), room), $"{token}:{month.Name}", cancel);
+        }
+    }
+}

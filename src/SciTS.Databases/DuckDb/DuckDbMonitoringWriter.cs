@@ -1,0 +1,44 @@
+using DuckDB.NET.Native;
+using SciTS.Databases.Monitoring;
+using SciTS.Databases.Sql;
+
+namespace SciTS.Databases.DuckDb;
+
+internal sealed class DuckDbMonitoringWriter(DuckDbConnection connection, AdoSchema schema) : AdoMonitoringWriter(connection, schema)
+{
+    /// <summary>Of two transactions that make the same table or sensor, DuckDB fails one instead of letting it wait.</summary>
+    private static readonly SemaphoreSlim Turn = new(1);
+
+    private readonly AdoSchema schema = schema;
+
+    public Task CreateMissingTablesAsync(CancellationToken cancel) => InTurnAsync(() => schema.CreateMissingAsync(cancel), cancel);
+
+    protected override Task AppendAsync(SampleBatch samples, CancellationToken cancel) =>
+        connection.AppendAsync(SampleTable.Monitoring, samples, cancel);
+
+    protected override Task SaveSensorsAsync(SensorInfo[] sensors, CancellationToken cancel) =>
+        InTurnAsync(() => base.SaveSensorsAsync(sensors, cancel), cancel);
+
+    /// <summary>The next checkpoint frees the emptied row groups for new rows.</summary>
+    protected override Task RemoveBeforeAsync(long time, CancellationToken cancel) => connection.ExecuteAsync(
+        string.Join("; ", MonitoringTables.Timed.Select(table => Invariant($"DELETE FROM {table} WHERE time < make_timestamp({time})"))),
+        cancel);
+
+    /// <summary>Not every broken constraint: two attempts at one delivery may clash on the cursor's key.</summary>
+    protected override bool BlamesRow(DatabaseException error) =>
+        error.InnerException is DataChunks.AppendException { ErrorType: DuckDBErrorType.Constraint }
+        || error.Message.Contains("CHECK constraint failed", StringComparison.Ordinal);
+
+    private static async Task InTurnAsync(Func<Task> work, CancellationToken cancel)
+    {
+        await Turn.WaitAsync(cancel);
+        try
+        {
+            await work();
+        }
+        finally
+        {
+            Turn.Release();
+        }
+    }
+}

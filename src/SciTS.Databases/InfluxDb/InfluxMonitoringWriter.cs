@@ -1,0 +1,90 @@
+using System.Buffers;
+using System.Text;
+using SciTS.Databases.Monitoring;
+
+namespace SciTS.Databases.InfluxDb;
+
+/// <summary>A row always makes the same point, so a repeat overwrites it, and a delivery can go in several requests.</summary>
+internal sealed class InfluxMonitoringWriter(InfluxSession session) : MonitoringWriter
+{
+    /// <summary>With these, a body stays well under 10 MB, the lowest of the servers' default limits.</summary>
+    private const int SamplesPerBody = 50_000;
+    private const int TextBytesPerBody = 4_000_000;
+
+    /// <summary>How 1.x, 2.x and 3 say that a point is at fault.</summary>
+    private static readonly string[] RowErrors =
+        ["field type conflict", "invalid column type", "beyond retention policy", "outside retention policy", "unable to parse"];
+
+    private readonly LineEncoder encoder = new(SampleTable.Monitoring);
+    private readonly SampleBatch room = new(0);
+
+    public override ValueTask DisposeAsync()
+    {
+        session.Dispose();
+        room.Dispose();
+        return ValueTask.CompletedTask;
+    }
+
+    protected override async Task StoreAsync(Delivery rows, CancellationToken cancel)
+    {
+        if (rows.Samples is null)
+        {
+            await SendAsync(MonitoringLines.Of(rows.Key, rows.Events), cancel);
+            return;
+        }
+
+        for (int first = 0; first < rows.Count; first += SamplesPerBody)
+        {
+            await session.WriteAsync(encoder.Encode(rows.Slice(first, Math.Min(rows.Count, first + SamplesPerBody), room).Samples!), cancel);
+        }
+    }
+
+    protected override async Task<List<SensorInfo>> FindSensorsAsync(long[] ids, CancellationToken cancel)
+    {
+        List<SensorInfo> found = [];
+        foreach (long[] some in ids.Chunk(InfluxQl.MostLookups))
+        {
+            found.AddRange(await InfluxMonitoringReader.ReadSensorsAsync(session, some, cancel));
+        }
+
+        return found;
+    }
+
+    protected override Task SaveSensorsAsync(SensorInfo[] sensors, CancellationToken cancel) =>
+        SendAsync(sensors.Select(MonitoringLines.Of), cancel);
+
+    /// <summary>Shards are not dropped, since they hold other measurements too.</summary>
+    protected override async Task RemoveBeforeAsync(long time, CancellationToken cancel)
+    {
+        if (session.Generation is Influx3)
+        {
+            throw new DatabaseException(
+                DatabaseFault.Setup, $"{session.Url.Server} is version 3, which cannot delete rows; give its database a retention period instead.");
+        }
+
+        foreach (string table in MonitoringTables.Timed)
+        {
+            await session.ExecuteAsync($"DELETE FROM {table} WHERE time < '{Micros.ToIso(time)}'", cancel);
+        }
+    }
+
+    protected override bool BlamesRow(DatabaseException error) => error.InnerException is ServerComplaint { Message: var text }
+        && Array.Exists(RowErrors, words => text.Contains(words, StringComparison.OrdinalIgnoreCase));
+
+    private async Task SendAsync(IEnumerable<string> lines, CancellationToken cancel)
+    {
+        var body = new ArrayBufferWriter<byte>();
+        foreach (string line in lines)
+        {
+            if (body.WrittenCount > TextBytesPerBody)
+            {
+                await session.WriteNanosecondsAsync(body.WrittenMemory, cancel);
+                body.ResetWrittenCount();
+            }
+
+            Encoding.UTF8.GetBytes(line, body);
+        }
+
+        await session.WriteNanosecondsAsync(body.WrittenMemory, cancel);
+    }
+}

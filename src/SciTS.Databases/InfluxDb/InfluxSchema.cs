@@ -1,0 +1,71 @@
+using System.Text;
+using static SciTS.Databases.Monitoring.MonitoringTables;
+
+namespace SciTS.Databases.InfluxDb;
+
+/// <summary>A measurement has no comment and begins with its first point, so the marks are points of a measurement of their own.</summary>
+internal sealed class InfluxSchema(InfluxSession session)
+{
+    public const string Marks = "scits_format";
+
+    private static readonly Dictionary<string, string[]> Fields = new()
+    {
+        [Samples] = ["value"],
+        [Events] = ["status", "text"],
+        [Sensors] = ["name", "source", "node", "unit"],
+    };
+
+    private string Server => session.Url.Server;
+
+    public async Task RequireAsync(CancellationToken cancel)
+    {
+        if ((await session.Generation.HasDatabaseAsync(cancel) ? await FindUnmarkedAsync(cancel) : Public) is [var table, ..])
+        {
+            throw Missing(Server, table);
+        }
+    }
+
+    public async Task CreateMissingAsync(CancellationToken cancel)
+    {
+        if (!await session.Generation.HasDatabaseAsync(cancel))
+        {
+            await session.Generation.CreateDatabaseAsync(cancel);
+        }
+
+        if (await FindUnmarkedAsync(cancel) is [_, ..] unmarked)
+        {
+            await session.WriteNanosecondsAsync(Encoding.UTF8.GetBytes(string.Concat(unmarked.Select(MonitoringLines.MarkOf))), cancel);
+        }
+    }
+
+    private async Task<string[]> FindUnmarkedAsync(CancellationToken cancel)
+    {
+        HashSet<string> marked = await ReadMarkedAsync(cancel);
+        foreach (string table in Public)
+        {
+            if (marked.Contains(table) ? await WasReplacedAsync(table, cancel) : await IsTakenAsync(table, cancel))
+            {
+                throw Foreign(Server, table);
+            }
+        }
+
+        return [.. Public.Except(marked)];
+    }
+
+    /// <summary>The marks are read again, since another gateway may have just written both them and its first rows.</summary>
+    private async Task<bool> IsTakenAsync(string table, CancellationToken cancel) =>
+        await session.Generation.HasMeasurementAsync(table, cancel) && !(await ReadMarkedAsync(cancel)).Contains(table);
+
+    /// <summary>A mark outlives a dropped measurement, and must not vouch for a stranger that took its name.</summary>
+    private async Task<bool> WasReplacedAsync(string table, CancellationToken cancel) =>
+        await session.QueryAsync($"SHOW FIELD KEYS FROM {table}", cancel) is [_, ..] fields
+        && !fields.Exists(field => Fields[table].Contains(field["fieldKey"]))
+        && await session.Generation.HasMeasurementAsync(table, cancel);
+
+    private async Task<HashSet<string>> ReadMarkedAsync(CancellationToken cancel)
+    {
+        List<Dictionary<string, string>> marks = await session.QueryAsync($"SELECT mark, target FROM {Marks}", cancel);
+        marks.ForEach(mark => Vet(Server, Faults.Quote(mark["target"]), mark["mark"]));
+        return [.. marks.Select(mark => mark["target"])];
+    }
+}

@@ -1,0 +1,100 @@
+namespace SciTS.Databases.Monitoring;
+
+/// <summary>What is the same for every database: which rows are valid, how the catalog merges, and when a row is to blame.</summary>
+internal abstract class MonitoringWriter : IMonitoringWriter
+{
+    public Task WriteAsync(DeliveryKey key, SampleBatch samples, CancellationToken cancel) =>
+        DeliverAsync(new Delivery(key, samples, Events: []), cancel);
+
+    public Task WriteAsync(DeliveryKey key, IReadOnlyList<SensorEvent> events, CancellationToken cancel) =>
+        DeliverAsync(new Delivery(key, Samples: null, [.. events.Select(StoredText.Of)]), cancel);
+
+    /// <summary>Writes only what differs, so a gateway's restart leaves the catalog as it is.</summary>
+    public async Task<IReadOnlyList<SensorInfo>> RegisterAsync(IReadOnlyList<SensorInfo> sensors, CancellationToken cancel)
+    {
+        HashSet<SensorInfo> namesakes = [];
+        await JudgeAsync(sensors.Count == 0 ? Task.CompletedTask : MergeAsync());
+        return [.. namesakes];
+
+        async Task MergeAsync()
+        {
+            Dictionary<long, SensorInfo> known = [];
+            (await FindSensorsAsync([.. sensors.Select(sensor => sensor.Id).Distinct()], cancel)).ForEach(sensor => known[sensor.Id] = sensor);
+
+            // In the order of their ids, so that two gateways cannot deadlock.
+            SortedDictionary<long, SensorInfo> changed = [];
+            foreach (SensorInfo sensor in sensors.Select(StoredText.Of))
+            {
+                if (known.TryGetValue(sensor.Id, out SensorInfo? stored) && stored.Name != sensor.Name)
+                {
+                    namesakes.Add(stored);
+                }
+                else if (sensor != stored)
+                {
+                    changed[sensor.Id] = known[sensor.Id] = sensor;
+                }
+            }
+
+            if (changed.Count > 0)
+            {
+                await SaveSensorsAsync([.. changed.Values], cancel);
+            }
+        }
+    }
+
+    public Task ExpireAsync(long time, CancellationToken cancel) => JudgeAsync(RemoveBeforeAsync(time, cancel));
+
+    public abstract ValueTask DisposeAsync();
+
+    /// <param name="rows">At least one.</param>
+    protected abstract Task StoreAsync(Delivery rows, CancellationToken cancel);
+
+    /// <returns>The stored sensors with these ids, and perhaps others.</returns>
+    protected abstract Task<List<SensorInfo>> FindSensorsAsync(long[] ids, CancellationToken cancel);
+
+    protected abstract Task SaveSensorsAsync(SensorInfo[] sensors, CancellationToken cancel);
+
+    protected abstract Task RemoveBeforeAsync(long time, CancellationToken cancel);
+
+    /// <summary>Such rows end up being dropped, so this is true only of errors that are known to be about one row.</summary>
+    protected abstract bool BlamesRow(DatabaseException error);
+
+    private static void Vet(Delivery rows)
+    {
+        if (rows.Key.Stream.Length == 0 || !rows.Key.Stream.All(letter => char.IsAsciiLetterOrDigit(letter) || letter == '-'))
+        {
+            throw new ArgumentException("A stream's name is made of letters, digits and hyphens.", nameof(rows));
+        }
+
+        for (int row = 0; row < rows.Count; row++)
+        {
+            if (rows.TimeAt(row) is < 0 or > Micros.MaxTime || rows.SensorAt(row) is < 0 or > SensorInfo.MaxId
+                || (rows.Samples is not null && !double.IsFinite(rows.Samples.Values[row])))
+            {
+                throw new DatabaseException(
+                    DatabaseFault.Refused, "A row needs a time from 1970 to 2199, an id from 0 to 2^53-1 and a finite value.");
+            }
+        }
+    }
+
+    private async Task DeliverAsync(Delivery rows, CancellationToken cancel)
+    {
+        Vet(rows);
+        if (rows.Count > 0)
+        {
+            await JudgeAsync(StoreAsync(rows, cancel));
+        }
+    }
+
+    private async Task JudgeAsync(Task work)
+    {
+        try
+        {
+            await work;
+        }
+        catch (DatabaseException error) when (BlamesRow(error) != (error.Fault == DatabaseFault.Refused))
+        {
+            throw new DatabaseException(BlamesRow(error) ? DatabaseFault.Refused : DatabaseFault.Setup, error.Message, error.InnerException);
+        }
+    }
+}

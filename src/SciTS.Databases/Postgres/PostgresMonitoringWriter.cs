@@ -1,0 +1,55 @@
+using Npgsql;
+using SciTS.Databases.Monitoring;
+using SciTS.Databases.Sql;
+using static Npgsql.PostgresErrorCodes;
+
+namespace SciTS.Databases.Postgres;
+
+internal sealed class PostgresMonitoringWriter(PostgresConnection connection, AdoSchema schema) : AdoMonitoringWriter(connection, schema)
+{
+    /// <summary>A transaction locks each chunk that it touches, and a server has room for only a few thousand locks.</summary>
+    private const int MostWeeks = 64;
+
+    private readonly Partitions partitions = new(connection, schema);
+
+    protected override async Task StoreAsync(Delivery rows, CancellationToken cancel)
+    {
+        await partitions.AddMissingAsync(rows, cancel);
+        await base.StoreAsync(rows, cancel);
+    }
+
+    protected override Task AppendAsync(SampleBatch samples, CancellationToken cancel) =>
+        connection.CopyAsync(SampleTable.Monitoring, samples, cancel);
+
+    protected override int EndOfTransaction(Delivery rows, int first)
+    {
+        HashSet<long> weeks = [];
+        int end = first;
+        for (; end < rows.Count && weeks.Count < MostWeeks; end++)
+        {
+            weeks.Add(rows.TimeAt(end) / (7 * Micros.Day));
+        }
+
+        return end;
+    }
+
+    protected override async Task RemoveBeforeAsync(long time, CancellationToken cancel)
+    {
+        foreach (string table in MonitoringTables.Timed)
+        {
+            await partitions.DropBeforeAsync(table, time, cancel);
+        }
+    }
+
+    protected override bool BlamesRow(DatabaseException error) => error.InnerException is PostgresException cause && cause.SqlState switch
+    {
+        // Without a constraint's name, it means that the row's partition has just been dropped.
+        CheckViolation => cause.ConstraintName is not null,
+        UniqueViolation or ForeignKeyViolation or ExclusionViolation => cause.SchemaName is not ("pg_catalog" or "_timescaledb_catalog"),
+        ProgramLimitExceeded => cause.MessageText.StartsWith("index row", StringComparison.Ordinal),
+
+        // These come of a column whose type was changed, and would strike every row.
+        BadCopyFileFormat or InvalidBinaryRepresentation => false,
+        var state => state.StartsWith("22", StringComparison.Ordinal),
+    };
+}

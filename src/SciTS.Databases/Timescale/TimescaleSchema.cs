@@ -1,0 +1,24 @@
+using SciTS.Databases.Postgres;
+using SciTS.Databases.Sql;
+
+namespace SciTS.Databases.Timescale;
+
+/// <summary>Samples and events are hypertables with a chunk for each week, compressed later where the licence allows.</summary>
+internal sealed class TimescaleSchema(AdoConnection connection, ServerUrl url) : PostgresSchema(connection, url)
+{
+    private readonly AdoConnection connection = connection;
+    private readonly ServerUrl url = url;
+
+    protected override async Task<string> DefineTimedAsync(string table, CancellationToken cancel)
+    {
+        string hypertable = $"""
+            {CreateTable(table)};
+            SELECT create_hypertable('{table}', 'time', chunk_time_interval => INTERVAL '7 days', create_default_indexes => false)
+            """;
+        string compression = $"""
+            ALTER TABLE {table} SET (timescaledb.compress, timescaledb.compress_segmentby = 'sensor_id', timescaledb.compress_orderby = 'time');
+            SELECT add_compression_policy('{table}', INTERVAL '7 days')
+            """;
+        return (await TimescaleExtension.ReadAsync(connection, url, cancel)).Compresses ? $"{hypertable}; {compression}" : hypertable;
+    }
+}
