@@ -18,6 +18,7 @@ export SCITS_TX_NAMESPACE=scits-tx-$$-$RANDOM SCITS_TX_INTERFACE=tx0 SCITS_TX_AD
 RX_MAC=02:00:00:00:00:01 TX_MAC=02:00:00:00:00:02
 made=() child=''
 
+# shellcheck disable=SC2317 # the trap calls it
 clean_up() {
     trap '' INT TERM HUP
     if [[ $child ]] && kill "$child" 2>/dev/null; then wait "$child" || true; fi
