@@ -1,0 +1,58 @@
+using System.IO.Enumeration;
+using System.Text.RegularExpressions;
+using SciTS.Common.Text;
+
+namespace SciTS.Gateway.Querying;
+
+/// <summary>Finds the sensors of a stored catalog by name or wildcard.</summary>
+internal sealed partial class SensorFinder(IEnumerable<SensorInfo> catalog)
+{
+    public SensorInfo[] All { get; } = [.. catalog.OrderBy(sensor => sensor.Name, StringComparer.Ordinal).ThenBy(sensor => sensor.Id)];
+
+    /// <summary>In the order of asking, a pattern's matches by name, and each sensor once.</summary>
+    public SensorInfo[] Find(IEnumerable<string> lists)
+    {
+        ILookup<string, SensorInfo> byName = All.ToLookup(sensor => sensor.Name);
+        (string Name, SensorInfo[] Matches)[] asked = [.. lists.SelectMany(NamesIn).Select(name => (name, Matching(name)))];
+        return asked.Where(each => each.Matches is []).Select(each => Unknown(each.Name)).Take(10).ToArray() is [_, ..] mistakes
+            ? throw new BadInputException(mistakes)
+            : [.. asked.SelectMany(each => each.Matches).Distinct()];
+
+        string[] NamesIn(string list) =>
+            !byName.Contains(list) && list.Split(',', StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries) is [_, ..] names
+                ? names
+                : [list];
+
+        SensorInfo[] Matching(string name) => byName.Contains(name) || !IsPattern(name) ? [.. byName[name]] : MatchPattern(name);
+    }
+
+    /// <summary>The sensors under which gateways store the gaps of these sensors' whole sources.</summary>
+    public IEnumerable<SensorInfo> SourcesOf(IEnumerable<SensorInfo> sensors)
+    {
+        HashSet<string> sources = [.. sensors.Select(sensor => sensor.Source)];
+        return All.Where(sensor => sources.Contains(sensor.Source)
+            && sensor.Name.StartsWith("scits.", StringComparison.Ordinal)
+            && sensor.Name.EndsWith($".source.{sensor.Source}.up", StringComparison.Ordinal));
+    }
+
+    private static bool IsPattern(string name) => name.AsSpan().ContainsAny('*', '?');
+
+    [GeneratedRegex(@"\p{Cc}")]
+    private static partial Regex Control();
+
+    private SensorInfo[] MatchPattern(string pattern)
+    {
+        // To the matcher, a lone backslash is an escape.
+        pattern = pattern.Replace(@"\", @"\\", StringComparison.Ordinal);
+        return Array.FindAll(All, sensor => FileSystemName.MatchesSimpleExpression(pattern, sensor.Name, ignoreCase: false));
+    }
+
+    private string Unknown(string name)
+    {
+        // Where no name is near, Suggest lists them all, and a catalog is too long for that.
+        string advice = All is [] ? "The catalog is empty."
+            : Spelling.Suggest(name.Trim('*'), All.Select(sensor => sensor.Name)) is [.., '?'] question ? question
+            : "scits query sensors lists the names.";
+        return Control().Replace($"No sensor {(IsPattern(name) ? "matches" : "is called")} '{name}'. {advice}", " ");
+    }
+}
