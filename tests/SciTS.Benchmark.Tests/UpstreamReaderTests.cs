@@ -19,7 +19,7 @@ public sealed class UpstreamReaderTests : IDisposable
     [Fact]
     public void V2_has_its_own_time_step_and_is_told_what_is_left_out()
     {
-        WorkloadFile file = Read("RegularTsScaleMilliseconds=250", "DataDimensionsNrOptions=1,6", "QueryType=All");
+        WorkloadFile file = Read("RegularTsScaleMilliseconds=250", "DataDimensionsNrOptions=1,6", "QueryType=All", "DurationMinutes=0.05");
         Assert.Equal((4_000, 250_000, 5), (file.Workload.Data.Rows, file.Workload.Data.PeriodMicros, file.Workload.Queries.Count));
         Assert.Contains("DataDimensionsNrOptions is left out", Assert.Single(file.Warnings));
     }
@@ -45,7 +45,8 @@ public sealed class UpstreamReaderTests : IDisposable
     public void The_target_becomes_a_url(string target, string url) => Assert.Equal([url], Read("TargetDatabase=" + target).Databases);
 
     [Theory]
-    [InlineData("TargetDatabase=MySQLDB", ":3: TargetDatabase=\"MySQLDB\": SciTS has no such target.")]
+    [InlineData("TargetDatabase=MySQLDB", ":3: TargetDatabase: SciTS has no target MySQLDB.")]
+    [InlineData("TargetDatabase=postgres://me:secret@host", ":3: TargetDatabase: This is one of the original's names")]
     [InlineData("TargetDatabase=TimescaleDB", "needs the key TimescaleConnection")]
     [InlineData("PostgresConnection=secret", ":4: PostgresConnection: Write it as")]
     [InlineData("TestRetries=many", ":15: TestRetries=\"many\": Write a whole number")]

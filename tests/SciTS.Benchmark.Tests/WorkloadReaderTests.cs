@@ -96,7 +96,10 @@ public sealed class WorkloadReaderTests : IDisposable
     [InlineData("LatePercent=5", "at least two periods", "LateBy=40s")]
     [InlineData("BatchSizeOptions=5000000", "rows at once", "ClientNumberOptions=11")]
     [InlineData("Seed=${SCITS_NO_SUCH_VARIABLE}", "SCITS_NO_SUCH_VARIABLE is not set")]
-    [InlineData("Seed", "write NAME=VALUE")]
+    [InlineData("postgres://me:secret@host", "--set postgres: write NAME=VALUE")]
+    [InlineData("Period=6M", "Write a number with a unit")]
+    [InlineData("LateBy=5m", "Add LatePercent")]
+    [InlineData("Rate=1", "rows a second of all sensors together", "BatchSizeOptions=61")]
     public void A_bad_value_says_what_to_write(string set, string expected, params string[] more) =>
         Assert.Contains(Mistakes(Clean, [set, .. more]), mistake => mistake.Contains(expected));
 
@@ -109,6 +112,12 @@ public sealed class WorkloadReaderTests : IDisposable
     [InlineData("<Workload><Data SensorNumber='1'/></Workload>", "1: there is nothing to run")]
     [InlineData("<Workload><Data SensorNumber='1'/><Ingestion>\n\n20000</Ingestion></Workload>", "3: <Ingestion> takes no text")]
     public void A_broken_file_gets_one_message(string text, string expected) => Assert.Contains(expected, Assert.Single(Mistakes(text)));
+
+    [Theory]
+    [InlineData("Batches=3601", "has only 144,000 rows")]
+    [InlineData("DurationMinutes=721", "window is longer than the data set")]
+    public void Work_that_the_data_set_is_too_small_for_is_warned_of(string set, string expected) =>
+        Assert.Contains(expected, Assert.Single(WorkloadReader.Read(folder.Write("w.xml", Clean), [set], null).Warnings));
 
     [Fact]
     public void Deep_nesting_is_refused() => Assert.Contains("nested more than 16", Mistakes(string.Concat(Enumerable.Repeat("<a>", 100_000)))[0]);
@@ -126,7 +135,7 @@ public sealed class WorkloadReaderTests : IDisposable
     [MemberData(nameof(Shipped))]
     public void Shipped_workloads_are_valid_for_the_reader_and_the_schema(string name)
     {
-        Assert.NotEmpty(WorkloadReader.Read(Repository.PathOf(name), [], _ => { }).Databases);
+        Assert.Empty(WorkloadReader.Read(Repository.PathOf(name), [], _ => { }).Warnings);
         var schema = new XmlSchemaSet();
         schema.Add(null, Repository.PathOf("workloads/workload.xsd"));
         XDocument.Load(Repository.PathOf(name)).Validate(schema, (_, problem) => Assert.Fail(problem.Message));

@@ -128,7 +128,7 @@ public class RunTests : CliTest
     [Fact]
     public async Task Size_finds_a_rate_that_holds_and_says_no_to_a_target_that_nothing_meets()
     {
-        string[] size = ["size", "--sensors", "1", "--rate", "70000", "--trial", "1s", "--db", "duckdb"];
+        string[] size = ["size", "--sensors", "1", "--rate", "20000", "--trial", "2s", "--db", "duckdb"];
         Assert.Matches(@"duckdb .*\dx .* [kMGT]B .* yes", (await ScitsAsync([.. size, "--p99", "30s"])).Expect(0).Output);
         Assert.Matches(@"duckdb .* - .* no", (await ScitsAsync([.. size, "--p99", "1us"])).Expect(0).Output);
     }

@@ -57,8 +57,19 @@ public sealed class ChildProcess : IDisposable
     public void Signal(int signal) => _ = Kill(process.Id, signal);
 
     /// <summary>Waits until the text is in the program's output or errors.</summary>
-    public Task SaysAsync(string text) => Eventually.TrueAsync(
-        () => (Output + Errors).Contains(text, StringComparison.Ordinal), () => $"The program never said '{text}':\n{Output}{Errors}");
+    public async Task SaysAsync(string text)
+    {
+        await Eventually.TrueAsync(() => HasSaid() || HasExited, Explain);
+        // The last lines of a program that has ended may still be on their way.
+        await (HasExited ? FinishAsync() : Task.CompletedTask);
+        if (!HasSaid())
+        {
+            throw new InvalidOperationException(Explain());
+        }
+
+        bool HasSaid() => (Output + Errors).Contains(text, StringComparison.Ordinal);
+        string Explain() => $"The program never said '{text}':\n{Output}{Errors}";
+    }
 
     public async Task<Finished> FinishAsync()
     {

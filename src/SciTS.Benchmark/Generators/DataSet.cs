@@ -1,5 +1,3 @@
-using System.Runtime.CompilerServices;
-
 namespace SciTS.Benchmark.Generators;
 
 internal readonly record struct Sample(long Time, double Value);
@@ -59,7 +57,6 @@ internal sealed class DataSet
         }
     }
 
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private void FillRound(Span<long> times, Span<long> sensors, Span<double> values, long round, long firstSensor)
     {
         for (int i = 0; i < sensors.Length; i++)

@@ -30,4 +30,7 @@ public sealed record DataSpec
 
     /// <summary>A late sample is less than this many periods late.</summary>
     public long LatePeriods { get; init; }
+
+    /// <summary>A double, since a spec that is not yet checked may span more than a long holds.</summary>
+    public double SpanMicros() => Math.Ceiling((double)Rows / Sensors) * PeriodMicros;
 }

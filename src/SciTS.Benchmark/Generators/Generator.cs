@@ -1,5 +1,3 @@
-using System.Runtime.CompilerServices;
-
 namespace SciTS.Benchmark.Generators;
 
 public enum GeneratorKind
@@ -17,7 +15,6 @@ internal abstract class Generator
     public abstract double ValueAt(long sensor, long index);
 
     /// <summary>One sample each of consecutive sensors.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public virtual void Fill(Span<double> values, long firstSensor, long index)
     {
         for (int i = 0; i < values.Length; i++)

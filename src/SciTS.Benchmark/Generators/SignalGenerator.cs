@@ -1,5 +1,3 @@
-using System.Runtime.CompilerServices;
-
 namespace SciTS.Benchmark.Generators;
 
 /// <summary>
@@ -20,7 +18,6 @@ internal sealed class SignalGenerator(long seed) : Generator
     private readonly Hash shapes = Hash.Of(seed, Hash.Use.Shape);
     private readonly Hash samples = Hash.Of(seed, Hash.Use.Value);
 
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public override double ValueAt(long sensor, long index)
     {
         Hash shape = shapes.With(sensor);

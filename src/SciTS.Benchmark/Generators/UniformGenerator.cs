@@ -1,5 +1,3 @@
-using System.Runtime.CompilerServices;
-
 namespace SciTS.Benchmark.Generators;
 
 /// <summary>Whole numbers from 0 to 2^31-1, as in the thesis. They are the worst case for compression.</summary>
@@ -9,7 +7,6 @@ internal sealed class UniformGenerator(long seed) : Generator
 
     public override double ValueAt(long sensor, long index) => ValueOf(key.With(index), sensor);
 
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public override void Fill(Span<double> values, long firstSensor, long index)
     {
         Hash moment = key.With(index);

@@ -42,10 +42,9 @@ internal sealed class StepRecorder(StepIdentity step, OperationLog log)
             WrongAnswer ??= wrongAnswer;
             if (operation.Failure is DatabaseException failure)
             {
-                bool hung = Deadline.WasMissed(failure);
                 failed++;
-                firstError ??= hung ? $"{failure.Message} If it is only slow, raise the limit: --set Timeout=10m." : failure.Message;
-                GaveUp |= hung || failed >= MaxFailures;
+                firstError ??= failure.Message;
+                GaveUp |= Deadline.WasMissed(failure) || failed >= MaxFailures;
             }
             else if (measured)
             {

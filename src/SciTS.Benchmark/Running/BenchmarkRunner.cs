@@ -42,10 +42,13 @@ public static class BenchmarkRunner
             {
                 monitor.Watch(databases[i].Name);
                 var context = new RunContext(databases[i], data, Micros.ToTimeSpan(workload.TimeoutMicros), log, observer);
-                RunResult run = await new DatabaseRun(context, workload, options).RunAsync(servers[i], cancel);
-                results = results with { Runs = [.. results.Runs, run], Interrupted = cancel.IsCancellationRequested };
+                var run = new DatabaseRun(context, workload, options);
+                RunResult result = await run.RunAsync(servers[i], cancel);
+                results = results with { Runs = [.. results.Runs, result], Interrupted = cancel.IsCancellationRequested };
+                // Saved first, since an impatient second Ctrl-C may come while a large table is dropped.
                 ResultsJson.Save(results, options.Folder);
                 log.Flush();
+                await run.CleanUpAsync();
             }
         }
         finally
@@ -66,8 +69,7 @@ public static class BenchmarkRunner
         {
             Directory.CreateDirectory(folder);
             // An earlier run's files would pass for this one's.
-            File.Delete(Path.Combine(folder, SystemCsv.FileName));
-            File.Delete(Path.Combine(folder, Report.FileName));
+            Array.ForEach([ResultsJson.FileName, SystemCsv.FileName, Report.FileName], name => File.Delete(Path.Combine(folder, name)));
             return File.CreateText(Path.Combine(folder, OperationLog.FileName));
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)

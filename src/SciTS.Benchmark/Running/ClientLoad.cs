@@ -19,6 +19,8 @@ internal sealed record ClientLoad(TimeSpan Cpu, TimeSpan Generating, TimeSpan El
         return self.TotalProcessorTime;
     }
 
+    public static bool IsBehind(double? reached, double? scheduled) => reached < scheduled * OnScheduleShare;
+
     public static bool IsBottleneckWarning(string warning) => warning.StartsWith(Bottleneck, StringComparison.Ordinal);
 
     public IEnumerable<string> Warnings(IngestionSpec spec, Hosting hosting, double? rowsPerSecond)
@@ -28,7 +30,7 @@ internal sealed record ClientLoad(TimeSpan Cpu, TimeSpan Generating, TimeSpan El
             yield break;
         }
 
-        bool behind = rowsPerSecond < spec.Rate * OnScheduleShare;
+        bool behind = IsBehind(rowsPerSecond, spec.Rate);
         if (behind)
         {
             yield return $"It fell behind its schedule and reached {rowsPerSecond:N0} rows/s, so its latencies grow with the run's length.";

@@ -31,11 +31,6 @@ internal sealed class DatabaseRun(RunContext run, Workload workload, RunOptions 
             // The caller knows, and saves the steps so far.
         }
 
-        if (!options.Keep)
-        {
-            await table.CleanUpAsync();
-        }
-
         return new RunResult
         {
             Database = run.Database.Name,
@@ -52,6 +47,8 @@ internal sealed class DatabaseRun(RunContext run, Workload workload, RunOptions 
             Steps = steps,
         };
     }
+
+    public Task CleanUpAsync() => options.Keep ? Task.CompletedTask : table.CleanUpAsync();
 
     private async Task RunStepsAsync(CancellationToken cancel)
     {

@@ -9,6 +9,7 @@ namespace SciTS.Benchmark.Running;
 internal sealed class IngestionStep(RunContext run, OwnedTable table, IngestionSpec spec)
 {
     private readonly StepRecorder recorder = new(run.NameStep(StepResult.IngestionKind, spec.Describe(), spec.Clients, spec.BatchSize), run.Log);
+    private MixedReaders? readers;
 
     /// <summary>Rows that are written first and not measured, so that the rest meets a table in use.</summary>
     public long Preload { get; init; }
@@ -16,7 +17,7 @@ internal sealed class IngestionStep(RunContext run, OwnedTable table, IngestionS
     /// <summary>Ends the step at the first batch that takes longer.</summary>
     public TimeSpan LongestLatency { get; init; } = TimeSpan.MaxValue;
 
-    public bool GaveUp => recorder.GaveUp;
+    public bool GaveUp => recorder.GaveUp || readers?.HaveStopped == true;
 
     /// <summary>Adds the step, and any queries beside it, to <paramref name="results"/>, also when it ends early.</summary>
     public async Task RunAsync(List<StepResult> results, CancellationToken cancel)
@@ -65,12 +66,12 @@ internal sealed class IngestionStep(RunContext run, OwnedTable table, IngestionS
         return Preload > 0 ? await writers.WriteUnmeasuredAsync("preloading", Preload, cancel) : null;
     }
 
-    /// <returns>Whether every batch was acknowledged. Otherwise nobody knows what the table should hold.</returns>
+    /// <returns>Whether it ran to its end. After a failed batch nobody knows what the table should hold.</returns>
     private async Task<bool> MeasureAsync(Writers writers, List<StepResult> results, CancellationToken cancel)
     {
         var queue = new BatchQueue(Preload, spec.Rows, spec.BatchSize);
         var rates = new RateRecorder(spec.Rows - Preload);
-        using MixedReaders? readers = spec.Mixed is not null && run.Database.Hosting != Hosting.Discard
+        using MixedReaders? started = readers = spec.Mixed is not null && run.Database.Hosting != Hosting.Discard
             ? new MixedReaders(run, spec, queue, recorder)
             : null;
 
@@ -103,7 +104,7 @@ internal sealed class IngestionStep(RunContext run, OwnedTable table, IngestionS
             results.AddRange(queries);
         }
 
-        return queue.IsComplete;
+        return queue.IsComplete && !GaveUp;
 
         bool Record(Operation operation, SampleBatch batch)
         {
@@ -118,7 +119,7 @@ internal sealed class IngestionStep(RunContext run, OwnedTable table, IngestionS
                 }
             }
 
-            return !recorder.GaveUp && operation.Latency <= LongestLatency;
+            return !GaveUp && operation.Latency <= LongestLatency;
         }
     }
 }

@@ -30,6 +30,9 @@ internal sealed class MixedReaders : IDisposable
 
     public LatencyStats? Visibility => probe.Stats();
 
+    /// <summary>A query hangs, keeps failing or was wrong. Ingestion alone would not be the workload that was asked for.</summary>
+    public bool HaveStopped => Array.Exists(steps, step => step.ShouldStop);
+
     public void Start(CancellationToken cancel) => running = Task.WhenAll(Enumerable.Range(1, mixed.QueryClients)
         .Select(number => Task.Run(() => AskInTurnAsync(number, cancel), cancel))
         .Append(Task.Run(() => probe.RunAsync(cancel), cancel)));
@@ -43,7 +46,8 @@ internal sealed class MixedReaders : IDisposable
         probe.Stop();
         await running.ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         running.Exception?.Handle(error => error is OperationCanceledException);
-        return [.. steps.Select(step => step.Result(running.IsCompletedSuccessfully, CacheState.Warm) with { Mixed = true }).Select(NoteIfIdle)];
+        bool complete = running.IsCompletedSuccessfully && queue.IsComplete && !HaveStopped;
+        return [.. steps.Select(step => step.Result(complete, CacheState.Warm) with { Mixed = true }).Select(NoteIfIdle)];
     }
 
     public void Dispose() => ingestionEnded.Dispose();
@@ -55,7 +59,7 @@ internal sealed class MixedReaders : IDisposable
     private async Task AskInTurnAsync(int number, CancellationToken cancel)
     {
         await using var reader = new Reader(run, number);
-        while (!ingestionEnded.IsCancellationRequested && !Array.Exists(steps, step => step.ShouldStop))
+        while (!ingestionEnded.IsCancellationRequested && !HaveStopped)
         {
             TimeRange known = run.Data.CompleteRange(queue.AcknowledgedUpTo);
             bool anyKnown = known.To > known.From;

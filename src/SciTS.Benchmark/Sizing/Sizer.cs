@@ -11,6 +11,9 @@ public sealed record SustainedRate(double RowsPerSecond, double Headroom, double
 
 public sealed record SizingResult(string Database, string ServerVersion)
 {
+    /// <summary>Whether the search ran to its end.</summary>
+    public bool IsComplete { get; init; }
+
     public SustainedRate? Sustained { get; init; }
 
     public StorageResult? Storage { get; init; }
@@ -29,6 +32,7 @@ public sealed class Sizer
 {
     private const double SecondsPerYear = 365.25 * 24 * 3600;
     private const double HighestRowsPerSecond = 100e6;
+    private const double LowestRowsPerSecond = 5;
     private const double LowestShareOfNeed = 1.0 / 16;
 
     private readonly IBenchmarkDatabase database;
@@ -76,7 +80,9 @@ public sealed class Sizer
             await MeasureDiskAsync(cancel);
             // No sensor can be sampled more often than once a microsecond.
             double highest = Math.Min(HighestRowsPerSecond, (double)goal.Sensors * Micros.Second);
-            await RateSearch.HighestAsync(goal.RowsPerSecond, goal.RowsPerSecond * LowestShareOfNeed, highest, rate => HoldsAsync(rate, cancel));
+            double lowest = Math.Max(LowestRowsPerSecond, goal.RowsPerSecond * LowestShareOfNeed);
+            await RateSearch.HighestAsync(Math.Max(lowest, goal.RowsPerSecond), lowest, highest, rate => HoldsAsync(rate, cancel));
+            result = result with { IsComplete = true };
         }
         catch (DatabaseException failure)
         {
@@ -108,7 +114,7 @@ public sealed class Sizer
     {
         (DataSpec data, IngestionSpec ingestion) = goal.TrialAt(rate);
         List<StepResult> steps = await IngestAsync(data, ingestion, cancel);
-        bool holds = steps[0].Verified
+        bool holds = steps[0].Verified && !ClientLoad.IsBehind(steps[0].RowsPerSecond, rate)
             && steps.TrueForAll(step => step.Failed == 0 && !(step.LatencyMs?.P99 > goal.P99.TotalMilliseconds));
         if (holds)
         {

@@ -16,7 +16,7 @@ internal static class UpstreamReader
         int retries = keys.Required("TestRetries", Limits.TestRetries, 1);
         // Only v2 has a time step. It writes one batch per client and retry; v1 does so for each day.
         long? step = keys.Optional("RegularTsScaleMilliseconds", Parse.SpanIn(Micros.Millisecond, 1, Micros.Day));
-        IngestionSpec[] sweep = IngestionReader.ReadSweep(keys, batches: step is null ? (long)days * retries : retries);
+        IngestionSpec[] sweep = IngestionReader.ReadSweep(keys, usualBatches: step is null ? (long)days * retries : retries);
 
         long rows = sweep.Select(spec => spec.Rows).DefaultIfEmpty(1).Max();
         long rounds = ((rows - 1) / sensors) + 1;
@@ -31,10 +31,9 @@ internal static class UpstreamReader
             Timestamps = keys.Optional("IngestionType", Parse.Choice<Timestamps>, Timestamps.Regular),
         });
 
-        var warnings = new List<string>();
         if (keys.Optional("DataDimensionsNrOptions", Parse.ListOf(Parse.Count(1, int.MaxValue)), [1]) is not [1])
         {
-            warnings.Add($"{file.Path}: DataDimensionsNrOptions is left out. Every row has one value.");
+            keys.Warn("DataDimensionsNrOptions is left out. Every row has one value.");
         }
 
         var workload = new Workload
@@ -46,7 +45,7 @@ internal static class UpstreamReader
             Ingestions = sweep,
             Queries = [.. UpstreamQueries.Read(keys, keys.IsSound ? data : null).Select(query => query with { Repeats = retries })],
         };
-        return new WorkloadFile(workload, UpstreamTarget.Read(keys, checkDatabase), keys.Secret<Uri?>("GlancesUrl", Parse.HttpUrl, null), warnings);
+        return new WorkloadFile(workload, UpstreamTarget.Read(keys, checkDatabase), keys.Secret<Uri?>("GlancesUrl", Parse.HttpUrl, null), file.Warnings);
     }
 
     /// <summary>The add elements as the attributes of one element. Keys that no workload needs are left alone, as the original does.</summary>

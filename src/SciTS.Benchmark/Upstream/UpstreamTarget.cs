@@ -25,11 +25,18 @@ internal static class UpstreamTarget
             return [];
         }
 
-        return keys.Required<string[]>("TargetDatabase", name =>
+        if (!keys.Has("TargetDatabase"))
+        {
+            keys.Report("there is no TargetDatabase. Add that key, or give --db.");
+        }
+
+        return keys.Secret<string[]>("TargetDatabase", name =>
         {
             string url = Targets.TryGetValue(name, out Func<ConfigElement, string>? urlFrom)
                 ? urlFrom(keys)
-                : throw new FormatException($"SciTS has no such target. {Spelling.Suggest(name, Targets.Keys)}");
+                : throw new FormatException(name.All(char.IsLetterOrDigit)
+                    ? $"SciTS has no target {name}. {Spelling.Suggest(name, Targets.Keys)}"
+                    : "This is one of the original's names, such as ClickhouseDB. Give a URL with --db.");
             check(url);
             return [url];
         }, []);

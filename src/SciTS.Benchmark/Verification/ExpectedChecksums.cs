@@ -1,4 +1,3 @@
-using System.Runtime.CompilerServices;
 using SciTS.Benchmark.Generators;
 
 namespace SciTS.Benchmark.Verification;
@@ -53,7 +52,6 @@ internal sealed class ExpectedChecksums
         return null;
     }
 
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     private void Add(ReadOnlySpan<long> times, ReadOnlySpan<long> sensors, ReadOnlySpan<double> values)
     {
         for (int i = 0; i < times.Length; i++)

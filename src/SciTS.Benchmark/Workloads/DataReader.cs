@@ -23,6 +23,11 @@ internal static class DataReader
             element.Report("LateBy", $"A late sample has to fall behind a later one. Write at least two periods, {Spans.Format(2 * period)}.");
         }
 
+        if (element.Has("LateBy") && !element.Has("LatePercent"))
+        {
+            element.Report("LateBy", "No sample is late. Add LatePercent.");
+        }
+
         return Checked(element, new DataSpec
         {
             Sensors = sensors,
@@ -44,7 +49,7 @@ internal static class DataReader
             element.Report($"the data set has more than the limit of {Limits.Rows:N0} rows. Lower SensorNumber or DaySpan.");
         }
 
-        if (element.IsSound && data.StartMicros + (Math.Ceiling((double)data.Rows / data.Sensors) * data.PeriodMicros) > Micros.MaxTime)
+        if (element.IsSound && data.StartMicros + data.SpanMicros() > Micros.MaxTime)
         {
             element.Report("the data set ends after the year 2199. Lower StartTime or DaySpan.");
         }

@@ -7,19 +7,32 @@ namespace SciTS.Benchmark.Workloads;
 internal static class IngestionReader
 {
     private const int DefaultBatchSize = 20_000;
+    private const int MostSecondsPerBatch = 60;
     private const long DefaultThinkTime = 100 * Micros.Millisecond;
 
     public static IEnumerable<IngestionSpec> Read(ConfigElement element, DataSpec data, QueryReader queries)
     {
-        long? batches = element.Optional("Batches", Parse.Whole(1, int.MaxValue));
         double? rate = element.Optional("Rate", Parse.NumberIn(1, 1e10));
         MixedSpec? mixed = element.Is("Mixed") ? ReadMixed(element, queries) : null;
-        return ReadSweep(element, batches).Select(spec => spec with { Rows = Math.Min(spec.Rows, data.Rows), Rate = rate, Mixed = mixed });
+        IngestionSpec[] sweep = ReadSweep(element, usualBatches: null);
+        if (element.IsSound && sweep.Any(spec => spec.BatchSize / rate > MostSecondsPerBatch))
+        {
+            element.Report("Rate", $"A batch would take over {MostSecondsPerBatch} s to fill. Rate counts the rows a second of all sensors together.");
+        }
+
+        if (sweep.Any(spec => (element.Has("Batches") ? spec.Rows : (long)spec.BatchSize * spec.Clients) > data.Rows))
+        {
+            element.Warn($"the data set has only {data.Rows:N0} rows, so some clients send fewer or smaller batches than stated. Raise DaySpan.");
+        }
+
+        return sweep.Select(spec => spec with { Rows = Math.Min(spec.Rows, data.Rows), Rate = rate, Mixed = mixed });
     }
 
-    /// <summary>Every combination of client count and batch size, each with <paramref name="batches"/> batches per client.</summary>
-    public static IngestionSpec[] ReadSweep(ConfigElement element, long? batches)
+    /// <summary>Every combination of client count and batch size.</summary>
+    /// <param name="usualBatches">Batches per client unless the element says; null for no end.</param>
+    public static IngestionSpec[] ReadSweep(ConfigElement element, long? usualBatches)
     {
+        long? batches = element.Optional("Batches", Parse.Whole(1, int.MaxValue)) ?? usualBatches;
         int[] sizes = element.Optional("BatchSizeOptions", Parse.ListOf(Parse.Count(1, Limits.BatchSize)), [DefaultBatchSize]);
         int[] clientCounts = element.Optional("ClientNumberOptions", Parse.ListOf(Parse.Count(1, Limits.Clients)), [1]);
         int warmup = element.Optional("Warmup", Limits.Warmup, IngestionSpec.DefaultWarmup);

@@ -114,6 +114,11 @@ internal sealed class QueryReader(DataSpec? data)
             element.Report("MinValue", "It is above MaxValue. Swap them.");
         }
 
+        if (data is not null && spec.DurationMicros > data.SpanMicros())
+        {
+            element.Warn($"the {spec.Type} window is longer than the data set, so it reads less than stated. Lower DurationMinutes.");
+        }
+
         if (data is not null && spec.Type is not QueryType.Q3 && LargestAnswer(spec, data) > Limits.RowsPerAnswer)
         {
             element.Report("DurationMinutes", $"An answer would have over {Limits.RowsPerAnswer:N0} rows. Ask for less time or fewer sensors.");
@@ -122,7 +127,7 @@ internal sealed class QueryReader(DataSpec? data)
 
     private static double LargestAnswer(QuerySpec spec, DataSpec data)
     {
-        double window = Math.Min(spec.DurationMicros, (double)data.Rows / data.Sensors * data.PeriodMicros);
+        double window = Math.Min(spec.DurationMicros, data.SpanMicros());
         return spec.SensorCount * window / Math.Max(data.PeriodMicros, spec.IntervalMicros ?? 0);
     }
 }

@@ -39,7 +39,7 @@ public static partial class WorkloadReader
             root.Report("there is nothing to run. Add an <Ingestion>, a <Mixed> or a <Query>.");
         }
 
-        return new WorkloadFile(workload, ReadDatabases(root, checkDatabase), root.Secret<Uri?>("GlancesUrl", Parse.HttpUrl, null), []);
+        return new WorkloadFile(workload, ReadDatabases(root, checkDatabase), root.Secret<Uri?>("GlancesUrl", Parse.HttpUrl, null), file.Warnings);
     }
 
     private static string[] ReadDatabases(ConfigElement root, Action<string>? check)

@@ -18,6 +18,11 @@ internal static class Messages
             IEnumerable<string> warnings = run.Steps.SelectMany(step => step.Warnings.Select(warning => $"{step.Label}. {warning}"));
             Findings(run.Database, warnings, run.Errors(), run.WrongAnswers());
         }
+
+        if (results.Runs.SelectMany(run => run.Errors()).Any(error => error.Contains(Deadline.Complaint, StringComparison.Ordinal)))
+        {
+            Note("If the database is only slow, give it longer: --set Timeout=10m");
+        }
     }
 
     public static void Findings(string database, IEnumerable<string> warnings, IEnumerable<string> errors, IEnumerable<string> wrongAnswers)

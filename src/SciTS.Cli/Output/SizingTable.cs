@@ -34,7 +34,7 @@ internal static class SizingTable
             { WrongAnswer: not null } => "WRONG",
             { Error: not null } => "failed",
             { Sustained.Headroom: >= 1 } => "yes",
-            _ => "no",
+            _ => result.IsComplete ? "no" : "unknown",
         },
     ];
 

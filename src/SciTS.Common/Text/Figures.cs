@@ -6,9 +6,11 @@ namespace SciTS.Common.Text;
 public static class Figures
 {
     /// <summary>Three significant digits, or all the whole ones.</summary>
-    public static string Number(double value) => value.ToString(
-        Math.Abs(value) switch { 0 or >= 100 => "N0", >= 10 => "F1", >= 1 => "F2", >= 0.1 => "F3", _ => "0.0000##" },
-        CultureInfo.InvariantCulture);
+    public static string Number(double value)
+    {
+        int decimals = value == 0 ? 0 : (int)Math.Clamp(2 - Math.Floor(Math.Log10(Math.Abs(value))), 0, 9);
+        return value.ToString($"N{decimals}", CultureInfo.InvariantCulture);
+    }
 
     public static string Rate(double perSecond) => Scaled(perSecond, ["", "k", "M", "G"]);
 

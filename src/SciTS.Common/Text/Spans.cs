@@ -22,6 +22,9 @@ public static class Spans
         return (span / length).ToString(CultureInfo.InvariantCulture) + names[0];
     }
 
-    internal static long? UnitNamed(string name) =>
-        Units.Where(unit => unit.Names.Contains(name, StringComparer.OrdinalIgnoreCase)).Select(unit => (long?)unit.Length).FirstOrDefault();
+    /// <summary>M is refused: whoever means months by it would get minutes.</summary>
+    internal static long? UnitNamed(string name) => Units
+        .Where(unit => name != "M" && unit.Names.Contains(name, StringComparer.OrdinalIgnoreCase))
+        .Select(unit => (long?)unit.Length)
+        .FirstOrDefault();
 }

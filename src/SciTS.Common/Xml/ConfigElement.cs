@@ -80,6 +80,8 @@ public sealed partial class ConfigElement
 
     public void IgnoreUnread() => ignoresUnread = true;
 
+    public void Warn(string text) => file.Warnings.Add($"{file.Path}:{Line}: {text}");
+
     public void Report(string text)
     {
         IsSound = false;

@@ -27,7 +27,8 @@ public sealed class ConfigFile
             }
             else
             {
-                ReportOverride(pair, "write NAME=VALUE, such as --set TestRetries=5.");
+                // What follows the first word may be a URL with a password.
+                ReportOverride(string.Concat(pair.TakeWhile(char.IsLetterOrDigit)), "write NAME=VALUE, such as --set TestRetries=5.");
             }
         }
     }
@@ -38,6 +39,9 @@ public sealed class ConfigFile
     public string Folder => System.IO.Path.GetDirectoryName(System.IO.Path.GetFullPath(Path))!;
 
     public ConfigElement Root { get; }
+
+    /// <summary>What is allowed, but probably not meant.</summary>
+    public List<string> Warnings { get; } = [];
 
     /// <summary>Refuses at once a file of another kind, in which everything would be a mistake.</summary>
     public ConfigElement RootNamed(string name) => Root.Is(name)
