@@ -4,7 +4,7 @@ namespace SciTS.Gateway;
 internal sealed class Backoff
 {
     private static readonly TimeSpan Shortest = TimeSpan.FromMilliseconds(250);
-    private static readonly TimeSpan Longest = TimeSpan.FromSeconds(10);
+    private static readonly TimeSpan Longest = TimeSpan.FromSeconds(5);
 
     private TimeSpan next = Shortest;
 

@@ -32,8 +32,9 @@ public sealed class GatewayHost
     /// <param name="forget">Databases that have left the config, and whose waiting rows may be given up.</param>
     public static async Task RunAsync(GatewayConfig config, IReadOnlyList<string> forget, GatewayLog log, CancellationToken stop)
     {
-        using var spool = new SpoolFile(config.Spool.Folder, log);
-        spool.Transact(db => DatabaseRoster.Update(db, [.. config.Databases.Select(database => database.Name)], forget));
+        string[] databases = [.. config.Databases.Select(database => database.Name)];
+        using var spool = new SpoolFile(config.Spool.Folder, databases, log);
+        spool.Transact(db => DatabaseRoster.Update(db, databases, forget));
         using var writer = new SpoolWriter(spool, config.Spool.MaxBytes, log);
         using var intake = new Intake(writer, log);
         await new GatewayHost(config, log, spool, writer, intake).RunAsync(stop);
@@ -80,28 +81,15 @@ public sealed class GatewayHost
         config.Name,
         new SpoolHealth(intake.Problem, writer.Bytes, writer.Capacity),
         [.. sources.Select(each => SourceHealth.Of(each.Source, each.Status))],
-        [.. sinks.Select(sink => new DatabaseHealth(sink.Config.Name, sink.Config.Database.Address, sink.Problem ?? sink.Collision, LedgerOf(sink)))]);
-
-    private Ledger? LedgerOf(Sink sink)
-    {
-        try
-        {
-            return spool.Transact(db => Cursors.LedgerOf(db, sink.Config.Name));
-        }
-        catch (IOException)
-        {
-            // The intake reports the spool's problem.
-            return null;
-        }
-    }
+        [.. sinks.Select(sink => sink.Health())]);
 
     private void SayFarewell()
     {
-        foreach (Sink sink in sinks)
+        foreach (DatabaseHealth database in Status().Databases)
         {
-            if (LedgerOf(sink) is Ledger ledger)
+            if (database.Ledger is Ledger ledger)
             {
-                log.Info("gateway", $"Stopped. {sink.Config.Name}: {ledger.Received} received = {ledger.Stored} stored + {ledger.Waiting} waiting"
+                log.Info("gateway", $"Stopped. {database.Name}: {ledger.Received} received = {ledger.Stored} stored + {ledger.Waiting} waiting"
                     + $" + {ledger.Dropped.Evicted} evicted + {ledger.Dropped.Refused} refused + {ledger.Dropped.Damaged} damaged.");
             }
         }

@@ -35,8 +35,20 @@ public sealed class GatewayLog(TextWriter target)
                 string more = ++recent.Count == MessagesPerQuietTime ? " (Further messages are held back for some minutes.)" : "";
                 // Servers and users choose parts of a message, and must not be able to forge a line.
                 string line = string.Concat($"{subject}: {message}".Select(c => char.IsControl(c) ? ' ' : c));
-                target.WriteLine($"{Micros.ToIso(Micros.Bucket(now, Micros.Second))} {level}: {line}{more}");
+                TryWrite($"{Micros.ToIso(Micros.Bucket(now, Micros.Second))} {level}: {line}{more}");
             }
+        }
+    }
+
+    private void TryWrite(string line)
+    {
+        try
+        {
+            target.WriteLine(line);
+        }
+        catch (IOException)
+        {
+            // The log may be on the very disk that is full, and the data matters more.
         }
     }
 

@@ -4,6 +4,7 @@ using System.Text.RegularExpressions;
 using SciTS.Common.Text;
 using SciTS.Common.Xml;
 using SciTS.Gateway.Sources;
+using SciTS.Gateway.Sources.OpcUa;
 
 namespace SciTS.Gateway.Config;
 
@@ -28,7 +29,7 @@ public static partial class GatewayConfigReader
             new SpoolConfig(
                 Path.GetFullPath(spool.Optional("Path", Parse.Text, "spool"), file.Folder), spool.Optional("MaxSize", ByteSize, DefaultSpoolSize)),
             ReadAll(root, ["OpcUa", "Glances"], MostSources, source => source.Name, element =>
-                GlancesSource.Read(element)),
+                element.Is("OpcUa") ? OpcUaSource.Read(element, file.Folder) : GlancesSource.Read(element)),
             ReadAll(root, ["Database"], MostDatabases, database => database.Name, element => ReadDatabase(element, file.Folder, resolve)),
             root.Children("Http").Count > 0 ? ReadHttp(root.Child("Http")) : null);
         ReportRepeatedDatabases(root, config);

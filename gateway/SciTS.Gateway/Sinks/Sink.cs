@@ -1,6 +1,7 @@
 using System.Diagnostics;
 using SciTS.Gateway.Config;
 using SciTS.Gateway.Spool;
+using SciTS.Gateway.Web;
 
 namespace SciTS.Gateway.Sinks;
 
@@ -15,16 +16,18 @@ internal sealed class Sink(DatabaseConfig config, SpoolFile spool, Catalog catal
 
     private readonly Courier courier = new(config, spool, log);
     private readonly Backoff backoff = new();
+    private readonly LossWatch losses = new();
     private int registered;
     private long? lastExpiry;
+    private string? outage = "It has not connected yet.";
+    private string? collision;
 
-    public DatabaseConfig Config => config;
-
-    /// <summary>Why nothing is being stored; null while all is well.</summary>
-    public string? Problem { get; private set; } = "It has not connected yet.";
-
-    /// <summary>A sensor whose id this database has under another name.</summary>
-    public string? Collision { get; private set; }
+    public DatabaseHealth Health()
+    {
+        Ledger? ledger = ReadLedger();
+        string? loss = ledger is null ? null : losses.Observe(ledger.Dropped);
+        return new DatabaseHealth(config.Name, config.Database.Address, outage ?? loss ?? collision, ledger);
+    }
 
     /// <param name="finish">No more rows will come: deliver those that wait, and return.</param>
     /// <param name="abort">Return now. The rows stay in the spool.</param>
@@ -40,7 +43,7 @@ internal sealed class Sink(DatabaseConfig config, SpoolFile spool, Catalog catal
             }
             catch (Exception error) when (error is DatabaseException or IOException or UnauthorizedAccessException)
             {
-                Problem = error.Message;
+                outage = error.Message;
                 log.Error(config.Name, $"{error.Message} Its rows wait in the spool.");
             }
             catch (OperationCanceledException) when (abort.IsCancellationRequested)
@@ -52,19 +55,34 @@ internal sealed class Sink(DatabaseConfig config, SpoolFile spool, Catalog catal
 
     public void Dispose() => courier.Dispose();
 
+    private Ledger? ReadLedger()
+    {
+        try
+        {
+            return spool.Transact(db => Cursors.LedgerOf(db, config.Name));
+        }
+        catch (IOException)
+        {
+            // The intake reports the spool's problem.
+            return null;
+        }
+    }
+
     private async Task ServeAsync(CancellationToken finish, CancellationToken abort)
     {
         ServerInfo server = await Deadline.ForLogin(config.Database).GetAsync(config.Database.InspectAsync, abort);
         await using IMonitoringWriter writer = await config.Deadline.GetAsync(config.Database.OpenMonitoringWriterAsync, abort);
+        // It may have come back empty.
+        (registered, collision) = (0, null);
         while (true)
         {
             bool isLastRound = finish.IsCancellationRequested;
             await RegisterSensorsAsync(writer, abort);
             bool hasMore = await courier.DeliverAsync(writer, StreamKind.Events, abort) | await courier.DeliverAsync(writer, StreamKind.Samples, abort);
             backoff.Reset();
-            if (Problem is not null)
+            if (outage is not null)
             {
-                Problem = null;
+                outage = null;
                 log.Info(config.Name, $"Storing in {config.Database.Address}, version {server.Version}.");
             }
 
@@ -100,9 +118,9 @@ internal sealed class Sink(DatabaseConfig config, SpoolFile spool, Catalog catal
         {
             foreach (SensorInfo stored in await config.Deadline.GetAsync(token => writer.RegisterAsync(sensors, token), abort))
             {
-                Collision = $"The id {stored.Id} is {stored.Name}'s in its catalog, but {Array.Find(sensors, s => s.Id == stored.Id)?.Name} has it too, "
-                    + "so their values mix. Give that one another Id or, if it is the same sensor, rename it in the table sensors.";
-                log.Error(config.Name, Collision);
+                collision = $"The id {stored.Id} is {stored.Name}'s in its catalog, but {Array.Find(sensors, s => s.Id == stored.Id)?.Name} has it too, "
+                    + "so their values mix. Give that one another Id or, if it is the same sensor, rename it in the table sensors; then restart.";
+                log.Error(config.Name, collision);
             }
         }
         catch (DatabaseException error) when (error.Fault == DatabaseFault.Refused && sensors is [SensorInfo only])

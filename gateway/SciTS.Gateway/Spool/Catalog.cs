@@ -30,7 +30,7 @@ internal sealed class Catalog
         lock (changes)
         {
             SensorInfo? holder = byId.GetValueOrDefault(sensor.Id);
-            if (holder is not null && holder.Name != sensor.Name && announcedByName.ContainsKey(holder.Name))
+            if (holder is not null && holder.Name != sensor.Name && announcedByName.GetValueOrDefault(holder.Name)?.Id == sensor.Id)
             {
                 return $"{sensor.Name} has the id {sensor.Id}, which is {holder.Name}'s. Give one of them another Id.";
             }

@@ -23,14 +23,15 @@ internal static class Cursors
 
     public static string[] Databases(SqliteConnection db) => [.. db.Rows("SELECT DISTINCT database FROM cursors").Select(row => row.GetString(0))];
 
-    /// <summary>A new database starts with whatever the spool still holds.</summary>
-    public static void Ensure(SqliteConnection db, string database) => db.Run(
+    /// <param name="withBacklog">Whether the database gets the rows that the spool holds already, or only those to come.</param>
+    public static void AddIfMissing(SqliteConnection db, string database, bool withBacklog) => db.Run(
         """
-        INSERT INTO cursors (database, stream, origin, position, pending_end)
-        SELECT $1, stream, head - (SELECT coalesce(sum(end_row - first_row), 0) FROM batches WHERE batches.stream = streams.stream), 0, 0
-        FROM streams WHERE NOT EXISTS (SELECT 1 FROM cursors WHERE database = $1 AND cursors.stream = streams.stream)
+        INSERT OR IGNORE INTO cursors (database, stream, origin, position, pending_end)
+        SELECT $1, stream, head - (SELECT coalesce(sum(end_row - first_row), 0) FROM batches WHERE $2 AND batches.stream = streams.stream),
+            iif($2, 0, head), iif($2, 0, head)
+        FROM streams
         """,
-        database);
+        database, withBacklog);
 
     public static void Remove(SqliteConnection db, string database) => db.Run("DELETE FROM cursors WHERE database = $1", database);
 
@@ -39,8 +40,8 @@ internal static class Cursors
         .Select(row => (row.GetInt64(0), row.GetInt64(1)))
         .Single();
 
-    public static void SetPendingEnd(SqliteConnection db, string database, StreamKind stream, long end) =>
-        db.Run("UPDATE cursors SET pending_end = $3 WHERE database = $1 AND stream = $2", database, stream, end);
+    public static void SetPending(SqliteConnection db, string database, StreamKind stream, long first, long end) =>
+        db.Run("UPDATE cursors SET position = $3, pending_end = $4 WHERE database = $1 AND stream = $2", database, stream, first, end);
 
     /// <summary>Moves the cursor past its pending rows.</summary>
     public static void Advance(SqliteConnection db, string database, StreamKind stream, Fate fate) => db.Run(

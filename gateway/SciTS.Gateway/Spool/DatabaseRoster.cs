@@ -19,6 +19,7 @@ internal static class DatabaseRoster
             Cursors.Remove(db, gone);
         }
 
-        Array.ForEach(configured, database => Cursors.Ensure(db, database));
+        // A new name may be an old database that was renamed, and that has the spool's rows already.
+        Array.ForEach(configured, database => Cursors.AddIfMissing(db, database, withBacklog: false));
     }
 }

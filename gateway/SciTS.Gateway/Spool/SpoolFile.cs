@@ -8,12 +8,15 @@ internal sealed class SpoolFile : IDisposable
     private const int DiskFull = 13;
 
     private readonly FileStream ownership;
+    private readonly IReadOnlyList<string> databases;
     private readonly GatewayLog log;
     private SqliteConnection? connection;
 
-    public SpoolFile(string folder, GatewayLog log)
+    /// <param name="databases">Those that need a cursor again if a repair loses theirs.</param>
+    public SpoolFile(string folder, IReadOnlyList<string> databases, GatewayLog log)
     {
         Folder = folder;
+        this.databases = databases;
         this.log = log;
         ownership = Claim(folder);
     }
@@ -59,13 +62,14 @@ internal sealed class SpoolFile : IDisposable
                 catch (SqliteException error) when (error.IsDamage())
                 {
                     Close();
-                    log.Error("spool", SpoolRepair.Salvage(FilePath));
+                    log.Error("spool", SpoolRepair.Salvage(FilePath, databases));
                     return RunOnce(work);
                 }
             }
             catch (SqliteException error)
             {
-                RewindLog();
+                // Lets the next transaction reuse the log's space instead of needing more.
+                TryToRecover("PRAGMA wal_checkpoint(RESTART)");
                 throw new SpoolException(
                     error.SqliteErrorCode == DiskFull
                         ? $"The disk of the spool {Folder} is full. Free some space; what is spooled is safe."
@@ -92,18 +96,26 @@ internal sealed class SpoolFile : IDisposable
             connection = SpoolSchema.Open(FilePath);
         }
 
-        using SqliteTransaction transaction = connection.BeginTransaction(deferred: true);
-        T result = work(connection);
-        transaction.Commit();
-        return result;
+        // Not the driver's transaction: on a full disk SQLite rolls back by itself, which leaves that one unusable.
+        connection.Run("BEGIN");
+        try
+        {
+            T result = work(connection);
+            connection.Run("COMMIT");
+            return result;
+        }
+        catch
+        {
+            TryToRecover("ROLLBACK");
+            throw;
+        }
     }
 
-    /// <summary>Lets the next transaction reuse the log's space instead of needing more.</summary>
-    private void RewindLog()
+    private void TryToRecover(string statement)
     {
         try
         {
-            connection?.Run("PRAGMA wal_checkpoint(RESTART)");
+            connection?.Run(statement);
         }
         catch (SqliteException)
         {

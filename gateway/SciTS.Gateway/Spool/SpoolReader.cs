@@ -1,3 +1,5 @@
+using Microsoft.Data.Sqlite;
+
 namespace SciTS.Gateway.Spool;
 
 /// <summary>One database's way out of the spool. A delivery's range is saved before it is sent, so a retry sends the same rows.</summary>
@@ -18,7 +20,6 @@ internal sealed class SpoolReader(SpoolFile file, string database, GatewayLog lo
     public DeliveryKey? Next(StreamKind stream, int mostRows) => file.Transact<DeliveryKey?>(db =>
     {
         Rows.Clear();
-        Cursors.Ensure(db, database);
         (long position, long pendingEnd) = Cursors.PlaceOf(db, database, stream);
         BatchHeader? batch = Batches.From(db, stream, position);
         HasMore = false;
@@ -29,20 +30,16 @@ internal sealed class SpoolReader(SpoolFile file, string database, GatewayLog lo
 
         // Databases remember keys by epoch, so a spool that was restored from a backup can never reuse one for other rows.
         string epoch = batch.Epoch;
-        bool isRepeat = pendingEnd > position;
-        long limit = isRepeat ? pendingEnd : Math.Max(position, batch.First) + mostRows;
-        long end = position;
-        for (long bytes = 0; batch is not null && batch.First < limit && (isRepeat || (batch.Epoch == epoch && bytes < MostBytes));)
+        if (pendingEnd == position)
         {
-            batches.Read(db, batch, position, limit, Rows);
-            bytes += batch.Length;
-            end = Math.Min(batch.End, limit);
-            batch = Batches.From(db, stream, batch.End);
+            position = Math.Max(position, batch.First);
+            pendingEnd = EndOfRun(db, batch, position + mostRows);
+            Cursors.SetPending(db, database, stream, position, pendingEnd);
         }
 
-        if (!isRepeat)
+        for (; batch is not null && batch.First < pendingEnd; batch = Batches.From(db, stream, batch.End))
         {
-            Cursors.SetPendingEnd(db, database, stream, pendingEnd = end);
+            batches.Read(db, batch, position, pendingEnd, Rows);
         }
 
         HasMore = Batches.From(db, stream, pendingEnd) is not null;
@@ -52,11 +49,26 @@ internal sealed class SpoolReader(SpoolFile file, string database, GatewayLog lo
     public void Settle(StreamKind stream, Fate fate) => file.Transact(db => Cursors.Advance(db, database, stream, fate));
 
     /// <summary>Frees the rows of a delivery that is known not to be stored, so that they can go in smaller ones.</summary>
-    public void Withdraw(StreamKind stream, DeliveryKey key) => file.Transact(db => Cursors.SetPendingEnd(db, database, stream, key.First));
+    public void Withdraw(StreamKind stream, DeliveryKey key) =>
+        file.Transact(db => Cursors.SetPending(db, database, stream, key.First, key.First));
 
     public void Dispose()
     {
         batches.Dispose();
         Rows.Dispose();
+    }
+
+    /// <summary>Where the unbroken rows of one epoch end, or the limit in rows or bytes if that comes first.</summary>
+    private static long EndOfRun(SqliteConnection db, BatchHeader last, long limit)
+    {
+        long bytes = last.Length;
+        while (last.End < limit && bytes < MostBytes
+            && Batches.From(db, last.Stream, last.End) is BatchHeader next && (next.First, next.Epoch) == (last.End, last.Epoch))
+        {
+            bytes += next.Length;
+            last = next;
+        }
+
+        return Math.Min(last.End, limit);
     }
 }
