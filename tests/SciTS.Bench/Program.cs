@@ -5,6 +5,9 @@ var benchmarks = new Dictionary<string, Func<Scoreboard, Task>>
 {
     ["ingestion"] = IngestionBench.RunAsync,
     ["memory"] = MemoryBench.RunAsync,
+    ["gateway-soak"] = GatewayBench.SoakAsync,
+    ["gateway-drain"] = GatewayBench.DrainAsync,
+    ["gateway-peak"] = GatewayBench.PeakAsync,
 };
 
 if (args.FirstOrDefault(name => !benchmarks.ContainsKey(name)) is string unknown)

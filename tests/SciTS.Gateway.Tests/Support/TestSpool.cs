@@ -1,0 +1,105 @@
+using SciTS.Gateway.Sources;
+using SciTS.Gateway.Spool;
+
+namespace SciTS.Gateway.Tests;
+
+/// <summary>A real spool, driven by hand.</summary>
+internal sealed class TestSpool : IDisposable
+{
+    private readonly TempFolder folder = new();
+    private readonly StringWriter messages = new();
+    private readonly long maxBytes;
+    private readonly string[] databases;
+    private SpoolWriter? writer;
+
+    public TestSpool(long maxBytes = 1_000_000_000, string[]? databases = null)
+    {
+        this.maxBytes = maxBytes;
+        this.databases = databases ?? ["db"];
+        Log = new GatewayLog(messages);
+        Source = new SourceStatus("plant", Log);
+        Open();
+    }
+
+    public string Folder => folder.Path;
+
+    public string FilePath => folder.PathOf("spool.db");
+
+    public GatewayLog Log { get; }
+
+    public string Messages => messages.ToString();
+
+    public SourceStatus Source { get; }
+
+    public SpoolFile File { get; private set; } = null!;
+
+    public Intake Intake { get; private set; } = null!;
+
+    public long Bytes => writer!.Bytes;
+
+    /// <summary>Forgets all that is not committed, as a crash does.</summary>
+    public void Restart(Action? meanwhile = null)
+    {
+        Close();
+        meanwhile?.Invoke();
+        Open();
+    }
+
+    public void Publish(params (long Time, long Sensor, double Value)[] rows) => Publish(rows, []);
+
+    public void Publish(IEnumerable<(long Time, long Sensor, double Value)> rows, SensorEvent[] events, long? heardUntil = null)
+    {
+        using var samples = new SampleBatch(16);
+        rows.ToList().ForEach(row => samples.Add(row.Time, row.Sensor, row.Value));
+        Intake.PublishAsync(Source, samples, events, heardUntil).AsTask().Wait();
+    }
+
+    /// <summary>Commits samples of one sensor whose times and values count up from <paramref name="first"/>.</summary>
+    public void Spool(int first, int count, bool checkpoint = true)
+    {
+        Publish(Enumerable.Range(first, count).Select(n => ((long)n, 1L, (double)n)), []);
+        Intake.Commit(checkpoint);
+    }
+
+    public Ledger LedgerOf(string database = "db") => File.Transact(db => Cursors.LedgerOf(db, database));
+
+    /// <summary>Takes all waiting rows, as a healthy database does.</summary>
+    public (List<double> Values, List<SensorEvent> Events) Drain(string database = "db")
+    {
+        (List<double> Values, List<SensorEvent> Events) all = ([], []);
+        using var reader = new SpoolReader(File, database, Log);
+        foreach (StreamKind stream in Rows.Streams)
+        {
+            while (reader.Next(stream, 100_000) is not null)
+            {
+                all.Values.AddRange(reader.Rows.Samples.Values);
+                all.Events.AddRange(reader.Rows.Events);
+                reader.Settle(stream, Fate.Stored);
+            }
+        }
+
+        return all;
+    }
+
+    public void Dispose()
+    {
+        Close();
+        messages.Dispose();
+        folder.Dispose();
+    }
+
+    private void Open()
+    {
+        File = new SpoolFile(Folder, databases, Log);
+        File.Transact(db => DatabaseRoster.Update(db, databases, []));
+        writer = new SpoolWriter(File, maxBytes, Log);
+        Intake = new Intake(writer, Log);
+    }
+
+    private void Close()
+    {
+        Intake.Dispose();
+        writer!.Dispose();
+        File.Dispose();
+    }
+}
