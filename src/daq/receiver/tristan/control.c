@@ -1,0 +1,131 @@
+#include "control.h"
+
+#include <err.h>
+#include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "listener.h"
+
+#define READS_PER_TURN 16
+#define FAREWELL_MS 500
+
+bool control_listen(Control *control, const char *host, int port, Problem *problem)
+{
+    Problem cause;
+    control->listener = bind_tcp(host, port, &cause);
+    if (control->listener < 0)
+        return refuse(problem, "%s; choose another --id, --control-port or --control-host", cause.text);
+    return listen(control->listener, 4) == 0 || refuse(problem, "cannot listen on port %d: %s", port, strerror(errno));
+}
+
+static void drop_client(Control *control)
+{
+    if (control->client >= 0)
+        close(control->client);
+    *control = (Control){.listener = control->listener, .client = -1};
+}
+
+/* One client at a time. Keep-alives free the place of one whose machine has vanished, within half a minute. */
+static bool accept_client(Control *control)
+{
+    int client = accept4(control->listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    if (client < 0)
+        return false;
+    if (control->client >= 0 && !control->client_is_silent) {
+        close(client);
+        return false;
+    }
+    drop_client(control);
+    control->client = client;
+    setsockopt(client, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    setsockopt(client, SOL_SOCKET, SO_KEEPALIVE, &(int){1}, sizeof(int));
+    setsockopt(client, IPPROTO_TCP, TCP_KEEPIDLE, &(int){10}, sizeof(int));
+    setsockopt(client, IPPROTO_TCP, TCP_KEEPINTVL, &(int){2}, sizeof(int));
+    control_send(control, "STARTED\n");
+    return true;
+}
+
+void control_send(Control *control, const char *text)
+{
+    size_t size = strlen(text);
+    if (control->client >= 0 && send(control->client, text, size, MSG_NOSIGNAL) != (ssize_t)size)
+        drop_client(control); /* it is gone, or has stopped reading */
+}
+
+bool control_await_client(Control *control, int stop)
+{
+    struct pollfd watched[] = {{.fd = stop, .events = POLLIN}, {.fd = control->listener, .events = POLLIN}};
+    do {
+        if (poll(watched, COUNT(watched), -1) > 0 && watched[0].revents)
+            return false;
+    } while (!accept_client(control));
+    return true;
+}
+
+/* Returns true on a CLOSE. */
+static bool answer(Control *control)
+{
+    for (int turn = 0; turn < READS_PER_TURN && control->client >= 0; turn++) {
+        char bytes[4096];
+        ssize_t size = recv(control->client, bytes, sizeof bytes, 0);
+        if (size < 0 && (errno == EAGAIN || errno == EINTR))
+            break;
+        if (size <= 0) {
+            warnx("the control client has hung up; the run goes on until a new one sends CLOSE, or SIGTERM");
+            control->client_is_silent = true;
+            break;
+        }
+        Commands commands = commands_parse(&control->parser, bytes, (size_t)size);
+        for (size_t i = 0; i < commands.queries; i++)
+            control_send(control, "READY\n");
+        if (commands.close)
+            return true;
+    }
+    return false;
+}
+
+void control_serve(Control *control, int stop, int alarm)
+{
+    control_send(control, "READY\n");
+    for (;;) {
+        enum { STOP, ALARM, CLIENT, LISTENER };
+        struct pollfd watched[] = {[STOP] = {.fd = stop, .events = POLLIN},
+                                   [ALARM] = {.fd = alarm, .events = POLLIN},
+                                   [CLIENT] = {.fd = control->client_is_silent ? -1 : control->client, .events = POLLIN},
+                                   [LISTENER] = {.fd = control->listener, .events = POLLIN}};
+        if (poll(watched, COUNT(watched), -1) <= 0)
+            continue;
+        if (watched[STOP].revents || watched[ALARM].revents || (watched[CLIENT].revents && answer(control)))
+            return;
+        if (watched[LISTENER].revents && accept_client(control))
+            control_send(control, "READY\n");
+    }
+}
+
+/* Closing a socket that has unread bytes resets the connection, which can cost the client the report. */
+static void await_hangup(int client)
+{
+    shutdown(client, SHUT_WR);
+    char ignored[4096];
+    for (int64_t end = monotonic_ns() + FAREWELL_MS * NS_PER_MS; monotonic_ns() < end;)
+        if (poll(&(struct pollfd){.fd = client, .events = POLLIN}, 1, FAREWELL_MS) <= 0 ||
+            recv(client, ignored, sizeof ignored, 0) <= 0)
+            return;
+}
+
+void control_close(Control *control, const char *states, const char *report)
+{
+    if (control->listener >= 0)
+        close(control->listener);
+    control->listener = -1;
+    control_send(control, states);
+    control_send(control, report);
+    if (control->client >= 0)
+        await_hangup(control->client);
+    drop_client(control);
+}

@@ -1,0 +1,17 @@
+/* Publishes the receiver's state and figures under Objects/Receiver. */
+#pragma once
+
+#include "run.h"
+
+/* The numbers are public. */
+typedef enum { STATE_WAITING, STATE_STARTED, STATE_READY, STATE_CLOSING, STATE_CLOSED, STATE_ERROR } State;
+
+typedef struct Monitor Monitor;
+
+/* NULL if it cannot listen. */
+Monitor *monitor_start(const Options *options, Problem *problem);
+
+/* From now on it shows this state, and the figures of `run`. Without one the figures stay as they last were. */
+void monitor_show(Monitor *monitor, State state, const Run *run);
+
+void monitor_stop(Monitor *monitor);

@@ -1,0 +1,36 @@
+/* The command line of scits-receiver. */
+#pragma once
+
+#include "counters.h"
+#include "format.h"
+
+#define MAX_QUEUES 64
+
+typedef struct {
+    unsigned values[MAX_QUEUES];
+    size_t count;
+} PerQueue;
+
+/* A text that was not given is NULL, and a number 0. */
+typedef struct {
+    Format format;
+
+    int backend; /* a ScitsRxMode */
+    const char *interface, *address;
+    PerQueue queues, cpus, irqs;
+    Range source_ports, ports;
+    int64_t batch, ring_size;
+    bool need_wakeup, busy_poll, huge_pages, no_pin, irq_same_core, irq_sibling;
+
+    int64_t id, duration_ms, buffer_bytes, raw_limit_bytes;
+    const char *directory;
+    bool latency, dump_latency;
+
+    const char *control_host;
+    int64_t control_port;
+    bool no_control;
+
+    CountersOptions counters;
+} Options;
+
+bool options_parse(Options *options, int argc, char **argv, Problem *problem);

@@ -1,0 +1,66 @@
+#include "pipeline.h"
+
+#include "event.h"
+
+#define LISTS_PER_FILL 64
+
+/* The raw file holds no lengths, so a packet must be whole records: a list may be short, a waveform may not. */
+static size_t count_events(const Format *format, size_t size)
+{
+    if (size > (size_t)format->payload_size)
+        return 0;
+    if (is_list(format))
+        return size % EVENT_SIZE == 0 ? size / EVENT_SIZE : 0;
+    return size == (size_t)format->payload_size;
+}
+
+static Events take_packet(Pipeline *pipeline, const ScitsRxPayload *payload)
+{
+    const Format *format = &pipeline->format;
+    uint64_t *counted = pipeline->counted.of;
+    Events events = {payload->data, count_events(format, payload->size)};
+    if (events.count == 0) {
+        counted[payload->size > format->payload_size ? INVALID_OVERSIZED : INVALID_TOO_SHORT]++;
+        counted[INVALID_PACKETS]++;
+        return events;
+    }
+    counted[PACKETS]++;
+    counted[BYTES] += payload->size;
+    counted[EVENTS] += events.count;
+
+    bool big_endian = format->byte_order == ORDER_BIG;
+    PacketIds ids = {payload->source_address, payload->source_port, event_head(events.first, big_endian).id,
+                     event_head(events.first + (events.count - 1) * EVENT_SIZE, big_endian).id};
+    sequence_follow(&pipeline->sequences, ids, &pipeline->counted);
+
+    if (pipeline->raw && !raw_buffer_put(pipeline->raw, payload->data, is_stripped(format) ? EVENT_SIZE : payload->size))
+        counted[UNSAVED_PACKETS]++;
+    return events;
+}
+
+void pipeline_take(Pipeline *pipeline, const ScitsRxPayload *payloads, size_t count)
+{
+    for (size_t done = 0; done < count;) {
+        Events lists[LISTS_PER_FILL];
+        size_t list_count = 0;
+        while (done < count && list_count < COUNT(lists))
+            lists[list_count++] = take_packet(pipeline, &payloads[done++]);
+        if (pipeline->histogram)
+            histogram_fill(pipeline->histogram, lists, list_count, &pipeline->counted);
+    }
+    for (int i = 0; i < FIGURE_COUNT; i++)
+        atomic_store_explicit(&pipeline->published[i], pipeline->counted.of[i], memory_order_relaxed);
+}
+
+Figures pipeline_figures(const Pipeline *pipeline)
+{
+    Figures figures = {0};
+    for (int i = 0; i < FIGURE_COUNT; i++)
+        figures.of[i] = atomic_load_explicit(&pipeline->published[i], memory_order_relaxed);
+    if (pipeline->raw) {
+        figures.of[SAVED_BYTES] = pipeline->raw->saved;
+        figures.of[UNWRITTEN_BYTES] = pipeline->raw->unwritten;
+        figures.buffer_occupancy = raw_buffer_occupancy(pipeline->raw);
+    }
+    return figures;
+}
