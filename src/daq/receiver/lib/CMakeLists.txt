@@ -20,3 +20,7 @@ target_link_libraries(scits_rx PRIVATE PkgConfig::rx_needs Threads::Threads)
 set_target_properties(scits_rx PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${SCITS_OUTPUT}/lib")
 
 scits_program(scits-rx-example SOURCES example.c LIBRARIES scits_rx)
+
+add_subdirectory(tests)
+scits_program(scits-bench-checksum SOURCES bench/checksum_bench.c LIBRARIES scits_rx rx-wire)
+scits_program(scits-bench-link SOURCES bench/link_bench.c LIBRARIES scits_rx rx-wire)

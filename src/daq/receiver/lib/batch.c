@@ -1,17 +1,10 @@
 #include "batch.h"
 
-static uint64_t now(clockid_t clock)
-{
-    struct timespec time;
-    clock_gettime(clock, &time);
-    return rx_nanoseconds(time);
-}
-
 static void deliver_timed(RxBatch *batch, clockid_t clock)
 {
-    uint64_t start = now(CLOCK_MONOTONIC), dispatched = clock == CLOCK_MONOTONIC ? start : now(clock);
+    uint64_t start = rx_now(CLOCK_MONOTONIC), dispatched = clock == CLOCK_MONOTONIC ? start : rx_now(clock);
     batch->options->on_batch(batch->options->context, batch->worker, batch->payloads, batch->count);
-    rx_histogram_record(&batch->latency[SCITS_RX_PROCESSING], now(CLOCK_MONOTONIC) - start);
+    rx_histogram_record(&batch->latency[SCITS_RX_PROCESSING], rx_now(CLOCK_MONOTONIC) - start);
     for (unsigned i = 0; i < batch->count; i++)
         /* The sockets' clock can be set back. */
         if (batch->arrivals[i] != 0 && batch->arrivals[i] <= dispatched)

@@ -10,7 +10,7 @@ typedef struct {
     const ScitsRxOptions *options;
     unsigned worker, count;
     ScitsRxPayload *payloads; /* a back end writes the next one at [count] */
-    uint64_t *arrivals;       /* when each payload came, or 0 if that is not known */
+    uint64_t *arrivals;       /* when each payload came, or 0 if the kernel did not say */
     uint64_t pending_bytes;
 
     Tally verdicts[PACKET_VERDICTS], bytes, batches, empty_polls;
@@ -32,4 +32,11 @@ void rx_batch_deliver(RxBatch *batch, clockid_t clock);
 static inline uint64_t rx_nanoseconds(struct timespec time)
 {
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+static inline uint64_t rx_now(clockid_t clock)
+{
+    struct timespec time = {0};
+    clock_gettime(clock, &time);
+    return rx_nanoseconds(time);
 }

@@ -1,4 +1,4 @@
-/* Adds up the bytes that a detector sends from UDP port 5000. Its argument is an interface; without one it uses loopback. */
+/* Adds up the bytes from UDP port 5000, on queue 0 of the interface that is named, or else on loopback. */
 #include <inttypes.h>
 #include <scits/receiver.h>
 #include <stdio.h>

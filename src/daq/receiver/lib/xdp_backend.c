@@ -7,8 +7,12 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #define FEWEST_FRAMES 64
+#define WAITS_BEFORE_SHRINKING 5
+#define WAIT_US 100000
 
 typedef struct {
     RxBackend base;
@@ -98,12 +102,24 @@ static int open_queues(Xdp *self, bool zero_copy, RxError *error)
     return 0;
 }
 
-/* The kernel counts the frames against the limit on locked memory. */
+static bool over_lock_limit(const Xdp *self)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_MEMLOCK, &limit) == 0 && (rlim_t)self->queue_count * self->frame_count * FRAME_SIZE > limit.rlim_cur;
+}
+
+/* The kernel counts the frames against the user's limit on locked memory, those of a closed socket for a moment longer. */
 static bool open_queues_within_limit(Xdp *self, bool zero_copy, RxError *error)
 {
-    int cause;
-    while ((cause = open_queues(self, zero_copy, error)) == ENOBUFS && self->frame_count > FEWEST_FRAMES)
-        self->frame_count /= 2;
+    int cause, waits = 0;
+    while ((cause = open_queues(self, zero_copy, error)) == ENOBUFS) {
+        if (!over_lock_limit(self) && ++waits % WAITS_BEFORE_SHRINKING != 0)
+            usleep(WAIT_US);
+        else if (self->frame_count > FEWEST_FRAMES)
+            self->frame_count /= 2;
+        else
+            break;
+    }
     for (unsigned i = 0; cause == 0 && i < self->queue_count; i++)
         if (!rx_filter_add_socket(&self->filter, self->settings->queues[i], xsk_socket__fd(self->queues[i].socket), error))
             return false;
