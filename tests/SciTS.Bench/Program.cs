@@ -5,9 +5,11 @@ var benchmarks = new Dictionary<string, Func<Scoreboard, Task>>
 {
     ["ingestion"] = IngestionBench.RunAsync,
     ["memory"] = MemoryBench.RunAsync,
+    ["histogram"] = HistogramBench.RunAsync,
     ["gateway-soak"] = GatewayBench.SoakAsync,
     ["gateway-drain"] = GatewayBench.DrainAsync,
     ["gateway-peak"] = GatewayBench.PeakAsync,
+    ["packets"] = PacketBench.RunAsync,
 };
 
 if (args.FirstOrDefault(name => !benchmarks.ContainsKey(name)) is string unknown)
