@@ -51,16 +51,15 @@ uint16_t rx_checksum_scalar(const uint8_t *data, size_t size, uint32_t sum)
 /* Whole 32-bit lanes are added and may wrap. Their high halves are also added apart, which recovers the low halves' sum. */
 __attribute__((target("avx2"))) static uint64_t add_blocks(const uint8_t *data, size_t blocks)
 {
-    __m256i whole = _mm256_setzero_si256(), high = whole, whole2 = whole, high2 = whole;
+    __m256i whole = _mm256_setzero_si256(), high = whole;
+    /* lddqu, because GCC would repeat an ordinary load for each use. Pairs are added first, to shorten the chains. */
+#pragma GCC unroll 2
     for (; blocks > 0; blocks--, data += BLOCK) {
-        __m256i first = _mm256_loadu_si256((const __m256i *)data), second = _mm256_loadu_si256((const __m256i *)data + 1);
-        whole = _mm256_add_epi32(whole, first);
-        high = _mm256_add_epi32(high, _mm256_srli_epi32(first, 16));
-        whole2 = _mm256_add_epi32(whole2, second);
-        high2 = _mm256_add_epi32(high2, _mm256_srli_epi32(second, 16));
+        __m256i first = _mm256_lddqu_si256((const __m256i *)data), second = _mm256_lddqu_si256((const __m256i *)data + 1);
+        whole = _mm256_add_epi32(whole, _mm256_add_epi32(first, second));
+        high = _mm256_add_epi32(high, _mm256_add_epi32(_mm256_srli_epi32(first, 16), _mm256_srli_epi32(second, 16)));
     }
-    high = _mm256_add_epi32(high, high2);
-    __m256i low = _mm256_sub_epi32(_mm256_add_epi32(whole, whole2), _mm256_slli_epi32(high, 16));
+    __m256i low = _mm256_sub_epi32(whole, _mm256_slli_epi32(high, 16));
     __m256i lanes = _mm256_add_epi32(low, high), zero = _mm256_setzero_si256();
     __m256i four = _mm256_add_epi64(_mm256_unpacklo_epi32(lanes, zero), _mm256_unpackhi_epi32(lanes, zero));
     __m128i two = _mm_add_epi64(_mm256_castsi256_si128(four), _mm256_extracti128_si256(four, 1));

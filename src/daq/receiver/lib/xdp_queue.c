@@ -12,7 +12,8 @@
 #define BUSY_ATTEMPTS 100
 #define BUSY_PAUSE_US 20000
 
-#define PREFETCH_DISTANCE 4
+#define PREFETCH_BYTES 2048
+#define PREFETCH_STEP 64
 
 static int bind_socket(RxQueue *queue, const ScitsRxOptions *options, unsigned number, RxFrames frames, bool zero_copy)
 {
@@ -73,6 +74,15 @@ static void return_frames(RxQueue *queue, uint32_t first, unsigned count)
     xsk_ring_prod__submit(&queue->fill, count);
 }
 
+/* Another CPU or the NIC wrote the packet, and the hardware would not fetch ahead from one frame's page into the next. */
+static unsigned prefetch(const RxQueue *queue, uint32_t place)
+{
+    const struct xdp_desc *descriptor = xsk_ring_cons__rx_desc(&queue->received, place);
+    for (uint32_t at = 0; at < descriptor->len; at += PREFETCH_STEP)
+        __builtin_prefetch(queue->frames + descriptor->addr + at);
+    return descriptor->len;
+}
+
 unsigned rx_queue_receive(RxQueue *queue, RxBatch *batch)
 {
     const ScitsRxOptions *options = batch->options;
@@ -83,10 +93,11 @@ unsigned rx_queue_receive(RxQueue *queue, RxBatch *batch)
     unsigned count = xsk_ring_cons__peek(&queue->received, options->batch, &first);
     if (count == 0)
         return 0;
-    for (unsigned i = 0; i < count; i++) {
-        if (i + PREFETCH_DISTANCE < count)
-            __builtin_prefetch(queue->frames + xsk_ring_cons__rx_desc(&queue->received, first + i + PREFETCH_DISTANCE)->addr);
+    for (unsigned i = 0, fetched = 0, bytes_ahead = 0; i < count; i++) {
         const struct xdp_desc *descriptor = xsk_ring_cons__rx_desc(&queue->received, first + i);
+        while (fetched < count && bytes_ahead < descriptor->len + PREFETCH_BYTES)
+            bytes_ahead += prefetch(queue, first + fetched++);
+        bytes_ahead -= descriptor->len;
         const uint8_t *frame = queue->frames + descriptor->addr;
         if (options->measure_latency)
             memcpy(&batch->arrivals[batch->count], frame, sizeof *batch->arrivals);
