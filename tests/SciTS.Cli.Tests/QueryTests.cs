@@ -41,7 +41,8 @@ public sealed class QueryTests : CliTest
             2022-01-01T00:00:00Z,cryo.a,14
             2022-01-01T02:00:00Z,cryo.a,-4
             """);
-        await AssertAnswerAsync(["Q5", "--sensors", "cryo.b,cryo.a"], "time,value\n2022-01-01T00:00:00Z,-3\n2022-01-01T01:00:00Z,2.5");
+        await AssertAnswerAsync(
+            ["Q5", "--sensors", "cryo.b,cryo.a"], "time,value\n2022-01-01T00:00:00Z,-3\n2022-01-01T01:00:00Z,2.5");
         await AssertAnswerAsync(["events", "--sensors", "cryo.a"], """
             time,sensor,kind,status,text
             2022-01-01T00:01:00Z,cryo.a,bad,0x808C0000,"a,
@@ -73,7 +74,8 @@ public sealed class QueryTests : CliTest
 
         await AssertAnswerAsync(["Q3", "--sensors", "*", "--function", "count", "--from", "-36500d", "--to", "now"], "value\n7");
         await AssertAnswerAsync(["Q1", "--sensors", "*", "--from", "-1h"], "time,sensor,value");
-        await AssertAnswerAsync(["Q2", "--sensors", "cryo.a", "--min", "-5", "--max", "3"], "time,min,max\n2022-01-01T01:00:00Z,10,10");
+        await AssertAnswerAsync(
+            ["Q2", "--sensors", "cryo.a", "--min", "-5", "--max", "3"], "time,min,max\n2022-01-01T01:00:00Z,10,10");
         await AssertAnswerAsync(["Q3", "--sensors", Odd], "value\n");
         await AssertAnswerAsync(["events", "--from", "2022-01-01T00:05Z"], """
             time,sensor,kind,status,text

@@ -4,7 +4,10 @@ using SciTS.Common.Csv;
 
 namespace SciTS.Gateway.Querying;
 
-/// <summary>The CSV on standard output. The header waits for the first row, so that a query that fails at once prints nothing.</summary>
+/// <summary>
+/// The CSV on standard output. The header waits for the first row, so that a query that fails at once prints
+/// nothing.
+/// </summary>
 internal sealed class AnswerOutput(params string[] header) : IDisposable
 {
     private const int BufferSize = 32 * 1024;
@@ -24,11 +27,13 @@ internal sealed class AnswerOutput(params string[] header) : IDisposable
         {
             const short ErrorOrHangUp = 0x8 | 0x10;
             var standardOutput = new PollEntry { Descriptor = 1 };
-            return !OperatingSystem.IsWindows() && Poll(ref standardOutput, 1, 0) > 0 && (standardOutput.Happened & ErrorOrHangUp) != 0;
+            return !OperatingSystem.IsWindows() && Poll(ref standardOutput, 1, 0) > 0
+                && (standardOutput.Happened & ErrorOrHangUp) != 0;
         }
     }
 
-    private CsvOutput Csv => csv ??= new CsvOutput(new StreamWriter(Console.OpenStandardOutput(), new UTF8Encoding(false), BufferSize), header);
+    private CsvOutput Csv =>
+        csv ??= new CsvOutput(new StreamWriter(Console.OpenStandardOutput(), new UTF8Encoding(false), BufferSize), header);
 
     /// <summary>A callback that prints each row that it is given.</summary>
     public Action<T> Printing<T>(Func<CsvOutput, T, CsvOutput> fields) => row =>

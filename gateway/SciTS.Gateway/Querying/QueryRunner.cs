@@ -102,7 +102,11 @@ public sealed class QueryRunner(IMonitoringDatabase database, QueryRequest reque
     {
         Dictionary<long, string> names = catalog.All.ToDictionary(sensor => sensor.Id, sensor => sensor.Name);
         Action<SensorEvent> print = output.Printing<SensorEvent>((csv, row) => csv
-            .Time(row.Time).Text(names.GetValueOrDefault(row.Sensor) ?? $"{row.Sensor}").Text(row.Kind).Text($"0x{row.Status:X8}").Text(row.Text));
+            .Time(row.Time)
+            .Text(names.GetValueOrDefault(row.Sensor) ?? $"{row.Sensor}")
+            .Text(row.Kind)
+            .Text($"0x{row.Status:X8}")
+            .Text(row.Text));
         if (chosen is null)
         {
             return tables.ReadEventsAsync(request.Range, sensors: null, print, cancel);

@@ -1,5 +1,3 @@
-using System.Globalization;
-
 namespace SciTS.Gateway.Querying;
 
 /// <summary>Asks Q1-Q5 in pieces that keep the order of rows the same on every database, and the memory flat.</summary>
@@ -26,14 +24,15 @@ internal sealed class SampleAnswers(IQueryReader reader, QueryRequest request, A
             new AggregateQuery(request.Range, Array.ConvertAll(sensors, sensor => sensor.Id), request.Aggregate),
             output.Printing<AnswerRow>((csv, row) => csv.Number(row.Value)),
             cancel),
-        QueryKind.Q4 => PrintBySensorAsync(sensors, ids => new DownsampleQuery(request.Range, ids, request.Bucket, request.Aggregate), cancel),
+        QueryKind.Q4 => PrintBySensorAsync(
+            sensors, ids => new DownsampleQuery(request.Range, ids, request.Bucket, request.Aggregate), cancel),
         _ => PrintDifferenceAsync(Exactly(2, "two sensors", sensors), cancel),
     };
 
     /// <summary>InfluxDB sorts ids as text and the others as numbers, which agree among ids of one length.</summary>
     private static IEnumerable<long[]> Pieces(long[] ids) => ids.Length <= FewSensors
         ? ids.Chunk(1)
-        : ids.Order().GroupBy(id => id.ToString(CultureInfo.InvariantCulture).Length).SelectMany(alike => alike.Chunk(SensorsAtOnce));
+        : ids.Order().GroupBy(id => $"{id}".Length).SelectMany(alike => alike.Chunk(SensorsAtOnce));
 
     private long[] Exactly(int count, string words, SensorInfo[] sensors) => sensors.Length == count
         ? Array.ConvertAll(sensors, sensor => sensor.Id)
@@ -42,7 +41,8 @@ internal sealed class SampleAnswers(IQueryReader reader, QueryRequest request, A
     private async Task PrintBySensorAsync(SensorInfo[] sensors, Func<long[], Query> queryOf, CancellationToken cancel)
     {
         Dictionary<long, string> names = sensors.ToDictionary(sensor => sensor.Id, sensor => sensor.Name);
-        Action<AnswerRow> print = output.Printing<AnswerRow>((csv, row) => csv.Time(row.Time).Text(names[row.Sensor]).Number(row.Value));
+        Action<AnswerRow> print =
+            output.Printing<AnswerRow>((csv, row) => csv.Time(row.Time).Text(names[row.Sensor]).Number(row.Value));
         foreach (long[] ids in Pieces(Array.ConvertAll(sensors, sensor => sensor.Id)))
         {
             await reader.ReadAsync(queryOf(ids), print, cancel);
@@ -55,11 +55,14 @@ internal sealed class SampleAnswers(IQueryReader reader, QueryRequest request, A
         Action<AnswerRow> print = output.Printing<AnswerRow>((csv, row) => csv.Time(row.Time).Number(row.Value));
         foreach (TimeRange window in await FindWindowsAsync(pair[0], cancel))
         {
-            await reader.ReadAsync(new DifferenceQuery(window, pair[0], pair[1], request.Bucket, request.Aggregate), print, cancel);
+            await reader.ReadAsync(
+                new DifferenceQuery(window, pair[0], pair[1], request.Bucket, request.Aggregate), print, cancel);
         }
     }
 
-    /// <summary>For InfluxDB the client holds one sensor's buckets, so a long range is cut into the windows that have samples.</summary>
+    /// <summary>
+    /// For InfluxDB the client holds one sensor's buckets, so a long range is cut into the windows that have samples.
+    /// </summary>
     private async Task<List<TimeRange>> FindWindowsAsync(long sensor, CancellationToken cancel)
     {
         (long from, long to) = request.Range;

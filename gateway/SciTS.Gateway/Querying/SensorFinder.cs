@@ -7,7 +7,8 @@ namespace SciTS.Gateway.Querying;
 /// <summary>Finds the sensors of a stored catalog by name or wildcard.</summary>
 internal sealed partial class SensorFinder(IEnumerable<SensorInfo> catalog)
 {
-    public SensorInfo[] All { get; } = [.. catalog.OrderBy(sensor => sensor.Name, StringComparer.Ordinal).ThenBy(sensor => sensor.Id)];
+    public SensorInfo[] All { get; } =
+        [.. catalog.OrderBy(sensor => sensor.Name, StringComparer.Ordinal).ThenBy(sensor => sensor.Id)];
 
     /// <summary>In the order of asking, a pattern's matches by name, and each sensor once.</summary>
     public SensorInfo[] Find(IEnumerable<string> lists)
@@ -18,8 +19,8 @@ internal sealed partial class SensorFinder(IEnumerable<SensorInfo> catalog)
             ? throw new BadInputException(mistakes)
             : [.. asked.SelectMany(each => each.Matches).Distinct()];
 
-        string[] NamesIn(string list) =>
-            !byName.Contains(list) && list.Split(',', StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries) is [_, ..] names
+        string[] NamesIn(string list) => !byName.Contains(list)
+            && list.Split(',', StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries) is [_, ..] names
                 ? names
                 : [list];
 

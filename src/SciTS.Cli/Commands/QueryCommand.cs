@@ -17,7 +17,8 @@ internal sealed class QueryCommand : Command
             + "Q5 the second sensor minus the first; or events, or sensors.",
     };
 
-    private readonly Option<string> database = new("--db") { HelpName = "DB", Description = "The database's URL.", Required = true };
+    private readonly Option<string> database =
+        new("--db") { HelpName = "DB", Description = "The database's URL.", Required = true };
     private readonly Option<string[]> sensors = new("--sensors")
     {
         HelpName = "A,B",
@@ -30,7 +31,10 @@ internal sealed class QueryCommand : Command
         "--interval", "SPAN", "The length of a bucket in Q2, Q4 and Q5; by default 1h.", Forms.Span(1, 36_500 * Micros.Day));
 
     private readonly Flag<Aggregate> function = new(
-        "--function", "NAME", "avg, min, max, sum, count or stddev; by default stddev in Q3, avg in Q4 and Q5.", Forms.Choice<Aggregate>);
+        "--function",
+        "NAME",
+        "avg, min, max, sum, count or stddev; by default stddev in Q3, avg in Q4 and Q5.",
+        Forms.Choice<Aggregate>);
 
     private readonly Flag<double> min = new("--min", "X", "Q2 finds buckets with a value below this.", Forms.Number);
     private readonly Flag<double> max = new("--max", "X", "Q2 finds buckets with a value above this.", Forms.Number);

@@ -11,8 +11,9 @@ internal sealed class ClickHouseMonitoringReader(ClickHouseSession session) : Mo
     {
         // After a shard was added, a changed sensor can be on two.
         List<SensorInfo> sensors = [];
+        string table = TableIn(session.Url, MonitoringTables.Sensors);
         await StreamAsync(
-            $"SELECT {MonitoringTables.SensorColumns} FROM {TableIn(session.Url, MonitoringTables.Sensors)} FINAL LIMIT 1 BY sensor_id",
+            $"SELECT {MonitoringTables.SensorColumns} FROM {table} FINAL LIMIT 1 BY sensor_id",
             row => sensors.Add(MonitoringTables.ToSensor(row)),
             cancel);
         return sensors;
@@ -24,10 +25,12 @@ internal sealed class ClickHouseMonitoringReader(ClickHouseSession session) : Mo
         return ValueTask.CompletedTask;
     }
 
-    protected override Task ReadRowsAsync(TimeRange range, IReadOnlyList<long>? sensors, Action<SensorEvent> onRow, CancellationToken cancel) =>
+    protected override Task ReadRowsAsync(
+        TimeRange range, IReadOnlyList<long>? sensors, Action<SensorEvent> onRow, CancellationToken cancel) =>
         StreamAsync(
             $"""
-            SELECT toUnixTimestamp64Micro(time), sensor_id, kind, status, text FROM {TableIn(session.Url, MonitoringTables.Events)}
+            SELECT toUnixTimestamp64Micro(time), sensor_id, kind, status, text
+            FROM {TableIn(session.Url, MonitoringTables.Events)}
             WHERE {Queries.Selecting(sensors, range)}
             ORDER BY time, sensor_id, kind
             """,
@@ -38,7 +41,8 @@ internal sealed class ClickHouseMonitoringReader(ClickHouseSession session) : Mo
         $"{query}\nFORMAT JSONCompactStringsEachRow",
         async body =>
         {
-            await foreach (string[]? row in JsonSerializer.DeserializeAsyncEnumerable<string[]>(body, topLevelValues: true, cancellationToken: cancel))
+            await foreach (string[]? row in JsonSerializer.DeserializeAsyncEnumerable<string[]>(
+                body, topLevelValues: true, cancellationToken: cancel))
             {
                 onRow(row!);
             }

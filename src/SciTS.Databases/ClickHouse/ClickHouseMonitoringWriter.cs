@@ -2,7 +2,9 @@ using SciTS.Databases.Monitoring;
 
 namespace SciTS.Databases.ClickHouse;
 
-/// <summary>Writes to each shard directly, since through a Distributed table nobody learns which shards have their share.</summary>
+/// <summary>
+/// Writes to each shard directly, since through a Distributed table nobody learns which shards have their share.
+/// </summary>
 internal sealed class ClickHouseMonitoringWriter : MonitoringWriter
 {
     private static readonly (string Name, object Value)[] Settings =
@@ -37,7 +39,8 @@ internal sealed class ClickHouseMonitoringWriter : MonitoringWriter
         DatabaseException?[] refusals = await Task.WhenAll(shards.Select(TryAsync));
         if (Array.Find(refusals, refusal => refusal is not null) is { } first)
         {
-            await Task.WhenAll(shards.Where((_, number) => refusals[number] is null).Select(shard => shard.MoveCursorAsync(rows, cancel)));
+            await Task.WhenAll(
+                shards.Where((_, number) => refusals[number] is null).Select(shard => shard.MoveCursorAsync(rows, cancel)));
             throw first;
         }
 
@@ -64,7 +67,9 @@ internal sealed class ClickHouseMonitoringWriter : MonitoringWriter
     protected override Task RemoveBeforeAsync(long time, CancellationToken cancel) =>
         Task.WhenAll(shards.Select(shard => shard.DropMonthsBeforeAsync(time, cancel)));
 
-    /// <summary>A table's constraints are checked before any row is stored, but a materialized view may fail after that.</summary>
+    /// <summary>
+    /// A table's constraints are checked before any row is stored, but a materialized view may fail after that.
+    /// </summary>
     protected override bool BlamesRow(DatabaseException error) => error.InnerException is ServerComplaint { Message: var text }
         && text.Contains("(VIOLATED_CONSTRAINT)", StringComparison.Ordinal)
         && !text.Contains("while pushing to view", StringComparison.Ordinal);

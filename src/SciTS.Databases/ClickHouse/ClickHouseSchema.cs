@@ -40,7 +40,9 @@ internal sealed class ClickHouseSchema(ClickHouseCluster? cluster)
     ];
 
     private static readonly Definition CursorTable = new(
-        Cursors, "(target String, stream String, next_row Int64)", $"ReplacingMergeTree(next_row) ORDER BY (target, stream) SETTINGS {Synced}");
+        Cursors,
+        "(target String, stream String, next_row Int64)",
+        $"ReplacingMergeTree(next_row) ORDER BY (target, stream) SETTINGS {Synced}");
 
     public bool IsSharded => cluster is not null;
 
@@ -63,14 +65,16 @@ internal sealed class ClickHouseSchema(ClickHouseCluster? cluster)
         Definition[] stores = [.. PublicTables.Select(table => table with { Name = StoreOf(table.Name) })];
         foreach (ClickHouseSession shard in shards)
         {
-            missing.AddRange((await FindMissingAsync(shard, IsSharded ? [CursorTable, .. stores] : stores, cancel)).Select(table => (shard, table)));
+            Definition[] wanted = IsSharded ? [CursorTable, .. stores] : stores;
+            missing.AddRange((await FindMissingAsync(shard, wanted, cancel)).Select(table => (shard, table)));
         }
 
         if (cluster is not null)
         {
+            string place = $"{Literal(cluster.Name)}, {Literal(entry.Url.Database)}";
             Definition[] fronts = Array.ConvertAll(PublicTables, table => table with
             {
-                Engine = $"{Distributed}({Literal(cluster.Name)}, {Literal(entry.Url.Database)}, '{StoreOf(table.Name)}', sensor_id)",
+                Engine = $"{Distributed}({place}, '{StoreOf(table.Name)}', sensor_id)",
             });
             missing.AddRange((await FindMissingAsync(entry, fronts, cancel)).Select(table => (entry, table)));
         }
@@ -92,7 +96,8 @@ internal sealed class ClickHouseSchema(ClickHouseCluster? cluster)
         string cursors = TableIn(shard.Url, Cursors);
         if (await shard.QueryAsync($"SELECT 1 FROM {cursors} WHERE target = '{table}' LIMIT 1", cancel) is not [])
         {
-            await shard.ExecuteAsync($"ALTER TABLE {cursors} DELETE WHERE target = '{table}' SETTINGS mutations_sync = 1", cancel);
+            await shard.ExecuteAsync(
+                $"ALTER TABLE {cursors} DELETE WHERE target = '{table}' SETTINGS mutations_sync = 1", cancel);
         }
     }
 
@@ -103,13 +108,14 @@ internal sealed class ClickHouseSchema(ClickHouseCluster? cluster)
         return found;
     }
 
-    private async Task<IEnumerable<Definition>> FindMissingAsync(ClickHouseSession server, Definition[] wanted, CancellationToken cancel)
+    private async Task<IEnumerable<Definition>> FindMissingAsync(
+        ClickHouseSession server, Definition[] wanted, CancellationToken cancel)
     {
         List<TableEntry> found = await FindOwnAsync(server, [.. wanted.Select(table => table.Name)], cancel);
         if (found.Find(table => Public.Contains(table.Name) && (table.Engine == Distributed) != IsSharded) is { } unfit)
         {
             throw new DatabaseException(DatabaseFault.Setup, IsSharded
-                ? $"{server.Url.Server} has the table {unfit.Name} without shards; remove the cluster from the URL, or use another database."
+                ? $"{server.Url.Server} has the table {unfit.Name} without shards; remove the cluster from the URL."
                 : $"{server.Url.Server} has the table {unfit.Name} in shards; add ?cluster=NAME to the URL.");
         }
 

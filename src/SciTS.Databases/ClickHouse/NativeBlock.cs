@@ -1,6 +1,8 @@
 namespace SciTS.Databases.ClickHouse;
 
-/// <summary>Rows with text as one Native block. Unlike a format of rows, one that is cut short can never pass for whole.</summary>
+/// <summary>
+/// Rows with text as one Native block. Unlike a format of rows, one that is cut short can never pass for whole.
+/// </summary>
 internal static class NativeBlock
 {
     public static ArraySegment<byte> Of(SensorEvent[] events) => Encode(
@@ -20,7 +22,8 @@ internal static class NativeBlock
         ("unit", "String", (output, row) => output.Write(row.Unit)));
 
     /// <summary>BinaryWriter's counts, strings and numbers are those of the format.</summary>
-    private static ArraySegment<byte> Encode<T>(T[] rows, params (string Name, string Type, Action<BinaryWriter, T> Write)[] columns)
+    private static ArraySegment<byte> Encode<T>(
+        T[] rows, params (string Name, string Type, Action<BinaryWriter, T> Write)[] columns)
     {
         using var block = new MemoryStream();
         using var output = new BinaryWriter(block);

@@ -14,6 +14,8 @@ internal sealed class ShardWriter(ClickHouseSession session, ClickHouseSchema sc
 
     public ClickHouseSession Session => session;
 
+    private string CursorTable => TableIn(session.Url, MonitoringTables.Cursors);
+
     public async Task StoreAsync(Delivery rows, CancellationToken cancel)
     {
         Delivery share = schema.IsSharded ? await ShareOfAsync(rows, cancel) : rows;
@@ -45,7 +47,8 @@ internal sealed class ShardWriter(ClickHouseSession session, ClickHouseSchema sc
     }
 
     public async Task<List<SensorInfo>> FindSensorsAsync(long[] ids, CancellationToken cancel) => (await session.QueryAsync(
-        $"SELECT {MonitoringTables.SensorColumns} FROM {Store(MonitoringTables.Sensors)} FINAL WHERE sensor_id IN ({string.Join(',', ids)})",
+        $"SELECT {MonitoringTables.SensorColumns} FROM {Store(MonitoringTables.Sensors)} FINAL " +
+        $"WHERE sensor_id IN ({string.Join(',', ids)})",
         cancel)).ConvertAll(MonitoringTables.ToSensor);
 
     public Task SaveSensorsAsync(SensorInfo[] sensors, CancellationToken cancel) =>
@@ -65,7 +68,8 @@ internal sealed class ShardWriter(ClickHouseSession session, ClickHouseSchema sc
             foreach (string[] month in await session.QueryAsync(oldMonths, cancel))
             {
                 await session.ExecuteAsync(
-                    $"ALTER TABLE {Store(table)} DROP PARTITION ID {Literal(month[0])} SETTINGS max_partition_size_to_drop = 0", cancel);
+                    $"ALTER TABLE {Store(table)} DROP PARTITION ID {Literal(month[0])} SETTINGS max_partition_size_to_drop = 0",
+                    cancel);
             }
         }
     }
@@ -76,8 +80,6 @@ internal sealed class ShardWriter(ClickHouseSession session, ClickHouseSchema sc
         shareRoom.Dispose();
     }
 
-    private string CursorTable => TableIn(session.Url, MonitoringTables.Cursors);
-
     private string Store(string table) => TableIn(session.Url, schema.StoreOf(table));
 
     private async Task<Delivery> ShareOfAsync(Delivery rows, CancellationToken cancel)
@@ -86,7 +88,8 @@ internal sealed class ShardWriter(ClickHouseSession session, ClickHouseSchema sc
         if (!cursors.TryGetValue((table, stream), out long cursor))
         {
             List<string[]> stored = await session.QueryAsync(
-                $"SELECT max(next_row) FROM {CursorTable} WHERE target = '{schema.StoreOf(table)}' AND stream = '{stream}'", cancel);
+                $"SELECT max(next_row) FROM {CursorTable} WHERE target = '{schema.StoreOf(table)}' AND stream = '{stream}'",
+                cancel);
             cursors[(table, stream)] = cursor = TextRows.ToInt64(stored[0][0]);
         }
 
@@ -95,7 +98,7 @@ internal sealed class ShardWriter(ClickHouseSession session, ClickHouseSchema sc
     }
 
     private Task InsertAsync(Delivery rows, string token, CancellationToken cancel) => session.InsertAsync(
-        $"INSERT INTO {Store(rows.Table)} ({(rows.Samples is null ? "time, sensor_id, kind, status, text" : "time, sensor_id, value")}) " +
+        $"INSERT INTO {Store(rows.Table)} (time, sensor_id, {(rows.Samples is null ? "kind, status, text" : "value")}) " +
         $"SETTINGS insert_deduplication_token = '{token}' FORMAT Native",
         rows.Samples is null ? NativeBlock.Of(rows.Events) : encoder.Encode(rows.Samples),
         cancel);
@@ -107,9 +110,11 @@ internal sealed class ShardWriter(ClickHouseSession session, ClickHouseSchema sc
     private async Task MakeUpLossesAsync(Delivery rows, string token, CancellationToken cancel)
     {
         Dictionary<Month, int> witnesses = rows.LatestRowByMonth();
-        IEnumerable<string> keys = witnesses.Values.Select(row => $"({Invariant($"{rows.SensorAt(row)}")}, {Queries.Time(rows.TimeAt(row))})");
+        IEnumerable<string> keys =
+            witnesses.Values.Select(row => Invariant($"({rows.SensorAt(row)}, {Queries.Time(rows.TimeAt(row))})"));
         List<string[]> found = await session.QueryAsync(
-            $"SELECT DISTINCT toYYYYMM(time) FROM {Store(rows.Table)} WHERE (sensor_id, time) IN ({string.Join(", ", keys)})", cancel);
+            $"SELECT DISTINCT toYYYYMM(time) FROM {Store(rows.Table)} WHERE (sensor_id, time) IN ({string.Join(", ", keys)})",
+            cancel);
 
         using var room = new SampleBatch(0);
         foreach (Month month in witnesses.Keys.ExceptBy(found.Select(row => row[0]), month => month.Name))

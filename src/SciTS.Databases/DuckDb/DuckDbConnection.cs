@@ -25,13 +25,18 @@ internal sealed class DuckDbConnection : AdoConnection, ISampleWriter
         return OpenAsync(file, readOnly: false, cancel);
     }
 
-    /// <summary>Read-only, so that several processes can read at once. In a process that writes, all share the writers' mode.</summary>
+    /// <summary>
+    /// Read-only, so that several processes can read at once. In a process that writes, all share the writers' mode.
+    /// </summary>
     public static Task<DuckDbConnection> OpenToReadAsync(DuckDbFile file, CancellationToken cancel) =>
         file.IsTemporary ? OpenAsync(file, cancel)
         : File.Exists(file.Path) ? OpenAsync(file, readOnly: !OpenedToWrite.ContainsKey(file.Path), cancel)
         : throw new DatabaseException(DatabaseFault.Setup, $"The DuckDB file {file.Path} does not exist; check the path.");
 
-    /// <summary>By default DuckDB may take most of the machine's memory. Past this limit it spills to a folder beside the file.</summary>
+    /// <summary>
+    /// By default DuckDB may take most of the machine's memory. Past this limit it spills to a folder beside the
+    /// file.
+    /// </summary>
     public Task LimitMemoryAsync(CancellationToken cancel) => ExecuteAsync("SET threads = 2; SET memory_limit = '256MB'", cancel);
 
     public Task WriteAsync(SampleBatch batch, CancellationToken cancel) => AppendAsync(SampleTable.Benchmark, batch, cancel);

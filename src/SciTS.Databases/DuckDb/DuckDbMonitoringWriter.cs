@@ -4,14 +4,16 @@ using SciTS.Databases.Sql;
 
 namespace SciTS.Databases.DuckDb;
 
-internal sealed class DuckDbMonitoringWriter(DuckDbConnection connection, AdoSchema schema) : AdoMonitoringWriter(connection, schema)
+internal sealed class DuckDbMonitoringWriter(DuckDbConnection connection, AdoSchema schema)
+    : AdoMonitoringWriter(connection, schema)
 {
     /// <summary>Of two transactions that make the same table or sensor, DuckDB fails one instead of letting it wait.</summary>
     private static readonly SemaphoreSlim Turn = new(1);
 
     private readonly AdoSchema schema = schema;
 
-    public Task CreateMissingTablesAsync(CancellationToken cancel) => InTurnAsync(() => schema.CreateMissingAsync(cancel), cancel);
+    public Task CreateMissingTablesAsync(CancellationToken cancel) =>
+        InTurnAsync(() => schema.CreateMissingAsync(cancel), cancel);
 
     protected override Task AppendAsync(SampleBatch samples, CancellationToken cancel) =>
         connection.AppendAsync(SampleTable.Monitoring, samples, cancel);
@@ -21,7 +23,7 @@ internal sealed class DuckDbMonitoringWriter(DuckDbConnection connection, AdoSch
 
     /// <summary>The next checkpoint frees the emptied row groups for new rows.</summary>
     protected override Task RemoveBeforeAsync(long time, CancellationToken cancel) => connection.ExecuteAsync(
-        string.Join("; ", MonitoringTables.Timed.Select(table => Invariant($"DELETE FROM {table} WHERE time < make_timestamp({time})"))),
+        string.Concat(MonitoringTables.Timed.Select(table => $"DELETE FROM {table} WHERE time < '{Micros.ToIso(time)}';")),
         cancel);
 
     /// <summary>Not every broken constraint: two attempts at one delivery may clash on the cursor's key.</summary>

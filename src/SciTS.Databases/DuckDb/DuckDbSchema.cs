@@ -2,8 +2,11 @@ using SciTS.Databases.Sql;
 
 namespace SciTS.Databases.DuckDb;
 
-/// <summary>No index on samples or events: rows arrive in time order, and DuckDB skips row groups by their range of times.</summary>
-internal sealed class DuckDbSchema(AdoConnection connection, DuckDbFile file) : AdoSchema(connection, $"The DuckDB file {file.Path}")
+/// <summary>
+/// No index on samples or events: rows arrive in time order, and DuckDB skips row groups by their range of times.
+/// </summary>
+internal sealed class DuckDbSchema(AdoConnection connection, DuckDbFile file)
+    : AdoSchema(connection, $"The DuckDB file {file.Path}")
 {
     public override string TimeType => "timestamp";
 

@@ -70,7 +70,7 @@ internal static class InfluxErrors
             JsonElement error = JsonSerializer.Deserialize<JsonElement>(body);
             return error.ValueKind == JsonValueKind.Object
                 && (error.TryGetProperty("error", out JsonElement message) || error.TryGetProperty("message", out message))
-                ? message.ToString()
+                ? message + DetailIn(error)
                 : body;
         }
         catch (JsonException)
@@ -78,4 +78,11 @@ internal static class InfluxErrors
             return string.IsNullOrWhiteSpace(body) ? Invariant($"HTTP {(int)status}") : body;
         }
     }
+
+    /// <summary>InfluxDB 3 gives the cause of a refused write apart from its message.</summary>
+    private static string DetailIn(JsonElement error) =>
+        error.TryGetProperty("data", out JsonElement data) && data.ValueKind == JsonValueKind.Object
+        && data.TryGetProperty("error_message", out JsonElement detail)
+            ? $": {detail}"
+            : "";
 }

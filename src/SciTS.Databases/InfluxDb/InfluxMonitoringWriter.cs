@@ -35,7 +35,8 @@ internal sealed class InfluxMonitoringWriter(InfluxSession session) : Monitoring
 
         for (int first = 0; first < rows.Count; first += SamplesPerBody)
         {
-            await session.WriteAsync(encoder.Encode(rows.Slice(first, Math.Min(rows.Count, first + SamplesPerBody), room).Samples!), cancel);
+            await session.WriteAsync(
+                encoder.Encode(rows.Slice(first, Math.Min(rows.Count, first + SamplesPerBody), room).Samples!), cancel);
         }
     }
 
@@ -59,7 +60,8 @@ internal sealed class InfluxMonitoringWriter(InfluxSession session) : Monitoring
         if (session.Generation is Influx3)
         {
             throw new DatabaseException(
-                DatabaseFault.Setup, $"{session.Url.Server} is version 3, which cannot delete rows; give its database a retention period instead.");
+                DatabaseFault.Setup,
+                $"{session.Url.Server} is version 3, which cannot delete rows; give its database a retention period instead.");
         }
 
         foreach (string table in MonitoringTables.Timed)

@@ -56,7 +56,8 @@ internal static class InfluxQl
         return sensors is null ? times : $"{AnyOf(sensors)}\n  AND {times}";
     }
 
-    public static string AnyOf(IEnumerable<long> sensors) => AnyOf([.. sensors.Select(id => id.ToString(CultureInfo.InvariantCulture))]);
+    public static string AnyOf(IEnumerable<long> sensors) =>
+        AnyOf([.. sensors.Select(id => id.ToString(CultureInfo.InvariantCulture))]);
 
     private static string Call(Aggregate function) =>
         function == Aggregate.Avg ? "mean(value)" : $"{function.ToString().ToLowerInvariant()}(value)";

@@ -3,7 +3,10 @@ using static SciTS.Databases.Monitoring.MonitoringTables;
 
 namespace SciTS.Databases.InfluxDb;
 
-/// <summary>A measurement has no comment and begins with its first point, so the marks are points of a measurement of their own.</summary>
+/// <summary>
+/// A measurement has no comment and begins with its first point, so the marks are points of a measurement of
+/// their own.
+/// </summary>
 internal sealed class InfluxSchema(InfluxSession session)
 {
     public const string Marks = "scits_format";
@@ -34,7 +37,8 @@ internal sealed class InfluxSchema(InfluxSession session)
 
         if (await FindUnmarkedAsync(cancel) is [_, ..] unmarked)
         {
-            await session.WriteNanosecondsAsync(Encoding.UTF8.GetBytes(string.Concat(unmarked.Select(MonitoringLines.MarkOf))), cancel);
+            await session.WriteNanosecondsAsync(
+                Encoding.UTF8.GetBytes(string.Concat(unmarked.Select(MonitoringLines.MarkOf))), cancel);
         }
     }
 

@@ -40,7 +40,8 @@ internal sealed record Delivery(DeliveryKey Key, SampleBatch? Samples, SensorEve
     public Delivery Where(Func<int, bool> keep, SampleBatch room) => Pick(0, Count, keep, room);
 
     /// <inheritdoc cref="Where"/>
-    public Delivery Slice(int first, int end, SampleBatch room) => end - first == Count ? this : Pick(first, end, _ => true, room);
+    public Delivery Slice(int first, int end, SampleBatch room) =>
+        end - first == Count ? this : Pick(first, end, _ => true, room);
 
     private Delivery Pick(int first, int end, Func<int, bool> keep, SampleBatch room)
     {

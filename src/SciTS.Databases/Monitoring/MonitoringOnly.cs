@@ -11,9 +11,12 @@ internal sealed class MonitoringOnly(IMonitoringDatabase database) : IMonitoring
 
     public Task<ServerInfo> InspectAsync(CancellationToken cancel) => database.InspectAsync(cancel);
 
-    public Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) => database.OpenReaderAsync(table, cancel);
+    public Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
+        database.OpenReaderAsync(table, cancel);
 
-    public Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel) => database.OpenMonitoringWriterAsync(cancel);
+    public Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel) =>
+        database.OpenMonitoringWriterAsync(cancel);
 
-    public Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel) => database.OpenMonitoringReaderAsync(cancel);
+    public Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel) =>
+        database.OpenMonitoringReaderAsync(cancel);
 }

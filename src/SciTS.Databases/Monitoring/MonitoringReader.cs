@@ -4,10 +4,12 @@ internal abstract class MonitoringReader : IMonitoringReader
 {
     public abstract Task<IReadOnlyList<SensorInfo>> ReadSensorsAsync(CancellationToken cancel);
 
-    public Task ReadEventsAsync(TimeRange range, IReadOnlyList<long>? sensors, Action<SensorEvent> onEvent, CancellationToken cancel) =>
+    public Task ReadEventsAsync(
+        TimeRange range, IReadOnlyList<long>? sensors, Action<SensorEvent> onEvent, CancellationToken cancel) =>
         RowRelay<SensorEvent>.RunAsync((onRow, stop) => ReadRowsAsync(range, sensors, onRow, stop), onEvent, cancel);
 
     public abstract ValueTask DisposeAsync();
 
-    protected abstract Task ReadRowsAsync(TimeRange range, IReadOnlyList<long>? sensors, Action<SensorEvent> onRow, CancellationToken cancel);
+    protected abstract Task ReadRowsAsync(
+        TimeRange range, IReadOnlyList<long>? sensors, Action<SensorEvent> onRow, CancellationToken cancel);
 }

@@ -1,6 +1,8 @@
 namespace SciTS.Databases.Monitoring;
 
-/// <summary>What is the same for every database: which rows are valid, how the catalog merges, and when a row is to blame.</summary>
+/// <summary>
+/// What is the same for every database: which rows are valid, how the catalog merges, and when a row is to blame.
+/// </summary>
 internal abstract class MonitoringWriter : IMonitoringWriter
 {
     public Task WriteAsync(DeliveryKey key, SampleBatch samples, CancellationToken cancel) =>
@@ -19,7 +21,8 @@ internal abstract class MonitoringWriter : IMonitoringWriter
         async Task MergeAsync()
         {
             Dictionary<long, SensorInfo> known = [];
-            (await FindSensorsAsync([.. sensors.Select(sensor => sensor.Id).Distinct()], cancel)).ForEach(sensor => known[sensor.Id] = sensor);
+            (await FindSensorsAsync([.. sensors.Select(sensor => sensor.Id).Distinct()], cancel)).ForEach(
+                sensor => known[sensor.Id] = sensor);
 
             // In the order of their ids, so that two gateways cannot deadlock.
             SortedDictionary<long, SensorInfo> changed = [];
@@ -94,7 +97,8 @@ internal abstract class MonitoringWriter : IMonitoringWriter
         }
         catch (DatabaseException error) when (BlamesRow(error) != (error.Fault == DatabaseFault.Refused))
         {
-            throw new DatabaseException(BlamesRow(error) ? DatabaseFault.Refused : DatabaseFault.Setup, error.Message, error.InnerException);
+            throw new DatabaseException(
+                BlamesRow(error) ? DatabaseFault.Refused : DatabaseFault.Setup, error.Message, error.InnerException);
         }
     }
 }

@@ -16,6 +16,7 @@ internal static class StoredText
     private static string Of(string text)
     {
         text = (text.Length > Longest ? text[..(Longest - 1)] + "…" : text).Replace('\0', '\uFFFD');
-        return text.AsSpan().ContainsAnyInRange('\uD800', '\uDFFF') ? Encoding.UTF8.GetString(Encoding.UTF8.GetBytes(text)) : text;
+        bool hasSurrogates = text.AsSpan().ContainsAnyInRange('\uD800', '\uDFFF');
+        return hasSurrogates ? Encoding.UTF8.GetString(Encoding.UTF8.GetBytes(text)) : text;
     }
 }

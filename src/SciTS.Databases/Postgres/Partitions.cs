@@ -28,7 +28,8 @@ internal sealed class Partitions(AdoConnection connection, AdoSchema schema)
                 await connection.ExecuteAsync(
                     $"""
                     CREATE TABLE {name} (LIKE {table} INCLUDING CONSTRAINTS INCLUDING DEFAULTS INCLUDING GENERATED);
-                    ALTER TABLE {table} ATTACH PARTITION {name} FOR VALUES FROM ('{Micros.ToIso(month.Start)}') TO ('{Micros.ToIso(month.End)}')
+                    ALTER TABLE {table} ATTACH PARTITION {name}
+                        FOR VALUES FROM ('{Micros.ToIso(month.Start)}') TO ('{Micros.ToIso(month.End)}')
                     """,
                     cancel);
             }

@@ -5,7 +5,8 @@ using static Npgsql.PostgresErrorCodes;
 
 namespace SciTS.Databases.Postgres;
 
-internal sealed class PostgresMonitoringWriter(PostgresConnection connection, AdoSchema schema) : AdoMonitoringWriter(connection, schema)
+internal sealed class PostgresMonitoringWriter(PostgresConnection connection, AdoSchema schema)
+    : AdoMonitoringWriter(connection, schema)
 {
     /// <summary>A transaction locks each chunk that it touches, and a server has room for only a few thousand locks.</summary>
     private const int MostWeeks = 64;
@@ -41,11 +42,14 @@ internal sealed class PostgresMonitoringWriter(PostgresConnection connection, Ad
         }
     }
 
-    protected override bool BlamesRow(DatabaseException error) => error.InnerException is PostgresException cause && cause.SqlState switch
+    protected override bool BlamesRow(DatabaseException error) => error.InnerException is PostgresException cause && IsAboutRow(cause);
+
+    private static bool IsAboutRow(PostgresException cause) => cause.SqlState switch
     {
         // Without a constraint's name, it means that the row's partition has just been dropped.
         CheckViolation => cause.ConstraintName is not null,
-        UniqueViolation or ForeignKeyViolation or ExclusionViolation => cause.SchemaName is not ("pg_catalog" or "_timescaledb_catalog"),
+        UniqueViolation or ForeignKeyViolation or ExclusionViolation =>
+            cause.SchemaName is not ("pg_catalog" or "_timescaledb_catalog"),
         ProgramLimitExceeded => cause.MessageText.StartsWith("index row", StringComparison.Ordinal),
 
         // These come of a column whose type was changed, and would strike every row.

@@ -11,9 +11,11 @@ internal class PostgresSchema(AdoConnection connection, ServerUrl url) : AdoSche
 
     public override string TimeType => "timestamptz";
 
-    /// <summary>The time limits free the cursor of a transaction whose gateway has vanished without closing its connection.</summary>
+    /// <summary>
+    /// The time limits free the cursor of a transaction whose gateway has vanished without closing its connection.
+    /// </summary>
     public override string Begin => """
-        BEGIN ISOLATION LEVEL read committed;
+        BEGIN isolation level read committed;
         SET LOCAL idle_in_transaction_session_timeout = '20s';
         SET LOCAL tcp_keepalives_idle = 20;
         SET LOCAL tcp_keepalives_interval = 5;

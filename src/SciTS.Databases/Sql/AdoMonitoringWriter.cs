@@ -5,6 +5,9 @@ namespace SciTS.Databases.Sql;
 /// <summary>Stores each delivery once by moving its stream's cursor in the same transaction as the rows.</summary>
 internal abstract class AdoMonitoringWriter(AdoConnection connection, AdoSchema schema) : MonitoringWriter
 {
+    /// <summary>DuckDB takes about a kilobyte of memory for each row of a statement's arrays.</summary>
+    private const int EventsPerStatement = 10_000;
+
     private readonly SampleBatch room = new(0);
 
     public override ValueTask DisposeAsync()
@@ -23,8 +26,9 @@ internal abstract class AdoMonitoringWriter(AdoConnection connection, AdoSchema 
 
     protected override async Task<List<SensorInfo>> FindSensorsAsync(long[] ids, CancellationToken cancel) =>
         (await connection.QueryAsync(
-            $"SELECT {MonitoringTables.SensorColumns} FROM sensors WHERE sensor_id IN (SELECT unnest($1::bigint[]))", [ids], cancel))
-        .ConvertAll(MonitoringTables.ToSensor);
+            $"SELECT {MonitoringTables.SensorColumns} FROM sensors WHERE sensor_id IN (SELECT unnest($1::bigint[]))",
+            [ids],
+            cancel)).ConvertAll(MonitoringTables.ToSensor);
 
     protected override Task SaveSensorsAsync(SensorInfo[] sensors, CancellationToken cancel)
     {
@@ -78,7 +82,8 @@ internal abstract class AdoMonitoringWriter(AdoConnection connection, AdoSchema 
             UPDATE scits_cursors SET next_row = next_row {ofStream}
             """,
             cancel);
-        int first = rows.RowsBefore(TextRows.ToInt64(await connection.ScalarAsync($"SELECT next_row FROM scits_cursors {ofStream}", cancel)));
+        int first = rows.RowsBefore(
+            TextRows.ToInt64(await connection.ScalarAsync($"SELECT next_row FROM scits_cursors {ofStream}", cancel)));
         if (first == rows.Count)
         {
             return first;
@@ -86,8 +91,14 @@ internal abstract class AdoMonitoringWriter(AdoConnection connection, AdoSchema 
 
         int end = rows.IsDense ? EndOfTransaction(rows, first) : rows.Count;
         Delivery part = rows.Slice(first, end, room);
-        await (part.Samples is null ? InsertAsync(part.Events, cancel) : AppendAsync(part.Samples, cancel));
-        await connection.ExecuteAsync(Invariant($"UPDATE scits_cursors SET next_row = {rows.Key.End - (rows.Count - end)} {ofStream}"), cancel);
+        await (part.Samples is null ? Task.CompletedTask : AppendAsync(part.Samples, cancel));
+        foreach (SensorEvent[] events in part.Events.Chunk(EventsPerStatement))
+        {
+            await InsertAsync(events, cancel);
+        }
+
+        await connection.ExecuteAsync(
+            Invariant($"UPDATE scits_cursors SET next_row = {rows.Key.End - (rows.Count - end)} {ofStream}"), cancel);
         return end;
     }
 

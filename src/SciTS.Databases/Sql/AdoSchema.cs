@@ -67,7 +67,8 @@ internal abstract class AdoSchema(AdoConnection connection, string server)
     private async Task<string[]> FindMissingAsync(CancellationToken cancel)
     {
         List<string[]> found = await connection.QueryAsync(
-            $"SELECT * FROM ({CommentsQuery}) AS found (name, mark) WHERE name IN ('{string.Join("', '", All)}') ORDER BY name", cancel);
+            $"SELECT * FROM ({CommentsQuery}) AS found (name, mark) WHERE name IN ('{string.Join("', '", All)}') ORDER BY name",
+            cancel);
         found.ForEach(table => MonitoringTables.Vet(server, table[0], table[1]));
         return [.. All.Except(found.Select(table => table[0]))];
     }

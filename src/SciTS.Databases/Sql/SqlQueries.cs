@@ -61,7 +61,8 @@ internal abstract class SqlQueries
         string times = $"time >= {Time(range.From)} AND time < {Time(range.To)}";
         return sensors is null ? times : $"sensor_id IN ({(sensors.Count == 0 ? "NULL" : ListOf(sensors))})\n  AND {times}";
 
-        static string ListOf(IEnumerable<long> ids) => string.Join(", ", ids.Select(id => id.ToString(CultureInfo.InvariantCulture)));
+        static string ListOf(IEnumerable<long> ids) =>
+            string.Join(", ", ids.Select(id => id.ToString(CultureInfo.InvariantCulture)));
     }
 
     public string Time(long time) =>

@@ -16,9 +16,11 @@ internal sealed class TimescaleSchema(AdoConnection connection, ServerUrl url) :
             SELECT create_hypertable('{table}', 'time', chunk_time_interval => INTERVAL '7 days', create_default_indexes => false)
             """;
         string compression = $"""
-            ALTER TABLE {table} SET (timescaledb.compress, timescaledb.compress_segmentby = 'sensor_id', timescaledb.compress_orderby = 'time');
+            ALTER TABLE {table} SET (
+                timescaledb.compress, timescaledb.compress_segmentby = 'sensor_id', timescaledb.compress_orderby = 'time');
             SELECT add_compression_policy('{table}', INTERVAL '7 days')
             """;
-        return (await TimescaleExtension.ReadAsync(connection, url, cancel)).Compresses ? $"{hypertable}; {compression}" : hypertable;
+        TimescaleExtension extension = await TimescaleExtension.ReadAsync(connection, url, cancel);
+        return extension.Compresses ? $"{hypertable}; {compression}" : hypertable;
     }
 }

@@ -5,7 +5,8 @@ public abstract class ClickHouseMonitoringContract(string name, string ending) :
     private protected ServerUrl[] Shards => ((ScratchClickHouse)Scratch).Shards;
 
     [Fact]
-    public Task A_lost_acknowledgement_doubles_nothing() => AssertALostAnswerIsHarmlessAsync("insert_deduplication_token", wasStored: true);
+    public Task A_lost_acknowledgement_doubles_nothing() =>
+        AssertALostAnswerIsHarmlessAsync("insert_deduplication_token", wasStored: true);
 
     [Theory]
     [InlineData(false)]
@@ -35,7 +36,8 @@ public abstract class ClickHouseMonitoringContract(string name, string ending) :
         await using IMonitoringWriter writer = await OpenAsync();
         await WriteAsync(writer, 0, 4);
         await OnEachShardAsync($"ALTER TABLE samples{ending} MODIFY SETTING parts_to_throw_insert = 1");
-        await OnEachShardAsync("CREATE TABLE copy (status UInt32, CONSTRAINT never CHECK status = 7) ENGINE = MergeTree ORDER BY status");
+        await OnEachShardAsync(
+            "CREATE TABLE copy (status UInt32, CONSTRAINT never CHECK status = 7) ENGINE = MergeTree ORDER BY status");
         await OnEachShardAsync($"CREATE MATERIALIZED VIEW copying TO copy AS SELECT status FROM events{ending}");
 
         await AssertFailsAsync(DatabaseFault.Unavailable, "Too many parts", WriteAsync(writer, 4, 8));
@@ -56,7 +58,8 @@ public abstract class ClickHouseMonitoringContract(string name, string ending) :
     protected override async Task MakeFormat1Async()
     {
         const string Mark = "COMMENT 'SciTS monitoring format 1'";
-        const string Timed = "MergeTree PARTITION BY toYYYYMM(time) ORDER BY (sensor_id, time) SETTINGS non_replicated_deduplication_window = 100000";
+        const string Timed = "MergeTree PARTITION BY toYYYYMM(time) ORDER BY (sensor_id, time) " +
+            "SETTINGS non_replicated_deduplication_window = 100000";
         (string Name, string Columns, string Engine, string Row)[] tables =
         [
             ("samples", "time DateTime64(6, 'UTC'), sensor_id Int64, value Float64", Timed, "'2022-01-01 00:00:01', 1, 1"),
@@ -71,8 +74,10 @@ public abstract class ClickHouseMonitoringContract(string name, string ending) :
             await ScratchClickHouse.ExecuteAsync(Shards[^1], $"INSERT INTO {table}{ending} VALUES ({row})");
             if (Shards.Length > 1)
             {
-                await Scratch.ExecuteAsync(
-                    $"CREATE TABLE {table} ({columns}) ENGINE = Distributed(scits, currentDatabase(), {table}_local, sensor_id) {Mark}");
+                await Scratch.ExecuteAsync($"""
+                    CREATE TABLE {table} ({columns})
+                    ENGINE = Distributed(scits, currentDatabase(), {table}_local, sensor_id) {Mark}
+                    """);
                 await OnEachShardAsync($"""
                     CREATE TABLE IF NOT EXISTS scits_cursors (target String, stream String, next_row Int64)
                     ENGINE = ReplacingMergeTree(next_row) ORDER BY (target, stream) {Mark}

@@ -6,7 +6,8 @@ namespace SciTS.Databases.Tests;
 public sealed class InfluxMonitoringTests() : MonitoringContract("influxdb")
 {
     [Fact]
-    public Task A_lost_acknowledgement_doubles_nothing() => AssertALostAnswerIsHarmlessAsync("samples,sensor_id", wasStored: true);
+    public Task A_lost_acknowledgement_doubles_nothing() =>
+        AssertALostAnswerIsHarmlessAsync("samples,sensor_id", wasStored: true);
 
     [Fact]
     public async Task A_retention_policy_refuses_old_rows_but_neither_new_ones_nor_the_catalog()
@@ -52,7 +53,8 @@ public sealed class InfluxMonitoringTests() : MonitoringContract("influxdb")
         sensors,sensor_id=1 name="cryo.t1",source="plant",node="ns=2;s=T1",unit="K" 7258118400000000000
         """);
 
-    protected override Task MarkSamplesAsync(string mark) => WriteLinesAsync($"scits_format,target=samples mark=\"{mark}\" 7258118400000000000");
+    protected override Task MarkSamplesAsync(string mark) =>
+        WriteLinesAsync($"scits_format,target=samples mark=\"{mark}\" 7258118400000000000");
 
     protected override Task AddForeignEventsAsync() => WriteLinesAsync("events title=\"deployed\" 1");
 

@@ -60,7 +60,8 @@ public abstract partial class MonitoringContract
         {
             await WriteAsync(writer, 0, 4);
             await DropAsync("samples");
-            Assert.False(await Record.ExceptionAsync(() => WriteAsync(writer, 4, 8)) is not (null or DatabaseException { Fault: DatabaseFault.Setup }));
+            Exception? error = await Record.ExceptionAsync(() => WriteAsync(writer, 4, 8));
+            Assert.True(Name == "influxdb" ? error is null : error is DatabaseException { Fault: DatabaseFault.Setup });
         }
 
         await using IMonitoringWriter again = await OpenAsync();
@@ -98,7 +99,10 @@ public abstract partial class MonitoringContract
         Assert.Equal([.. Rows(0, 5), .. Rows(6, Count)], await SamplesAsync());
     }
 
-    /// <summary>The request that holds <paramref name="marker"/> gets no answer. The gateway gives up, and repeats the delivery.</summary>
+    /// <summary>
+    /// The request that holds <paramref name="marker"/> gets no answer. The gateway gives up, and repeats the
+    /// delivery.
+    /// </summary>
     protected async Task AssertALostAnswerIsHarmlessAsync(string marker, bool wasStored)
     {
         using var proxy = new FaultyProxy(Scratch.Port);

@@ -65,18 +65,22 @@ public abstract partial class MonitoringContract(string name) : MonitoringTest(n
         await using IMonitoringWriter first = await OpenAsync(), second = await OpenAsync();
 
         Task[] attempts = [WriteAsync(first, 0, Count), WriteAsync(second, 0, Count)];
-        await Task.WhenAll(attempts).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing | ConfigureAwaitOptions.ContinueOnCapturedContext);
+        await Task.WhenAll(attempts).ConfigureAwait(
+            ConfigureAwaitOptions.SuppressThrowing | ConfigureAwaitOptions.ContinueOnCapturedContext);
 
         Assert.Contains(attempts, attempt => attempt.IsCompletedSuccessfully);
-        Assert.DoesNotContain(attempts, attempt => attempt.Exception?.InnerException is DatabaseException { Fault: DatabaseFault.Refused });
+        Assert.DoesNotContain(
+            attempts, attempt => attempt.Exception?.InnerException is DatabaseException { Fault: DatabaseFault.Refused });
         Assert.True(Rows(0, Count).SequenceEqual(await SamplesAsync()));
     }
 
     [Fact]
     public async Task The_extremes_of_every_column_come_back()
     {
-        AnswerRow[] samples = [new(0, 0, double.Epsilon), new(T0 + 1, 1, 0.1 + 0.2), new(Micros.MaxTime, SensorInfo.MaxId, double.MinValue)];
-        SensorEvent[] events = [new(0, 0, EventKinds.Gap, 0, ""), new(Micros.MaxTime, SensorInfo.MaxId, EventKinds.Bad, uint.MaxValue, "")];
+        AnswerRow[] samples =
+            [new(0, 0, double.Epsilon), new(T0 + 1, 1, 0.1 + 0.2), new(Micros.MaxTime, SensorInfo.MaxId, double.MinValue)];
+        SensorEvent[] events =
+            [new(0, 0, EventKinds.Gap, 0, ""), new(Micros.MaxTime, SensorInfo.MaxId, EventKinds.Bad, uint.MaxValue, "")];
         SensorInfo[] sensors = [new(0, "zero", ""), new(SensorInfo.MaxId, "last", "")];
         await using IMonitoringWriter writer = await OpenAsync();
 
@@ -87,9 +91,11 @@ public abstract partial class MonitoringContract(string name) : MonitoringTest(n
         Assert.Equal(samples, await SamplesAsync(0, 1, SensorInfo.MaxId));
         Assert.Equal(events, await EventsAsync());
         Assert.Equal(sensors, await SensorsAsync());
-        foreach (AnswerRow beyond in (AnswerRow[])[new(-1, 1, 1), new(Micros.MaxTime + 1, 1, 1), new(T0, -1, 1), new(T0, 1, double.NaN)])
+        AnswerRow[] invalid = [new(-1, 1, 1), new(Micros.MaxTime + 1, 1, 1), new(T0, -1, 1), new(T0, 1, double.NaN)];
+        foreach (AnswerRow beyond in invalid)
         {
-            await AssertFailsAsync(DatabaseFault.Refused, "A row needs", WriteAsync(writer, new DeliveryKey("s", 3, 4), [beyond]));
+            await AssertFailsAsync(
+                DatabaseFault.Refused, "A row needs", WriteAsync(writer, new DeliveryKey("s", 3, 4), [beyond]));
         }
     }
 
@@ -107,8 +113,10 @@ public abstract partial class MonitoringContract(string name) : MonitoringTest(n
         Assert.Equal(AsSensors(kept), await SensorsAsync());
         Assert.Empty(await writer.RegisterAsync(AsSensors(sent), default));
 
-        static SensorEvent[] AsEvents(string[] texts) => [.. texts.Select((text, i) => new SensorEvent(T0 + i, i, EventKinds.Text, 0, text))];
-        static SensorInfo[] AsSensors(string[] texts) => [.. texts.Select((text, i) => new SensorInfo(i, text, text, text, text))];
+        static SensorEvent[] AsEvents(string[] texts) =>
+            [.. texts.Select((text, i) => new SensorEvent(T0 + i, i, EventKinds.Text, 0, text))];
+        static SensorInfo[] AsSensors(string[] texts) =>
+            [.. texts.Select((text, i) => new SensorInfo(i, text, text, text, text))];
     }
 
     [Fact]
@@ -139,7 +147,8 @@ public abstract partial class MonitoringContract(string name) : MonitoringTest(n
         Assert.Equal(events, await EventsAsync(sensors: [.. Ids(0, 500)]));
         Assert.Empty(await EventsAsync(sensors: []));
         await using IMonitoringReader reader = await Database.OpenMonitoringReaderAsync(default);
-        await Assert.ThrowsAsync<EndOfStreamException>(() => reader.ReadEventsAsync(Always, null, _ => throw new EndOfStreamException(), default));
+        await Assert.ThrowsAsync<EndOfStreamException>(
+            () => reader.ReadEventsAsync(Always, null, _ => throw new EndOfStreamException(), default));
     }
 
     [Fact]
@@ -163,7 +172,8 @@ public abstract partial class MonitoringContract(string name) : MonitoringTest(n
         await using IMonitoringWriter writer = await OpenAsync();
 
         await writer.RegisterAsync(sensors, default);
-        IReadOnlyList<SensorInfo> namesakes = await writer.RegisterAsync([.. sensors[..^1], sensors[^1] with { Name = "other" }], default);
+        IReadOnlyList<SensorInfo> namesakes =
+            await writer.RegisterAsync([.. sensors[..^1], sensors[^1] with { Name = "other" }], default);
 
         Assert.Equal([sensors[^1]], namesakes);
         Assert.True(sensors.OrderBy(sensor => sensor.Id).SequenceEqual(await SensorsAsync()));
@@ -198,7 +208,8 @@ public abstract partial class MonitoringContract(string name) : MonitoringTest(n
         await using IMonitoringWriter writer = await OpenAsync();
         await writer.WriteAsync(new DeliveryKey("s", 0, Count), batch, default);
 
-        long bytes = await AllocationMeter.MeasureAsync(() => writer.WriteAsync(new DeliveryKey("s", Count, 2 * Count), batch, default));
+        long bytes =
+            await AllocationMeter.MeasureAsync(() => writer.WriteAsync(new DeliveryKey("s", Count, 2 * Count), batch, default));
 
         Assert.InRange(bytes, 1, 8 * Count);
     }

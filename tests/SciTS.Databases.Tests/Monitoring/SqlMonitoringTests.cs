@@ -72,7 +72,8 @@ public abstract class PostgresMonitoringContract(string name) : CursorContract(n
     [InlineData("COPY samples", false)]
     [InlineData("SET next_row = 8", false)]
     [InlineData("COMMIT", true)]
-    public Task A_lost_answer_doubles_nothing(string marker, bool wasStored) => AssertALostAnswerIsHarmlessAsync(marker, wasStored);
+    public Task A_lost_answer_doubles_nothing(string marker, bool wasStored) =>
+        AssertALostAnswerIsHarmlessAsync(marker, wasStored);
 
     [Theory]
     [InlineData("disk_full", DatabaseFault.Unavailable)]
@@ -93,7 +94,8 @@ public abstract class PostgresMonitoringContract(string name) : CursorContract(n
     [Fact]
     public async Task Commits_are_synchronous_whatever_the_databases_default()
     {
-        await Scratch.ExecuteAsync("DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET synchronous_commit = off', current_database()); END $$");
+        await Scratch.ExecuteAsync(
+            "DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET synchronous_commit = off', current_database()); END $$");
         await using IMonitoringWriter writer = await OpenAsync();
         await AddTriggerAsync("RAISE 'commit is %', current_setting('synchronous_commit')");
 
@@ -139,7 +141,8 @@ public sealed class DuckDbMonitoringTests() : CursorContract("duckdb")
     [InlineData("null")]
     [InlineData("duckdb")]
     public void A_database_that_keeps_nothing_is_bad_input(string url) =>
-        Assert.Contains("duckdb:monitor.duckdb", Assert.Throws<BadInputException>(() => DatabaseRegistry.ResolveMonitoring(url)).Message);
+        Assert.Contains(
+            "duckdb:monitor.duckdb", Assert.Throws<BadInputException>(() => DatabaseRegistry.ResolveMonitoring(url)).Message);
 
     [Fact]
     public void The_gateway_gets_no_way_to_drop_a_table() => Assert.False(Database is IBenchmarkDatabase);

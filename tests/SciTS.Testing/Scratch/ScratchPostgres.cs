@@ -22,7 +22,8 @@ internal sealed class ScratchPostgres(string name, string database)
     public override Task ChangeValueAsync(long time, long sensor, double value) =>
         ExecuteAsync(ScratchSql.ChangeValue(time, sensor, value));
 
-    public override Task RefuseSamplesAsync(double value) => ExecuteAsync($"ALTER TABLE samples ADD {ScratchSql.Refusing(value)}");
+    public override Task RefuseSamplesAsync(double value) =>
+        ExecuteAsync($"ALTER TABLE samples ADD {ScratchSql.Refusing(value)}");
 
     private protected override async Task MakeAsync()
     {
