@@ -8,6 +8,9 @@ var scits = new RootCommand("Choose a time-series database by measuring it, then
     new ReportCommand(),
     new SizeCommand(),
     new GatewayCommand(),
+    new QueryCommand(),
+    new BrowseCommand(),
+    new TrustCommand(),
 };
 
 return (int)await Shell.RunAsync(scits, args);

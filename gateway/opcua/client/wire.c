@@ -12,7 +12,7 @@ static uint32_t reply_id;
 void die(const char *reason)
 {
     fprintf(stderr, "scits-opcua: %s\n", reason);
-    _exit(1);
+    _exit(EXIT_BROKEN);
 }
 
 static uint8_t *take_bytes(Reader *reader, size_t size)

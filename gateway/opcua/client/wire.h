@@ -62,5 +62,8 @@ void put_status(Writer *writer, UA_StatusCode status);
 Writer *reply_begin(uint32_t id, UA_StatusCode status, bool session_lost);
 void reply_send(void);
 
+// Not 1, which is how the sanitizers exit.
+enum { EXIT_BROKEN = 70 };
+
 // Ends the program, for faults that only a new process cures.
 _Noreturn void die(const char *reason);

@@ -16,7 +16,7 @@
 
 static void add_node(const Plant *plant, UA_NodeId node, const char *name, UA_DataValue value)
 {
-    UA_NodeId folder = add_folders(plant, FOLDER);
+    UA_NodeId folder = opcua_add_folders(plant->server, plant->namespace_index, FOLDER);
     must(UA_Server_addVariableNode(plant->server, node, folder, UA_NODEID_NUMERIC(0, UA_NS0ID_ORGANIZES),
                                    UA_QUALIFIEDNAME(plant->namespace_index, (char *)name),
                                    UA_NODEID_NUMERIC(0, UA_NS0ID_BASEDATAVARIABLETYPE), UA_VariableAttributes_default, NULL,
@@ -112,8 +112,8 @@ static void add_statuses_and_times(const Plant *plant)
 
 static void add_cycle(const Plant *plant)
 {
-    UA_NodeId oddities = add_folders(plant, FOLDER);
-    UA_NodeId loop = add_folders(plant, FOLDER "Loop/");
+    UA_NodeId oddities = opcua_add_folders(plant->server, plant->namespace_index, FOLDER);
+    UA_NodeId loop = opcua_add_folders(plant->server, plant->namespace_index, FOLDER "Loop/");
     must(UA_Server_addReference(plant->server, loop, UA_NODEID_NUMERIC(0, UA_NS0ID_ORGANIZES), UA_EXPANDEDNODEID_NODEID(oddities),
                                 true),
          "add a cycle");

@@ -1,14 +1,13 @@
 /* The command line of scits-plant. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "problem.h"
 
 #define PASSWORD_VARIABLE "SCITS_PLANT_PASSWORD"
 
 /* A limit of 0 is no limit, and a text that was not given is NULL. */
 typedef struct {
-    bool help, verbose;
+    bool verbose;
     const char *host;
     int64_t port;
 
@@ -26,11 +25,6 @@ typedef struct {
 
     const char *certificate, *key, *trust, *user, *password;
     bool secure_only;
-
-    char mistake[256];
 } Options;
 
-extern const char OPTIONS_HELP[];
-
-/* Returns false, and says why in options->mistake, if the command line is wrong. */
-bool options_parse(Options *options, int argc, char **argv, const char *password);
+bool options_parse(Options *options, int argc, char **argv, const char *password, Problem *problem);

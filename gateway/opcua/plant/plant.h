@@ -1,14 +1,11 @@
 /* The running server, and the parts that set it up. */
 #pragma once
 
-#include <open62541/server.h>
-
+#include "opcua_server.h"
 #include "options.h"
 #include "signals.h"
 
 #define PLANT_NAMESPACE "urn:scits:plant"
-
-enum { EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
 typedef struct Plant Plant;
 
@@ -35,16 +32,6 @@ static inline UA_DateTime to_date_time(int64_t micros)
 {
     return micros * UA_DATETIME_USEC + UA_DATETIME_UNIX_EPOCH;
 }
-
-/* fail.c: prints the message and exits. */
-__attribute__((format(printf, 2, 3))) _Noreturn void fail(int exit_code, const char *format, ...);
-/* Fails with "could not ACTION" unless the status is good. */
-void must(UA_StatusCode status, const char *action);
-
-/* folders.c: a node's id is its path under Objects, with dots for slashes. The caller clears it. */
-UA_NodeId path_node(const Plant *plant, const char *path);
-/* Adds the folders that lead to the path. Returns the last one's id, which the caller clears. */
-UA_NodeId add_folders(const Plant *plant, const char *path);
 
 /* sensors.c */
 void sensors_add(Plant *plant, int64_t now);

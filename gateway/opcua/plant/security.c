@@ -19,10 +19,10 @@ static UA_ByteString read_file(const char *option, const char *path)
     if (file)
         bytes.length = fread(bytes.data, 1, MAX_FILE_SIZE, file);
     if (!file || ferror(file))
-        fail(EXIT_BAD_INPUT, "%s: cannot read %s: %s", option, path, strerror(errno));
+        die(EXIT_BAD_INPUT, "%s: cannot read %s: %s", option, path, strerror(errno));
     fclose(file);
     if (bytes.length == 0 || bytes.length == MAX_FILE_SIZE)
-        fail(EXIT_BAD_INPUT, "%s: %s is empty or over 64 kB; give a DER or PEM file", option, path);
+        die(EXIT_BAD_INPUT, "%s: %s is empty or over 64 kB; give a DER or PEM file", option, path);
     return bytes;
 }
 
@@ -94,18 +94,18 @@ static void add_secure_policies(UA_ServerConfig *config, const Options *options)
     if (UA_ServerConfig_addSecurityPolicyBasic256Sha256(config, &certificate, &key) != UA_STATUSCODE_GOOD ||
         UA_ServerConfig_addSecurityPolicyAes128Sha256RsaOaep(config, &certificate, &key) != UA_STATUSCODE_GOOD ||
         UA_ServerConfig_addSecurityPolicyAes256Sha256RsaPss(config, &certificate, &key) != UA_STATUSCODE_GOOD)
-        fail(EXIT_BAD_INPUT, "%s and %s are not a certificate and an RSA key without a password, in DER or PEM",
-             options->certificate, options->key);
+        die(EXIT_BAD_INPUT, "%s and %s are not a certificate and an RSA key without a password, in DER or PEM",
+            options->certificate, options->key);
     UA_ByteString_clear(&certificate);
     UA_ByteString_clear(&key);
 
     const UA_SecurityPolicy *policy = &config->securityPolicies[config->securityPoliciesSize - 1];
     if (!key_fits_certificate(policy))
-        fail(EXIT_BAD_INPUT, "--key: %s is not the key of %s", options->key, options->certificate);
+        die(EXIT_BAD_INPUT, "--key: %s is not the key of %s", options->key, options->certificate);
     UA_String uri = application_uri(policy->localCertificate);
     if (uri.length == 0 || UA_String_equal(&uri, &(UA_String)UA_STRING_STATIC(PLANT_NAMESPACE)))
-        fail(EXIT_BAD_INPUT, "--certificate: %s needs a URI of its own in subjectAltName, such as " PLANT_NAMESPACE ":server",
-             options->certificate);
+        die(EXIT_BAD_INPUT, "--certificate: %s needs a URI of its own in subjectAltName, such as " PLANT_NAMESPACE ":server",
+            options->certificate);
     UA_String_clear(&config->applicationDescription.applicationUri);
     must(UA_String_copy(&uri, &config->applicationDescription.applicationUri), "name the server");
 }
@@ -115,21 +115,9 @@ static void trust_folder(UA_CertificateVerification *verification, const char *f
 {
     DIR *listing = opendir(folder);
     if (!listing)
-        fail(EXIT_BAD_INPUT, "--trust: cannot read %s: %s", folder, strerror(errno));
+        die(EXIT_BAD_INPUT, "--trust: cannot read %s: %s", folder, strerror(errno));
     closedir(listing);
     must(UA_CertificateVerification_CertFolders(verification, folder, "", ""), "read the trusted certificates");
-}
-
-static UA_Boolean refuse_new_node(UA_Server *server, UA_AccessControl *control, const UA_NodeId *session, void *session_context,
-                                  const UA_AddNodesItem *item)
-{
-    return false;
-}
-
-static UA_Boolean refuse_deletion(UA_Server *server, UA_AccessControl *control, const UA_NodeId *session, void *session_context,
-                                  const UA_DeleteNodesItem *item)
-{
-    return false;
 }
 
 static void add_logins(UA_ServerConfig *config, const Options *options)
@@ -144,10 +132,7 @@ static void add_logins(UA_ServerConfig *config, const Options *options)
     config->allowNonePolicyPassword = !options->certificate;
     must(UA_AccessControl_default(config, !options->user, &UA_SECURITY_POLICY_NONE_URI, options->user ? 1 : 0, &login),
          "set up the logins");
-
-    /* The defaults let any client add and delete nodes. */
-    config->accessControl.allowAddNode = refuse_new_node;
-    config->accessControl.allowDeleteNode = refuse_deletion;
+    opcua_fix_address_space(config);
 }
 
 void security_configure(UA_ServerConfig *config, const Options *options)

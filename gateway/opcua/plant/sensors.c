@@ -71,27 +71,6 @@ static void on_watch(UA_Server *server, const UA_NodeId *session, void *session_
     }
 }
 
-static void add_unit(const Plant *plant, const Sensor *sensor)
-{
-    const Unit *unit = sensor->signal->unit;
-    UA_EUInformation information = {.namespaceUri = UA_STRING("http://www.opcfoundation.org/UA/units/un/cefact"),
-                                    .displayName = UA_LOCALIZEDTEXT("en", (char *)unit->symbol)};
-    for (const char *letter = unit->code; *letter; letter++)
-        information.unitId = information.unitId << 8 | *letter;
-
-    UA_VariableAttributes attributes = UA_VariableAttributes_default;
-    attributes.dataType = UA_TYPES[UA_TYPES_EUINFORMATION].typeId;
-    UA_Variant_setScalar(&attributes.value, &information, &UA_TYPES[UA_TYPES_EUINFORMATION]);
-    char path[128];
-    snprintf(path, sizeof path, "%s/EngineeringUnits", sensor->signal->path);
-    UA_NodeId node = path_node(plant, path);
-    must(UA_Server_addVariableNode(plant->server, node, sensor->node, UA_NODEID_NUMERIC(0, UA_NS0ID_HASPROPERTY),
-                                   UA_QUALIFIEDNAME(0, "EngineeringUnits"), UA_NODEID_NUMERIC(0, UA_NS0ID_PROPERTYTYPE),
-                                   attributes, NULL, NULL),
-         "add a unit");
-    UA_NodeId_clear(&node);
-}
-
 static void add_variable(const Plant *plant, Sensor *sensor, const char *name)
 {
     const Signal *signal = sensor->signal;
@@ -100,7 +79,7 @@ static void add_variable(const Plant *plant, Sensor *sensor, const char *name)
     attributes.valueRank = UA_VALUERANK_SCALAR;
     attributes.historizing = !plant->options.no_history;
     attributes.accessLevel = UA_ACCESSLEVELMASK_READ | (attributes.historizing ? UA_ACCESSLEVELMASK_HISTORYREAD : 0);
-    UA_NodeId folder = add_folders(plant, signal->path);
+    UA_NodeId folder = opcua_add_folders(plant->server, plant->namespace_index, signal->path);
     UA_NodeId type = UA_NODEID_NUMERIC(0, signal->unit ? UA_NS0ID_BASEANALOGTYPE : UA_NS0ID_BASEDATAVARIABLETYPE);
     must(UA_Server_addDataSourceVariableNode(plant->server, sensor->node, folder, UA_NODEID_NUMERIC(0, UA_NS0ID_ORGANIZES),
                                              UA_QUALIFIEDNAME(plant->namespace_index, (char *)name), type, attributes,
@@ -108,7 +87,7 @@ static void add_variable(const Plant *plant, Sensor *sensor, const char *name)
          "add a sensor");
     UA_NodeId_clear(&folder);
     if (signal->unit)
-        add_unit(plant, sensor);
+        opcua_add_unit(plant->server, sensor->node, signal->path, signal->unit);
 }
 
 void sensors_add(Plant *plant, int64_t now)
@@ -121,7 +100,7 @@ void sensors_add(Plant *plant, int64_t now)
     plant->sensor_count = options->load ? (size_t)options->load : EXPERIMENT_SIZE;
     plant->sensors = calloc(plant->sensor_count, sizeof(Sensor));
     if (!plant->sensors)
-        fail(EXIT_FAILED, "no memory for %zu sensors", plant->sensor_count);
+        die(EXIT_FAILED, "no memory for %zu sensors", plant->sensor_count);
 
     for (size_t i = 0; i < plant->sensor_count; i++) {
         Sensor *sensor = &plant->sensors[i];
@@ -132,7 +111,7 @@ void sensors_add(Plant *plant, int64_t now)
             add_variable(plant, sensor, name);
         } else {
             const Signal *signal = i == 0 && options->excursion ? &WARMING_COLD_PLATE : &EXPERIMENT[i];
-            *sensor = (Sensor){plant, signal, path_node(plant, signal->path), 0};
+            *sensor = (Sensor){plant, signal, opcua_path_node(plant->namespace_index, signal->path), 0};
             add_variable(plant, sensor, strrchr(signal->path, '/') + 1);
         }
     }

@@ -4,7 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#include "basics.h"
+#include "unit.h"
 
 /* Times are Unix microseconds. */
 #define MILLISECOND INT64_C(1000)
@@ -14,11 +15,6 @@
 #define LOAD_MODULUS (1 << 20)
 
 typedef enum { KIND_DOUBLE, KIND_BOOLEAN, KIND_COUNTER, KIND_STATE } Kind;
-
-typedef struct {
-    const char *symbol;
-    const char *code; /* UNECE Recommendation 20 */
-} Unit;
 
 /* The course of a process. `salt` differs between sensors and between seeds. */
 typedef double Shape(int64_t time, uint64_t salt);

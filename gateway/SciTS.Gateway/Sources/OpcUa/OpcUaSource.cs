@@ -14,7 +14,8 @@ internal sealed class OpcUaSource(SourceSettings settings) : ISource
 
     private string SessionName => $"SciTS gateway ({Name})";
 
-    public static ISource Read(ConfigElement element, string configFolder) => new OpcUaSource(SourceReader.Read(element, configFolder));
+    public static ISource Read(ConfigElement element, string configFolder) =>
+        new OpcUaSource(SourceReader.Read(element, configFolder));
 
     public async Task<SourceCheck> CheckAsync(CancellationToken cancel)
     {
@@ -31,7 +32,7 @@ internal sealed class OpcUaSource(SourceSettings settings) : ISource
             check = new SourceCheck(false, fault.Message);
         }
 
-        return check with { Message = string.Join(' ', remarks.Append(check.Message)) };
+        return check with { Message = ServerText.Printable(string.Join(' ', remarks.Append(check.Message))) };
     }
 
     public async Task RunAsync(ISourceOutlet outlet, CancellationToken stop)

@@ -2,6 +2,7 @@
 #include "options.h"
 
 static Options options;
+static Problem problem;
 
 static bool parse(const char *const *arguments)
 {
@@ -9,14 +10,14 @@ static bool parse(const char *const *arguments)
     int argc = 1;
     while (*arguments)
         argv[argc++] = *arguments++;
-    return options_parse(&options, argc, (char **)argv, NULL);
+    return options_parse(&options, argc, (char **)argv, NULL, &problem);
 }
 
 static void refused(const char *const *arguments, const char *why)
 {
     assert_false(parse(arguments));
-    if (!strstr(options.mistake, why))
-        fail_msg("expected '%s' in: %s", why, options.mistake);
+    if (!strstr(problem.text, why))
+        fail_msg("expected '%s' in: %s", why, problem.text);
 }
 
 static void the_default_is_the_experiment_on_loopback(void **state)

@@ -76,7 +76,8 @@ internal sealed class SensorFinder(Session session, SourceSettings settings)
         string[] names = [.. variables.Select(variable => SensorNames.Of(rule.Prefix, variable.Path))];
         HashSet<string> shared = [.. names.Where(name => !takenNames.Add(name))];
         Reading[] access = await session.ReadAsync([.. variables.Select(each => each.Node)], NodeAttribute.AccessLevel, cancel);
-        string[] units = await session.ReadUnitsAsync([.. variables.Select(each => rule.Unit is null ? each.UnitNode : null)], cancel);
+        string[] units =
+            await session.ReadUnitsAsync([.. variables.Select(each => rule.Unit is null ? each.UnitNode : null)], cancel);
         return [.. variables.Select((variable, i) =>
         {
             NodeAddress address = namespaces.AddressOf(variable.Node);
@@ -91,15 +92,4 @@ internal sealed class SensorFinder(Session session, SourceSettings settings)
         const int HistoryRead = 4;
         return settings.History && (accessLevel.Kind != ValueKind.Number || ((int)accessLevel.Number & HistoryRead) != 0);
     }
-}
-
-/// <summary>A sensor, or a path, that cannot be read.</summary>
-internal sealed record Failure(string Subject, string Reason)
-{
-    private const int Shown = 3;
-
-    /// <summary>A few sentences, however many failures there are.</summary>
-    public static string Summarize(IEnumerable<Failure> failures) =>
-        string.Join(' ', failures.GroupBy(failure => failure.Reason, failure => failure.Subject).Take(Shown).Select(same =>
-            $"{string.Join(", ", same.Take(Shown))}{(same.Count() > Shown ? $" and {same.Count() - Shown} more" : "")}: {same.Key}"));
 }

@@ -1,4 +1,3 @@
-using System.Buffers;
 using System.Collections.Concurrent;
 using System.ComponentModel;
 using System.Diagnostics;
@@ -161,7 +160,7 @@ internal sealed class Child : IAsyncDisposable
             {
                 await process.StandardOutput.BaseStream.ReadExactlyAsync(prefix);
                 int length = BitConverter.ToInt32(prefix) is > 0 and <= Wire.MaxFrame and int size ? size : throw Reply.Garbled();
-                byte[] frame = ArrayPool<byte>.Shared.Rent(length);
+                byte[] frame = Wire.Frames.Rent(length);
                 await process.StandardOutput.BaseStream.ReadExactlyAsync(frame, 0, length);
                 var reply = new Reply(frame, length);
                 (waiting.TryRemove(reply.Id, out Action<Reply?>? onReply) ? onReply : throw Reply.Garbled())(reply);

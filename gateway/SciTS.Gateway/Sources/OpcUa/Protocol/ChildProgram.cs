@@ -15,10 +15,10 @@ internal static class ChildProgram
             CheckoutOf(toolFolder) is string checkout ? Path.Combine(checkout, "build", "bin") : null,
             .. (environment("PATH") ?? "").Split(Path.PathSeparator).Where(Path.IsPathRooted),
         ];
-        return folders.Where(folder => !string.IsNullOrEmpty(folder)).Select(folder => Path.GetFullPath(Path.Combine(folder!, Name)))
-            .FirstOrDefault(File.Exists)
+        return folders.Where(folder => !string.IsNullOrEmpty(folder))
+            .Select(folder => Path.GetFullPath(Path.Combine(folder!, Name))).FirstOrDefault(File.Exists)
             ?? throw new OpcUaException(
-                $"The program {Name} is missing. Run `make native` in the SciTS checkout (on Linux), or set SCITS_BIN to its folder.");
+                $"{Name} is missing. Run `make native` in the SciTS checkout (on Linux), or set SCITS_BIN to its folder.");
     }
 
     // Only a checkout counts: a build/bin in some shared folder above the tool could be anyone's.

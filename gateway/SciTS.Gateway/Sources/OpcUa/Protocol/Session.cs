@@ -94,7 +94,8 @@ internal sealed class Session(Child child, TimeSpan timeout) : IAsyncDisposable
     public async Task<string[]> ReadUnitsAsync(string?[] properties, CancellationToken cancel)
     {
         var units = new Queue<Reading>(await ReadAsync([.. properties.OfType<string>()], NodeAttribute.Value, cancel));
-        return [.. properties.Select(node => node is not null && units.Dequeue() is { Kind: ValueKind.Text } unit ? unit.Text! : "")];
+        return [.. properties.Select(
+            node => node is not null && units.Dequeue() is { Kind: ValueKind.Text } unit ? unit.Text! : "")];
     }
 
     public Task<Children[]> BrowseAsync(string[] nodes, Namespaces namespaces, CancellationToken cancel) =>
@@ -137,6 +138,8 @@ internal sealed class Session(Child child, TimeSpan timeout) : IAsyncDisposable
     {
         using Reply reply = await CallAsync("Browse", request, cancel);
         return CallLimit.Expect(count, reply.TakeEach(_ => new Children(
-            reply.TakeStatus(), reply.TakeBytes(), [.. reply.TakeEach(_ => TakeReference(reply, namespaces)).OfType<Reference>()])));
+            reply.TakeStatus(),
+            reply.TakeBytes(),
+            [.. reply.TakeEach(_ => TakeReference(reply, namespaces)).OfType<Reference>()])));
     }
 }

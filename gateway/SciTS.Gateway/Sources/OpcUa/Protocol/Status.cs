@@ -24,12 +24,3 @@ internal readonly record struct Status(uint Code, string Name)
 
     public override string ToString() => Name;
 }
-
-/// <summary>A fault that ends a connection. Its message gives the cause and, where there is one, the fix.</summary>
-public class OpcUaException(string message) : IOException(message);
-
-/// <summary>A request that failed, while the session may well go on.</summary>
-internal sealed class RefusalException(Status status, string message) : OpcUaException(message)
-{
-    public Status Status => status;
-}

@@ -10,6 +10,9 @@ internal static class Wire
 {
     public const uint Version = 1;
     public const int MaxFrame = 64 * 1024 * 1024;
+
+    /// <summary>Not the shared pool, which would keep a page of history for every thread that ever returned one.</summary>
+    public static ArrayPool<byte> Frames { get; } = ArrayPool<byte>.Create(maxArrayLength: 2 << 20, maxArraysPerBucket: 4);
 }
 
 internal enum Command
@@ -121,7 +124,7 @@ internal sealed class Reply : IDisposable
         return MemoryMarshal.Cast<byte, T>(bytes);
     }
 
-    public void Dispose() => ArrayPool<byte>.Shared.Return(Interlocked.Exchange(ref frame, []));
+    public void Dispose() => Wire.Frames.Return(Interlocked.Exchange(ref frame, []));
 
     public static OpcUaException Garbled() =>
         new($"{ChildProgram.Name} sent something that this version does not understand. Run `make native` to build it again.");

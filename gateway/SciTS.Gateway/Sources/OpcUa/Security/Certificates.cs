@@ -48,7 +48,8 @@ internal static class Certificates
     private static readonly Asn1Tag UriName = new(TagClass.ContextSpecific, 6);
 
     public static X509Certificate2 Load(string file) =>
-        Reading(file, "a certificate in PEM or DER", bytes => bytes is [] ? throw new CryptographicException() : new X509Certificate2(bytes));
+        Reading(file, "a certificate in PEM or DER", bytes =>
+            bytes is [] ? throw new CryptographicException() : new X509Certificate2(bytes));
 
     /// <summary>A server sends its own certificate first, and may attach its issuers'.</summary>
     public static List<X509Certificate2> Split(ReadOnlySpan<byte> chain)

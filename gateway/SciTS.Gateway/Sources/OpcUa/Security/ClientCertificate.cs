@@ -4,7 +4,7 @@ using System.Text;
 
 namespace SciTS.Gateway.Sources.OpcUa;
 
-/// <summary>The certificate by which servers know this gateway. It is made once, since each server has to be told to trust it.</summary>
+/// <summary>The certificate by which servers know this gateway. It is made once, since each must be told to trust it.</summary>
 internal static class ClientCertificate
 {
     private const string CertificateFile = "certificate.der";

@@ -98,9 +98,12 @@ internal sealed class Connector(ServerSettings settings, Action<string> warn)
         }
     }
 
-    private Task<Reply> LoginAsync(Child child, string name, (string Token, byte[] Nonce) old, CancellationToken cancel) =>
-        child.CallAsync(
-            "the login", new Request(Command.Login).Put(name).Put(SessionMilliseconds).Put(old.Token).Put(old.Nonce), Patience, cancel);
+    /// <param name="old">The session to take over. An empty token creates one.</param>
+    private Task<Reply> LoginAsync(Child child, string name, (string Token, byte[] Nonce) old, CancellationToken cancel)
+    {
+        Request request = new Request(Command.Login).Put(name).Put(SessionMilliseconds).Put(old.Token).Put(old.Nonce);
+        return child.CallAsync("the login", request, Patience, cancel);
+    }
 
     private (Request Open, Identity? Own) Prepare(Offer offer)
     {
@@ -113,8 +116,8 @@ internal sealed class Connector(ServerSettings settings, Action<string> warn)
                 .Put(own is null ? "urn:scits" : UriOf(own)).Put(own?.Certificate.RawData ?? []).Put(own?.Key ?? []);
             return (PutUser(open, offer.Login), own);
         }
-        catch (Exception error) when (
-            error is (IOException and not OpcUaException) or UnauthorizedAccessException or CryptographicException or AsnContentException)
+        catch (Exception error) when (error is (IOException and not OpcUaException)
+            or UnauthorizedAccessException or CryptographicException or AsnContentException)
         {
             throw new OpcUaException($"A certificate cannot be used: {error.Message}");
         }

@@ -9,7 +9,8 @@ internal enum LoginType
 
 /// <summary>One way into a server: an endpoint's security with one of its logins.</summary>
 /// <param name="LoginPolicy">The policy that protects the login. Empty stands for the channel's.</param>
-internal sealed record Offer(SecurityMode Mode, string Policy, byte[] Certificates, LoginType Login, string LoginId, string LoginPolicy)
+internal sealed record Offer(
+    SecurityMode Mode, string Policy, byte[] Certificates, LoginType Login, string LoginId, string LoginPolicy)
 {
     public const string NoPolicy = PolicyPrefix + "None";
 
@@ -42,7 +43,8 @@ internal sealed record Offer(SecurityMode Mode, string Policy, byte[] Certificat
         {
             string wanted = settings.Policy is null ? $"{settings.Security}" : $"{settings.Security} ({settings.Policy})";
             throw new OpcUaException($"The server does not offer the security {wanted}. It offers "
-                + $"{Listed(offers.Select(offer => offer.Security))}. SciTS speaks None, {Listed(Enum.GetNames<SecurityPolicy>())}.");
+                + $"{Listed(offers.Select(offer => offer.Security))}. "
+                + $"SciTS speaks None, {Listed(Enum.GetNames<SecurityPolicy>())}.");
         }
 
         LoginType login = settings.User is not null ? LoginType.UserName

@@ -14,11 +14,12 @@ public sealed class TrustStore(string pki)
         string.Concat(text.Where(c => c is not (':' or ' '))).ToUpperInvariant() is { Length: 40 or 64 } digits
             && digits.All(char.IsAsciiHexDigit)
             ? digits
-            : throw new FormatException("Write the certificate's SHA-1 or SHA-256 thumbprint: 40 or 64 hexadecimal digits.");
+            : throw new BadInputException($"{text} is no thumbprint. Write the certificate's SHA-1 or SHA-256, in hexadecimal.");
 
     /// <summary>Trusts the certificate that the server presents, if it has this thumbprint.</summary>
     /// <returns>What was done.</returns>
-    public async Task<string> TrustServerAsync(string endpoint, string thumbprint, Action<string> complain, CancellationToken cancel)
+    public async Task<string> TrustServerAsync(
+        string endpoint, string thumbprint, Action<string> complain, CancellationToken cancel)
     {
         Offer[] offers = await new Connector(new ServerSettings(endpoint, SecurityMode.None, pki), complain).DiscoverAsync(cancel);
         X509Certificate2[] presented =
@@ -46,14 +47,15 @@ public sealed class TrustStore(string pki)
             // The user chose this very key, and many PLCs never renew theirs.
             if (server.NotAfter < DateTime.Now)
             {
-                warn($"The server's certificate expired on {server.NotAfter:yyyy-MM-dd}. It is used, since it is trusted by itself.");
+                warn($"The server's certificate expired on {server.NotAfter:yyyy-MM-dd}. It is pinned, so it is used.");
             }
         }
         else if (ObjectionTo(chain, new Uri(endpoint).IdnHost) is string objection)
         {
             throw new OpcUaException(
-                $"The server's certificate ({server.Subject}) is not trusted{objection}. Its SHA-1 thumbprint is {server.Thumbprint}. "
-                + $"If the server itself shows the same, run: scits trust {Quoted(endpoint)} {server.Thumbprint} --pki {Quoted(pki)}");
+                $"The server's certificate ({server.Subject}) is not trusted{objection}. "
+                + $"Its SHA-1 thumbprint is {server.Thumbprint}. If the server itself shows the same, "
+                + $"run: scits trust {Quoted(endpoint)} {server.Thumbprint} --pki {Quoted(pki)}");
         }
     }
 
@@ -63,9 +65,10 @@ public sealed class TrustStore(string pki)
         : [];
 
     private static X509Certificate2 Matching(X509Certificate2[] candidates, string thumbprint, string place) =>
-        Array.Find(candidates, each => thumbprint == each.Thumbprint || thumbprint == each.GetCertHashString(HashAlgorithmName.SHA256))
+        Array.Find(candidates, each => thumbprint == each.GetCertHashString(
+            thumbprint.Length == 2 * SHA1.HashSizeInBytes ? HashAlgorithmName.SHA1 : HashAlgorithmName.SHA256))
         ?? throw new OpcUaException(
-            $"The certificate of {place} has the SHA-1 thumbprint {candidates[0].Thumbprint}, not {thumbprint}. Nothing was trusted.");
+            $"The SHA-1 thumbprint of {place} is {candidates[0].Thumbprint}, not {thumbprint}. Nothing was trusted.");
 
     private static string Keep(X509Certificate2 certificate, string folder)
     {
@@ -73,13 +76,13 @@ public sealed class TrustStore(string pki)
         // A running gateway must never read half a file.
         File.WriteAllBytes(file + ".new", certificate.RawData);
         File.Move(file + ".new", file, overwrite: true);
-        return $"Trusted {certificate.Subject}. To undo it, delete {file}";
+        return $"Trusted {ServerText.Printable(certificate.Subject)}. To undo it, delete {file}";
     }
 
     private static string Quoted(string word) =>
         word.All(c => char.IsAsciiLetterOrDigit(c) || "/:._-".Contains(c)) ? word : $"'{word.Replace("'", @"'\''")}'";
 
-    /// <returns>Null if a trusted authority vouches for the certificate. Else what to add to "not trusted", which may be nothing.</returns>
+    /// <returns>Null if a trusted authority vouches for it. Else what to add to "not trusted", if anything.</returns>
     private string? ObjectionTo(List<X509Certificate2> chain, string host)
     {
         using var builder = new X509Chain();
@@ -95,7 +98,8 @@ public sealed class TrustStore(string pki)
 
         if (!builder.Build(chain[0]))
         {
-            return $", and no trusted authority vouches for it ({string.Join(", ", builder.ChainStatus.Select(each => each.Status))})";
+            string faults = string.Join(", ", builder.ChainStatus.Select(each => each.Status));
+            return $", and no trusted authority vouches for it ({faults})";
         }
 
         // Otherwise any machine with a certificate from that authority could pose as this server.

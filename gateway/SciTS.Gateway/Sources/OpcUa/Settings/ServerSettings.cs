@@ -1,3 +1,5 @@
+using SciTS.Common.Text;
+
 namespace SciTS.Gateway.Sources.OpcUa;
 
 /// <summary>The numbers are OPC UA's.</summary>
@@ -34,6 +36,8 @@ public sealed record ServerSettings(string Endpoint, SecurityMode Security, stri
 
     /// <summary>Stands in for the scits-opcua that would be found.</summary>
     internal string? Program { get; init; }
+
+    public static long ParseTimeout(string text) => Parse.Span(Micros.Second, 10 * Micros.Minute)(text);
 
     public static string ParseEndpoint(string text)
     {

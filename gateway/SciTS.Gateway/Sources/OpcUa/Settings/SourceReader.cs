@@ -47,8 +47,7 @@ internal static class SourceReader
             element.Optional("Pki", text => Path.GetFullPath(Parse.Text(text), folder), Path.GetFullPath("pki", folder)))
         {
             Policy = element.Optional("SecurityPolicy", Parse.Choice<SecurityPolicy>),
-            Timeout = Micros.ToTimeSpan(
-                element.Optional("Timeout", Parse.Span(Micros.Second, 10 * Micros.Minute), ServerSettings.DefaultTimeout)),
+            Timeout = Micros.ToTimeSpan(element.Optional("Timeout", ServerSettings.ParseTimeout, ServerSettings.DefaultTimeout)),
             User = ReadUser(element),
             UserCertificate = ReadUserCertificate(element, folder),
         };

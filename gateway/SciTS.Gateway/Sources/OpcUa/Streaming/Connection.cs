@@ -5,6 +5,7 @@ namespace SciTS.Gateway.Sources.OpcUa;
 /// <summary>All that happens in one session. The first fault ends it, and nothing in here reconnects.</summary>
 internal sealed class Connection : IDisposable
 {
+    private const int RestPerAttempt = 20;
     private static readonly TimeSpan WaitForFirstValues = TimeSpan.FromSeconds(5);
 
     private readonly Session session;
@@ -63,7 +64,10 @@ internal sealed class Connection : IDisposable
         {
             await backoff.WaitAsync(cancel);
             cancel.ThrowIfCancellationRequested();
+            long started = Stopwatch.GetTimestamp();
             await AttachMissingAsync(security, cancel);
+            // Browsing a large tree again and again must not keep a PLC busy.
+            await Task.Delay(RestPerAttempt * Stopwatch.GetElapsedTime(started), cancel);
         }
 
         await Task.Delay(Timeout.Infinite, cancel);
@@ -92,7 +96,8 @@ internal sealed class Connection : IDisposable
     private void Report(int attached, string security)
     {
         SourceStatus status = outlet.Status;
-        Failure[] failures = [.. finder.Failures, .. collisions, .. refused.Select(each => new Failure(each.Sensor.Info.Name, each.Reason))];
+        Failure[] failures =
+            [.. finder.Failures, .. collisions, .. refused.Select(each => new Failure(each.Sensor.Info.Name, each.Reason))];
         (status.Sensors, status.FailedSensors) = (status.Sensors + attached, failures.Length);
         if (status.Sensors == 0)
         {

@@ -55,7 +55,8 @@ internal sealed class HistoryFiller(Session session, Sequencer sequencer)
         await sequencer.CloseAsync(again[false].Select(hole => (hole, ProblemOf(hole))));
         if (again[true].Any())
         {
-            retries.Enqueue((Environment.TickCount64 + RetryMilliseconds, [.. again[true].Select(hole => Rest(hole, hole.Attempt + 1))]));
+            long due = Environment.TickCount64 + RetryMilliseconds;
+            retries.Enqueue((due, [.. again[true].Select(hole => Rest(hole, hole.Attempt + 1))]));
         }
 
         foreach (Hole[] fewer in unfinished[true].Select(hole => Rest(hole, hole.Attempt)).Chunk(session.HistoryLimit.Size))

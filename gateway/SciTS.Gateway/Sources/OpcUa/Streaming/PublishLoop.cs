@@ -92,7 +92,8 @@ internal sealed class PublishLoop(Session session, Sequencer sequencer)
 
     private void Ask()
     {
-        Request request = new Request(Command.Publish).PutEach(toAcknowledge, (each, ack) => each.Put(ack.Subscription).Put(ack.Sequence));
+        Request request =
+            new Request(Command.Publish).PutEach(toAcknowledge, (each, ack) => each.Put(ack.Subscription).Put(ack.Sequence));
         toAcknowledge.Clear();
         session.Child.Send(request, reply => replies.Writer.TryWrite(reply));
     }
@@ -126,7 +127,8 @@ internal sealed class PublishLoop(Session session, Sequencer sequencer)
         await sequencer.AcceptAsync(reply, received =>
         {
             // A change may wait one interval to be sampled, and another to be published.
-            subscription.CompleteUntil = hasMore ? subscription.CompleteUntil : received - (long)(2 * subscription.Interval * Micros.Millisecond);
+            long lag = (long)(2 * subscription.Interval * Micros.Millisecond);
+            subscription.CompleteUntil = hasMore ? subscription.CompleteUntil : received - lag;
             return subscriptions.Min(each => each.Value.CompleteUntil);
         });
     }

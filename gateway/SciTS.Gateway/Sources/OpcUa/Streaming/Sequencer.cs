@@ -60,7 +60,7 @@ internal sealed class Sequencer(ISourceOutlet outlet, SourceSettings settings) :
         heardUntil = Math.Max(heardUntil, completeUntil(values.Received));
     });
 
-    public Task AcceptAsync(IEnumerable<(Sensor Sensor, Reading Value)> polled, bool missedPolls, long completeUntil) => InTurnAsync(() =>
+    public Task AcceptAsync(IEnumerable<(Sensor, Reading)> polled, bool missedPolls, long completeUntil) => InTurnAsync(() =>
     {
         foreach ((Sensor sensor, Reading value) in polled)
         {

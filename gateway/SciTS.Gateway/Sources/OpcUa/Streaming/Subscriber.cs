@@ -48,8 +48,9 @@ internal sealed class Subscriber(Session session, Sequencer sequencer, long shor
             }
 
             // The first item with a new interval goes alone, so that the others' queues can be sized from the answer.
-            int room = revisedIntervals.ContainsKey(first.Sampling.Interval) ? session.SubscriptionLimit.Size - current.Items : 1;
-            Sensor[] some = [.. Enumerable.Range(0, Math.Min(room, Math.Min(waiting.Count, Session.MostPerCall))).Select(_ => waiting.Dequeue())];
+            int room = Math.Min(session.SubscriptionLimit.Size - current.Items, Session.MostPerCall);
+            int count = revisedIntervals.ContainsKey(first.Sampling.Interval) ? Math.Min(room, waiting.Count) : 1;
+            Sensor[] some = [.. Enumerable.Range(0, count).Select(_ => waiting.Dequeue())];
             bool wasEmpty = current.Items == 0;
             Item[] items = await session.MonitorLimit.SplitAsync(some, fewer => MonitorAsync(current, fewer, cancel));
             current.Items += items.Count(item => !item.Status.IsBad);
@@ -67,7 +68,8 @@ internal sealed class Subscriber(Session session, Sequencer sequencer, long shor
                 }
                 else if (sensor.Sampling.Deadband is not null && item.Status.Name.Contains("Filter", StringComparison.Ordinal))
                 {
-                    remarks.Add(new Failure(sensor.Info.Name, $"The server takes no deadband ({item.Status}), so every change is stored."));
+                    string remark = $"The server takes no deadband ({item.Status}), so every change is stored.";
+                    remarks.Add(new Failure(sensor.Info.Name, remark));
                     sensor.Sampling = sensor.Sampling with { Deadband = null };
                     waiting.Enqueue(sensor);
                 }
@@ -126,8 +128,10 @@ internal sealed class Subscriber(Session session, Sequencer sequencer, long shor
     private async Task<Item[]> MonitorAsync(Subscription subscription, Sensor[] sensors, CancellationToken cancel)
     {
         Request request = new Request(Command.Monitor).Put(subscription.Id).PutEach(sensors, (each, sensor) => each
-            .Put(sensor.Node).Put(sensor.Handle).Put(Milliseconds(sensor.Sampling.Interval)).Put(QueueSize(sensor.Sampling, subscription))
-            .Put(sensor.Sampling.Deadband switch { null => 0, { IsPercent: false } => 1, _ => 2 }).Put(sensor.Sampling.Deadband?.Size ?? 0));
+            .Put(sensor.Node).Put(sensor.Handle)
+            .Put(Milliseconds(sensor.Sampling.Interval)).Put(QueueSize(sensor.Sampling, subscription))
+            .Put(sensor.Sampling.Deadband switch { null => 0, { IsPercent: false } => 1, _ => 2 })
+            .Put(sensor.Sampling.Deadband?.Size ?? 0));
         try
         {
             using Reply reply = await session.CallAsync("CreateMonitoredItems", request, cancel);

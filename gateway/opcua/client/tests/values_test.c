@@ -1,0 +1,148 @@
+// The edges that no test server produces.
+#include "testing.h"
+
+#include "responses.h"
+#include "text.h"
+#include "values.h"
+
+#include <math.h>
+#include <open62541/types_generated_handling.h>
+
+#define SCALAR(TYPE, pointer) ((UA_Variant){.type = &UA_TYPES[UA_TYPES_##TYPE], .data = (pointer)})
+#define ARRAY(TYPE, items)                                                                                                       \
+    ((UA_Variant){.type = &UA_TYPES[UA_TYPES_##TYPE], .data = (items), .arrayLength = sizeof(items) / sizeof *(items)})
+
+typedef struct {
+    int64_t received, time;
+    uint8_t kind;
+} Row;
+
+static Row row_of(UA_DataValue value)
+{
+    Writer writer = {0};
+    put_values(&writer, &value, 1);
+    Reader reader = reader_of(&writer);
+    assert_int_equal(take_u32(&reader), 1);
+    Row row = {.received = take_i64(&reader)};
+    row.time = take_i64(&reader);
+    row.kind = reader.at[sizeof(double) + 2 * sizeof(uint32_t)];
+    free(writer.data);
+    return row;
+}
+
+static Kind kind_of(UA_Variant value, UA_StatusCode status)
+{
+    return row_of((UA_DataValue){.value = value, .status = status, .hasStatus = true}).kind & ~KIND_TIME_FALLBACK;
+}
+
+static void assert_text(UA_Variant value, const char *expected)
+{
+    Text buffer;
+    UA_String text = text_of(&value, &buffer);
+    assert_int_equal(text.length, strlen(expected));
+    assert_memory_equal(text.data, expected, text.length);
+}
+
+static void a_time_falls_back_to_the_servers_and_then_to_ours(void **state)
+{
+    (void)state;
+    const UA_DateTime unusable[] = {INT64_MIN, 0, UA_DATETIME_UNIX_EPOCH, time_from_micros(INT64_MAX), INT64_MAX};
+    double number = 1;
+    UA_DataValue value = {.value = SCALAR(DOUBLE, &number), .sourceTimestamp = time_from_micros(5) + 9};
+    Row absent = row_of(value);
+    assert_true(absent.time == absent.received && absent.kind == KIND_TIME_FALLBACK);
+    value.hasSourceTimestamp = value.hasServerTimestamp = true;
+    assert_true(row_of(value).time == 5 && row_of(value).kind == KIND_NUMBER);
+    for (size_t i = 0; i < sizeof unusable / sizeof *unusable; i++) {
+        value.sourceTimestamp = unusable[i];
+        value.serverTimestamp = time_from_micros(7);
+        assert_true(row_of(value).time == 7 && row_of(value).kind == KIND_TIME_FALLBACK);
+        value.serverTimestamp = unusable[i];
+        Row neither = row_of(value);
+        assert_int_equal(neither.time, neither.received);
+    }
+}
+
+static void only_the_severity_bits_judge_quality(void **state)
+{
+    (void)state;
+    UA_Variant one = SCALAR(DOUBLE, &(double){1});
+    assert_int_equal(kind_of(one, 0x3FFFFFFF), KIND_NUMBER);
+    assert_int_equal(kind_of(one, 0x40000000), KIND_UNCERTAIN);
+    assert_int_equal(kind_of(one, 0x80000000), KIND_BAD);
+    assert_int_equal(kind_of(one, 0xC0000000), KIND_BAD);
+}
+
+static void integers_are_numbers_up_to_two_to_the_53(void **state)
+{
+    (void)state;
+    const int64_t edge = INT64_C(1) << 53;
+    assert_int_equal(kind_of(SCALAR(INT64, &(int64_t){edge}), 0), KIND_NUMBER);
+    assert_int_equal(kind_of(SCALAR(INT64, &(int64_t){-edge - 1}), 0), KIND_BIG_INTEGER);
+    assert_int_equal(kind_of(SCALAR(UINT64, &(uint64_t){edge + 1}), 0), KIND_BIG_INTEGER);
+    assert_text(SCALAR(INT64, &(int64_t){INT64_MIN}), "-9223372036854775808");
+}
+
+static void arrays_are_json_with_the_shortest_exact_numbers(void **state)
+{
+    (void)state;
+    float singles[] = {0.1F, 16777216, NAN};
+    double doubles[] = {0.1 + 0.2, 1e300, -INFINITY};
+    bool flags[] = {true, false};
+    UA_String strings[] = {UA_STRING("\"\n"), UA_STRING_NULL};
+    assert_text(ARRAY(FLOAT, singles), "[0.1,16777216,\"NaN\"]");
+    assert_text(ARRAY(DOUBLE, doubles), "[0.30000000000000004,1e+300,\"-Infinity\"]");
+    assert_text(ARRAY(BOOLEAN, flags), "[true,false]");
+    assert_text(ARRAY(STRING, strings), "[\"\\\"\\n\",null]");
+}
+
+static void long_text_is_cut_between_characters(void **state)
+{
+    (void)state;
+    static uint8_t bytes[2 * TEXT_MAX];
+    for (size_t i = 0; i < sizeof bytes; i++) {
+        bytes[i] = (uint8_t) "\xF0\x9F\x8C\xA1"[i % 4];
+    }
+    Text buffer;
+    UA_String text = text_of(&SCALAR(STRING, (&(UA_String){sizeof bytes, bytes})), &buffer);
+    assert_int_equal(text.length, TEXT_MAX - 1);
+    assert_memory_equal(text.data + text.length - 4, "\xA1...", 4);
+    assert_int_equal(text_of(&SCALAR(STRING, (&(UA_String){TEXT_MAX, bytes})), &buffer).length, TEXT_MAX);
+    assert_false(buffer.cut);
+    assert_int_equal(text_of(&ARRAY(BYTE, bytes), &buffer).length, TEXT_MAX);
+}
+
+static void a_publish_reply_joins_its_notifications_and_tells_of_a_status_change(void **state)
+{
+    (void)state;
+    UA_MonitoredItemNotification item = {.clientHandle = 9};
+    UA_DataChangeNotification change = {.monitoredItems = &item, .monitoredItemsSize = 1};
+    UA_StatusChangeNotification ending = {.status = UA_STATUSCODE_BADTIMEOUT};
+    UA_ExtensionObject parts[4] = {0};
+    UA_ExtensionObject_setValueNoDelete(&parts[0], &change, &UA_TYPES[UA_TYPES_DATACHANGENOTIFICATION]);
+    UA_ExtensionObject_setValueNoDelete(&parts[1], &ending, &UA_TYPES[UA_TYPES_STATUSCHANGENOTIFICATION]);
+    parts[3] = parts[0];
+    Writer writer = {0};
+    put_publish(&writer, &(UA_PublishResponse){.notificationMessage = {.notificationData = parts, .notificationDataSize = 4}});
+
+    Reader reader = reader_of(&writer);
+    take_i64(&reader);                      // the subscription and the sequence number
+    assert_int_equal(take_i64(&reader), 0); // no keep-alive, and no more to come
+    assert_int_equal(take_u32(&reader), UA_STATUSCODE_BADTIMEOUT);
+    assert_memory_equal(take_string(&reader).data, "BadTimeout", 10);
+    assert_int_equal(take_u32(&reader), 2);
+    free(writer.data);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_time_falls_back_to_the_servers_and_then_to_ours),
+        cmocka_unit_test(only_the_severity_bits_judge_quality),
+        cmocka_unit_test(integers_are_numbers_up_to_two_to_the_53),
+        cmocka_unit_test(arrays_are_json_with_the_shortest_exact_numbers),
+        cmocka_unit_test(long_text_is_cut_between_characters),
+        cmocka_unit_test(a_publish_reply_joins_its_notifications_and_tells_of_a_status_change),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

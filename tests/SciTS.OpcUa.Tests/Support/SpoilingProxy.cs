@@ -1,0 +1,78 @@
+using System.Buffers.Binary;
+using System.Net;
+using System.Net.Sockets;
+
+namespace SciTS.OpcUa.Tests.Support;
+
+/// <summary>Passes an unsecured connection on, but turns chosen responses into failures. Their content is then lost.</summary>
+internal sealed class SpoilingProxy : IDisposable
+{
+    public const ushort Publish = 829;
+    public const ushort HistoryRead = 667;
+    public const uint BadTimeout = 0x800A_0000;
+
+    // A chunk has its kind, its size and four ids, then the response's type, time, handle and result.
+    private const int HeaderSize = 8;
+    private const int TypeOffset = 26;
+    private const int ResultOffset = 40;
+
+    private readonly TcpListener listener = new(IPAddress.Loopback, 0);
+    private (ushort Type, uint Result) spoiled;
+    private int remaining;
+
+    public SpoilingProxy(int serverPort)
+    {
+        listener.Start();
+        _ = Task.Run(async () =>
+        {
+            while (true)
+            {
+                _ = RelayAsync(await listener.AcceptTcpClientAsync(), serverPort);
+            }
+        });
+    }
+
+    public int Port => ((IPEndPoint)listener.LocalEndpoint).Port;
+
+    public bool IsDone => Volatile.Read(ref remaining) <= 0;
+
+    public void Spoil(ushort type, uint result, int times)
+    {
+        spoiled = (type, result);
+        Volatile.Write(ref remaining, times);
+    }
+
+    public void Dispose() => listener.Dispose();
+
+    private async Task RelayAsync(TcpClient client, int serverPort)
+    {
+        using (client)
+        using (var server = new TcpClient { NoDelay = true })
+        {
+            client.NoDelay = true;
+            await server.ConnectAsync(IPAddress.Loopback, serverPort);
+            await Task.WhenAny(
+                client.GetStream().CopyToAsync(server.GetStream()), EditAsync(server.GetStream(), client.GetStream()));
+        }
+    }
+
+    private async Task EditAsync(Stream from, Stream to)
+    {
+        for (bool startsMessage = true; ;)
+        {
+            byte[] chunk = new byte[HeaderSize];
+            await from.ReadExactlyAsync(chunk);
+            Array.Resize(ref chunk, BinaryPrimitives.ReadInt32LittleEndian(chunk.AsSpan(4)));
+            await from.ReadExactlyAsync(chunk.AsMemory(HeaderSize));
+            if (startsMessage && chunk is [(byte)'M', ..] && !IsDone
+                && BinaryPrimitives.ReadUInt16LittleEndian(chunk.AsSpan(TypeOffset)) == spoiled.Type)
+            {
+                Interlocked.Decrement(ref remaining);
+                BinaryPrimitives.WriteUInt32LittleEndian(chunk.AsSpan(ResultOffset), spoiled.Result);
+            }
+
+            startsMessage = chunk[3] == 'F';
+            await to.WriteAsync(chunk);
+        }
+    }
+}
