@@ -11,6 +11,13 @@ var scits = new RootCommand("Choose a time-series database by measuring it, then
     new QueryCommand(),
     new BrowseCommand(),
     new TrustCommand(),
+    new ImportCommand(),
+    new DemoCommand(),
+    new ModelCommand(),
 };
+foreach (Command verb in UpstreamCommands.For(args))
+{
+    scits.Add(verb);
+}
 
 return (int)await Shell.RunAsync(scits, args);

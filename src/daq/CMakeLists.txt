@@ -1,4 +1,4 @@
-foreach(part common receiver detector)
+foreach(part common receiver detector builder readout)
     if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
         add_subdirectory(${part})
     endif()

@@ -10,6 +10,9 @@ var benchmarks = new Dictionary<string, Func<Scoreboard, Task>>
     ["gateway-drain"] = GatewayBench.DrainAsync,
     ["gateway-peak"] = GatewayBench.PeakAsync,
     ["packets"] = PacketBench.RunAsync,
+    ["import"] = ImportBench.RunAsync,
+    ["builder"] = BuilderBench.RunAsync,
+    ["readout"] = ReadoutBench.RunAsync,
 };
 
 if (args.FirstOrDefault(name => !benchmarks.ContainsKey(name)) is string unknown)

@@ -1,0 +1,5 @@
+using System.CommandLine;
+
+namespace SciTS.Cli.Commands;
+
+internal sealed class ImportCommand() : Command("import", "Not built yet.");
