@@ -6,6 +6,7 @@
 #include <linux/in.h>
 #include <linux/ip.h>
 
+#define typeof __typeof__ /* libbpf uses the short name, which strict C17 lacks */
 #include <bpf/bpf_endian.h>
 #include <bpf/bpf_helpers.h>
 

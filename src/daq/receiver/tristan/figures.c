@@ -31,18 +31,18 @@ const FigureName FIGURE_NAMES[FIGURE_COUNT] = {
     [SKIPPED_BAD_CHANNEL] = {"Skipped/BadChannel", "skipped_bad_channel", &UNIT_EVENTS},
     [SKIPPED_BAD_CLASS] = {"Skipped/BadClass", "skipped_bad_class", &UNIT_EVENTS},
     [SKIPPED_BAD_ENERGY] = {"Skipped/BadEnergy", "skipped_bad_energy", &UNIT_EVENTS},
-    [BIN_OVERFLOWS] = {"BinOverflows", "bin_overflows"},
+    [BIN_OVERFLOWS] = {"BinOverflows", "bin_overflows", NULL},
 
-    [SEQUENCE_GAPS] = {"Sequence/Gaps", "sequence_gaps"},
+    [SEQUENCE_GAPS] = {"Sequence/Gaps", "sequence_gaps", NULL},
     [SEQUENCE_MISSING_EVENTS] = {"Sequence/MissingEvents", "sequence_missing_events", &UNIT_EVENTS},
     [SEQUENCE_OUT_OF_ORDER] = {"Sequence/OutOfOrder", "sequence_out_of_order", &UNIT_PACKETS},
-    [SENDERS] = {"Senders", "senders"},
+    [SENDERS] = {"Senders", "senders", NULL},
 
-    [FOREIGN_PACKETS] = {"Diagnostics/ForeignPackets", .unit = &UNIT_PACKETS},
-    [INVALID_DESCRIPTORS] = {"Diagnostics/InvalidDescriptors"},
-    [FILL_RING_EMPTY] = {"Diagnostics/FillRingEmpty"},
-    [BATCHES] = {"Diagnostics/Batches"},
-    [EMPTY_POLLS] = {"Diagnostics/EmptyPolls"},
+    [FOREIGN_PACKETS] = {"Diagnostics/ForeignPackets", NULL, &UNIT_PACKETS},
+    [INVALID_DESCRIPTORS] = {"Diagnostics/InvalidDescriptors", NULL, NULL},
+    [FILL_RING_EMPTY] = {"Diagnostics/FillRingEmpty", NULL, NULL},
+    [BATCHES] = {"Diagnostics/Batches", NULL, NULL},
+    [EMPTY_POLLS] = {"Diagnostics/EmptyPolls", NULL, NULL},
 };
 
 void figures_add(Figures *total, const Figures *queue)

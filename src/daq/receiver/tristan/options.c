@@ -79,7 +79,7 @@ static bool read_arguments(Options *options, int argc, char **argv, Problem *pro
         {"-D, --latency", "print latencies at the end", .flag = &options->latency},
         {"-l, --dump-latency", "write them to latency-stats.csv", .flag = &options->dump_latency},
         {.help = "Tuning"},
-        {"-b, --batch N", "packets taken at once (64)", .number = &options->batch, .min = 1, .max = 4096},
+        {"-b, --batch N", "packets taken at once (64)", .number = &options->batch, .min = 1, .max = 1024},
         {"--ring-size N", "packets that can wait for each worker (4096)", .number = &options->ring_size, .min = 64,
          .max = 1 << 20},
         {"-w, --need-wakeup", "let the driver sleep when it has no frames to fill", .flag = &options->need_wakeup},

@@ -10,9 +10,9 @@
 
 /* The positions count bytes since the start. */
 typedef struct {
+    alignas(64) _Atomic uint64_t put;
     uint8_t *memory;
     size_t capacity;
-    alignas(64) _Atomic uint64_t put;
     alignas(64) _Atomic uint64_t taken;
     _Atomic uint64_t saved, unwritten; /* what became of the bytes taken */
 } RawBuffer;

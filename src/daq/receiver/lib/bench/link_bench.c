@@ -34,12 +34,11 @@ typedef struct {
 /* Reads each cache line of each payload, which is the least that a real consumer does. */
 static void consume(void *context, unsigned worker, const ScitsRxPayload *payloads, size_t count)
 {
-    static _Thread_local volatile uint64_t kept;
     uint64_t sum = 0;
     for (size_t i = 0; i < count; i++)
         for (uint32_t at = 0; at < payloads[i].size; at += 64)
             sum += payloads[i].data[at];
-    kept += sum;
+    __asm__ volatile("" : : "r"(sum)); /* or the compiler drops the reads */
 }
 
 static bool note_clock(void *context, unsigned worker)

@@ -128,7 +128,7 @@ ScitsRxStatus rig_try_with(Rig *rig, uint64_t capabilities)
 {
     struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
     struct __user_cap_data_struct all[2], fewer[2];
-    struct rlimit before;
+    struct rlimit before = {0};
     require(syscall(SYS_capget, &header, all) == 0 && getrlimit(RLIMIT_MEMLOCK, &before) == 0, "capget");
     memcpy(fewer, all, sizeof all);
     fewer[0].effective = (uint32_t)capabilities;
