@@ -35,7 +35,7 @@ install_package() (
     flock 7
     say "installing $2 with apt-get"
     # One unreachable source need not stop the install, which reports its own failure.
-    "${sudo[@]}" apt-get update >"$CACHE/apt.log" 2>&1 || true
+    [[ $(find "$CACHE" -maxdepth 1 -name apt.log -mmin -10) ]] || "${sudo[@]}" apt-get update >"$CACHE/apt.log" 2>&1 || true
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -o DPkg::Lock::Timeout=300 "$2" >>"$CACHE/apt.log" 2>&1 ||
         die "could not install $2:"$'\n'"$(tail -n 20 "$CACHE/apt.log")"
 )

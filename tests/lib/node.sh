@@ -1,10 +1,13 @@
 # shellcheck shell=bash
-# The node-opcua server, which the tests run as a peer that we did not write.
+# The folders that hold TypeScript, or JavaScript that it checks.
 
-NODE_SERVER=tests/SciTS.OpcUa.Tests/node-server
+node_folders() { git ls-files -- '*/package.json' | xargs dirname; }
 
-install_node_server() {
+install_node_packages() {
+    local folder
     need npm npm
-    [[ $NODE_SERVER/node_modules/.package-lock.json -nt $NODE_SERVER/package-lock.json ]] ||
-        npm ci --prefix "$NODE_SERVER" --ignore-scripts --no-audit --no-fund
+    for folder in $(node_folders); do
+        [[ $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]] ||
+            npm ci --prefix "$folder" --ignore-scripts --no-audit --no-fund || return
+    done
 }
