@@ -1,4 +1,6 @@
-.PHONY: bench test lint
+.PHONY: bench install lint native test
+
+PREFIX ?= /usr/local
 
 test:
 	@tests/run
@@ -12,3 +14,7 @@ bench:
 
 native:
 	@deploy/native
+
+# Not every shell expands the tilde in PREFIX=~/.local.
+install:
+	@deploy/install "$(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(subst ~/,$(HOME)/,$(PREFIX)),$(PREFIX))"

@@ -12,8 +12,11 @@ endif()
 
 execute_process(COMMAND "${PROJECT_SOURCE_DIR}/deploy/native" --open62541
     OUTPUT_VARIABLE prefix OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-file(COPY "${prefix}/lib" DESTINATION "${SCITS_OUTPUT}")
+# A folder of our own, so that an installed copy never stands in for another program's.
+set(private_libraries "${SCITS_OUTPUT}/lib/scits")
+file(COPY "${prefix}/lib/" DESTINATION "${private_libraries}")
+install(DIRECTORY "${private_libraries}" DESTINATION lib)
 target_include_directories(open62541::open62541 INTERFACE "${prefix}/include")
-target_link_libraries(open62541::open62541 INTERFACE "${SCITS_OUTPUT}/lib/libopen62541.so.1.4")
+target_link_libraries(open62541::open62541 INTERFACE "${private_libraries}/libopen62541.so.1.4")
 # The loader uses an RPATH, but not the newer RUNPATH, for the mbedTLS that open62541 needs in turn.
-target_link_options(open62541::open62541 INTERFACE LINKER:--disable-new-dtags "LINKER:-rpath-link,${SCITS_OUTPUT}/lib")
+target_link_options(open62541::open62541 INTERFACE LINKER:--disable-new-dtags "LINKER:-rpath-link,${private_libraries}")

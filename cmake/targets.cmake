@@ -11,13 +11,16 @@ function(scits_library name)
     target_link_libraries(${name} PUBLIC ${arg_LIBRARIES})
 endfunction()
 
-# A program in bin/. It finds its libraries in ../lib, so the two folders can be moved together.
+# A program in bin/. It finds its libraries in ../lib/scits, so the two folders can be moved together.
 function(scits_program name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
     add_executable(${name} ${arg_SOURCES})
     target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
     set_target_properties(${name} PROPERTIES
-        RUNTIME_OUTPUT_DIRECTORY "${SCITS_OUTPUT}/bin" BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/../lib")
+        RUNTIME_OUTPUT_DIRECTORY "${SCITS_OUTPUT}/bin" BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/../lib/scits")
+    if(NOT name MATCHES "bench|example")
+        install(TARGETS ${name} DESTINATION bin)
+    endif()
 endfunction()
 
 # A cmocka program that ctest runs. It gets the programs' folder in $SCITS_BIN; NEEDS names those that it starts.

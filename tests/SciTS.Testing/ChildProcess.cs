@@ -71,9 +71,9 @@ public sealed class ChildProcess : IDisposable
         string Explain() => $"The program never said '{text}':\n{Output}{Errors}";
     }
 
-    public async Task<Finished> FinishAsync()
+    public async Task<Finished> FinishAsync(TimeSpan? patience = null)
     {
-        await process.WaitForExitAsync().WaitAsync(Patience);
+        await process.WaitForExitAsync().WaitAsync(patience ?? Patience);
         return new Finished(process.ExitCode, Output, Errors);
     }
 

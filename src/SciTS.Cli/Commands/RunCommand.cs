@@ -10,7 +10,7 @@ namespace SciTS.Cli.Commands;
 
 internal sealed class RunCommand : Command
 {
-    private readonly Argument<string> workload = new("WORKLOAD") { Description = "A workload's XML file, or a .config of the original SciTS." };
+    private readonly Argument<string> workload = new("WORKLOAD") { Description = "An XML file, a shipped workload's name, or a .config of the original SciTS." };
     private readonly Option<string[]> databases = DatabaseList.NewOption();
     private readonly Option<string[]> overrides = new("--set") { HelpName = "NAME=VALUE", Description = "Replaces an attribute wherever it applies." };
     private readonly Option<string> folder = new("--out") { HelpName = "DIR", Description = "Where the results go. [default: results/NAME-TIME]" };
@@ -37,7 +37,7 @@ internal sealed class RunCommand : Command
 
     private async Task<ExitCode> RunAsync(ParseResult parsed, CancellationToken cancel)
     {
-        string path = parsed.GetRequiredValue(workload);
+        string path = ShippedFiles.Resolve(parsed.GetRequiredValue(workload));
         string[] urls = parsed.GetValue(databases) ?? [];
         WorkloadFile file = WorkloadReader.Read(path, parsed.GetValue(overrides) ?? [], urls is [] ? DatabaseList.Check : null);
         using DatabaseList targets = urls is [] ? new(file.Databases, Path.GetDirectoryName(Path.GetFullPath(path))) : new(urls);

@@ -18,6 +18,8 @@ add_library(scits_rx STATIC
 target_include_directories(scits_rx PUBLIC include)
 target_link_libraries(scits_rx PRIVATE PkgConfig::rx_needs Threads::Threads)
 set_target_properties(scits_rx PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${SCITS_OUTPUT}/lib")
+install(TARGETS scits_rx DESTINATION lib)
+install(DIRECTORY include/scits DESTINATION include)
 
 scits_program(scits-rx-example SOURCES example.c LIBRARIES scits_rx)
 

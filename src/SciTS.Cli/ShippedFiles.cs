@@ -1,0 +1,39 @@
+using SciTS.Common.Text;
+
+namespace SciTS.Cli;
+
+/// <summary>The workloads and the gateway config that lie beside the tool, by names such as quickstart or thesis/q1.</summary>
+internal static class ShippedFiles
+{
+    private static readonly string Workloads = Path.Combine(AppContext.BaseDirectory, "workloads");
+
+    public static string Schema => Path.Combine(Workloads, "workload.xsd");
+
+    public static SortedDictionary<string, string> ByName()
+    {
+        var files = new SortedDictionary<string, string>(StringComparer.OrdinalIgnoreCase)
+        {
+            ["gateway"] = Path.Combine(AppContext.BaseDirectory, "gateway.xml"),
+        };
+        foreach (string path in Directory.EnumerateFiles(Workloads, "*.xml", SearchOption.AllDirectories))
+        {
+            files[Path.ChangeExtension(Path.GetRelativePath(Workloads, path), null).Replace('\\', '/')] = path;
+        }
+
+        return files;
+    }
+
+    /// <summary>The user's own file wins. A name with an extension is never a shipped one.</summary>
+    public static string Resolve(string nameOrPath)
+    {
+        if (File.Exists(nameOrPath) || Path.HasExtension(nameOrPath) || Path.IsPathRooted(nameOrPath))
+        {
+            return nameOrPath;
+        }
+
+        SortedDictionary<string, string> files = ByName();
+        files.Remove("gateway");
+        return files.GetValueOrDefault(nameOrPath)
+            ?? throw new BadInputException($"{nameOrPath} is neither a file nor a shipped workload. {Spelling.Suggest(nameOrPath, files.Keys)}");
+    }
+}
