@@ -27,6 +27,7 @@ public sealed class GatewayHost
         (this.config, this.log, this.spool, this.writer, this.intake) = (config, log, spool, writer, intake);
         sources = [.. config.Sources.Select(source => (source, new SourceStatus(source.Name, log)))];
         sinks = [.. config.Databases.Select(database => new Sink(database, spool, intake.Catalog, log))];
+        intake.RestoreAlarms(sources.Select(each => each.Status));
     }
 
     /// <param name="forget">Databases that have left the config, and whose waiting rows may be given up.</param>
@@ -81,7 +82,8 @@ public sealed class GatewayHost
         config.Name,
         new SpoolHealth(intake.Problem, writer.Bytes, writer.Capacity),
         [.. sources.Select(each => SourceHealth.Of(each.Source, each.Status))],
-        [.. sinks.Select(sink => sink.Health())]);
+        [.. sinks.Select(sink => sink.Health())],
+        intake.WithAlarms(board => board.Count));
 
     private void SayFarewell()
     {

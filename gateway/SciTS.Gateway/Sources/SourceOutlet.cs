@@ -1,3 +1,4 @@
+using SciTS.Gateway.Alarms;
 using SciTS.Gateway.Spool;
 
 namespace SciTS.Gateway.Sources;
@@ -11,6 +12,16 @@ internal sealed class SourceOutlet(Intake intake, SourceStatus status, long ownS
     public long? HeardUntil => intake.HeardUntil(status.Name);
 
     public string? Announce(SensorInfo sensor) => intake.Catalog.Announce(sensor);
+
+    public void Watch(SensorInfo sensor, Limits limits)
+    {
+        // Its events need a name in the catalog. One that is there already keeps the unit that its server gave.
+        if ((intake.Catalog.Find(sensor.Id) is SensorInfo known && (known.Name, known.Source) == (sensor.Name, sensor.Source))
+            || Announce(sensor) is null)
+        {
+            intake.Watch(sensor, limits, status);
+        }
+    }
 
     public long? LastTimeOf(long sensor) => intake.LastTimeOf(sensor);
 

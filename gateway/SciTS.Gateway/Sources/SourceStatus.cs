@@ -35,6 +35,9 @@ public sealed class SourceStatus(string name, GatewayLog log)
     /// <summary>Why the source is down; null while it is up.</summary>
     public string? Problem { get; private set; } = "It has not connected yet.";
 
+    /// <summary>Rises with each failure, so that even one too short to be seen in <see cref="Problem"/> shows.</summary>
+    public int Outages { get; private set; }
+
     /// <summary>Sensors that are being read.</summary>
     public int Sensors { get; set; }
 
@@ -57,6 +60,7 @@ public sealed class SourceStatus(string name, GatewayLog log)
     public void Down(string problem)
     {
         Problem = problem;
+        Outages++;
         log.Error(name, problem);
     }
 

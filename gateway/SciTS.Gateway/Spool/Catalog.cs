@@ -24,6 +24,14 @@ internal sealed class Catalog
         }
     }
 
+    public SensorInfo? Find(long id)
+    {
+        lock (changes)
+        {
+            return byId.GetValueOrDefault(id);
+        }
+    }
+
     /// <returns>Null, or why the sensor cannot be told from one that this run has announced.</returns>
     public string? Announce(SensorInfo sensor)
     {

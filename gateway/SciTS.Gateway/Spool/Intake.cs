@@ -1,10 +1,11 @@
 using System.Diagnostics;
 using System.Globalization;
+using SciTS.Gateway.Alarms;
 using SciTS.Gateway.Sources;
 
 namespace SciTS.Gateway.Spool;
 
-/// <summary>Gathers what all sources publish, leaves out repeats, and commits it to the spool in groups.</summary>
+/// <summary>Gathers what all sources publish, leaves out repeats, adds alarms, and commits it to the spool in groups.</summary>
 internal sealed class Intake : IDisposable
 {
     /// <summary>In memory and not yet spooled. Past this, sources wait.</summary>
@@ -18,6 +19,7 @@ internal sealed class Intake : IDisposable
     private readonly SpoolWriter writer;
     private readonly GatewayLog log;
     private readonly LastSeen lastSeen;
+    private readonly AlarmBoard alarms;
     private readonly Dictionary<string, long> heardUntil;
     private readonly Rows arriving = new();
     private readonly HashSet<string> heardFrom = [];
@@ -33,6 +35,7 @@ internal sealed class Intake : IDisposable
         (List<SensorInfo> sensors, heardUntil, lastSeen) = writer.Restore();
         Catalog = new Catalog(sensors);
         spooledRevision = Catalog.Revision;
+        alarms = new AlarmBoard(Add, log);
     }
 
     public Catalog Catalog { get; }
@@ -56,6 +59,34 @@ internal sealed class Intake : IDisposable
         }
     }
 
+    /// <summary>Lends the board, which must not be kept.</summary>
+    public T WithAlarms<T>(Func<AlarmBoard, T> read)
+    {
+        lock (arriving)
+        {
+            return read(alarms);
+        }
+    }
+
+    public void Watch(SensorInfo sensor, Limits limits, SourceStatus source)
+    {
+        lock (arriving)
+        {
+            alarms.Watch(sensor, limits, source);
+        }
+    }
+
+    /// <summary>Takes over the last run's alarms. Call it before the sources start.</summary>
+    public void RestoreAlarms(IEnumerable<SourceStatus> sources)
+    {
+        Dictionary<string, SourceStatus> byName = sources.ToDictionary(source => source.Name);
+        foreach (Alarm alarm in writer.RestoreAlarms())
+        {
+            SensorInfo sensor = Catalog.Find(alarm.Sensor) ?? new SensorInfo(alarm.Sensor, $"{alarm.Sensor}", Source: "");
+            alarms.Restore(alarm, sensor, byName.GetValueOrDefault(sensor.Source));
+        }
+    }
+
     public async ValueTask PublishAsync(SourceStatus source, SampleBatch samples, IReadOnlyList<SensorEvent> events, long? heard)
     {
         while (Volatile.Read(ref bytesArriving) + Volatile.Read(ref bytesInCommit) > MostBytesHeld)
@@ -67,6 +98,7 @@ internal sealed class Intake : IDisposable
         {
             int before = arriving.Samples.Count + arriving.Events.Count;
             Take(samples, source);
+            alarms.Observe(events, samples);
             foreach (SensorEvent row in events)
             {
                 Take(row, source);
@@ -133,7 +165,10 @@ internal sealed class Intake : IDisposable
         ReadOnlySpan<double> values = samples.Values;
         for (int i = 0; i < times.Length; i++)
         {
-            switch (lastSeen.Observe(times[i], sensors[i], values[i]))
+            Novelty novelty = lastSeen.Observe(times[i], sensors[i], values[i]);
+            // Repeats too: one shows that a constant sensor is back after an outage, and the limits may have changed.
+            alarms.Observe(sensors[i], novelty is Novelty.Repeat or Novelty.Conflict ? null : times[i], values[i]);
+            switch (novelty)
             {
                 case Novelty.Repeat:
                     source.Count(SourceCounter.Repeats);
@@ -159,6 +194,11 @@ internal sealed class Intake : IDisposable
             return;
         }
 
+        Add(row);
+    }
+
+    private void Add(SensorEvent row)
+    {
         arriving.Events.Add(row);
         bytesArriving += EventBytes + (row.Text.Length * sizeof(char));
     }
@@ -167,6 +207,7 @@ internal sealed class Intake : IDisposable
     {
         lock (arriving)
         {
+            alarms.Review();
             arriving.MoveTo(commit.Rows);
             bytesInCommit += bytesArriving;
             bytesArriving = 0;

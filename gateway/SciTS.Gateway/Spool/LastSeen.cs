@@ -1,5 +1,6 @@
 using System.IO.Hashing;
 using System.Runtime.InteropServices;
+using SciTS.Gateway.Alarms;
 
 namespace SciTS.Gateway.Spool;
 
@@ -42,8 +43,8 @@ internal sealed class LastSeen
 
     public Novelty Observe(SensorEvent row)
     {
-        // A gap is the gateway's remark, not something that the sensor sent.
-        if (row.Kind == EventKinds.Gap)
+        // These are the gateway's remarks, not something that the sensor sent.
+        if (row.Kind is EventKinds.Gap or AlarmKinds.Alarm or AlarmKinds.Clear)
         {
             return Novelty.New;
         }

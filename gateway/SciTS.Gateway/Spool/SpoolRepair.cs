@@ -20,7 +20,7 @@ internal static class SpoolRepair
             Copy(source, target, "streams", "stream, head, 0");
             batches = Copy(source, target, "batches", "*");
             bool hasLedger = Copy(source, target, "cursors", "*") > 0;
-            Array.ForEach(["sensors", "sources", "checkpoint"], table => Copy(source, target, table, "*"));
+            Array.ForEach(["sensors", "sources", "checkpoint", "alarms"], table => Copy(source, target, table, "*"));
             unaccounted = hasLedger ? Cursors.WriteOffMissingRows(target) : -1;
             foreach (string database in databases)
             {

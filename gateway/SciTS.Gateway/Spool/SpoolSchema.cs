@@ -61,6 +61,7 @@ internal static class SpoolSchema
                 db.Run($"BEGIN; {Tables} PRAGMA user_version = {Format}; COMMIT;");
             }
 
+            db.Run(StandingAlarms.Table);
             return db;
         }
         catch

@@ -1,6 +1,7 @@
 using System.IO.Hashing;
 using Microsoft.Data.Sqlite;
 using SciTS.Common.Text;
+using SciTS.Gateway.Alarms;
 
 namespace SciTS.Gateway.Spool;
 
@@ -32,6 +33,8 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes, GatewayLog log)
         return (sensors, db.Rows("SELECT name, heard_until FROM sources").ToDictionary(row => row.GetString(0), row => row.GetInt64(1)), RestoreLastSeen(db));
     });
 
+    public List<Alarm> RestoreAlarms() => file.Transact(StandingAlarms.Read);
+
     public void Write(Commit commit)
     {
         long evicted = file.Transact(db =>
@@ -41,6 +44,7 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes, GatewayLog log)
             db.RunEach("INSERT OR REPLACE INTO sensors VALUES ($1, $2, $3, $4, $5)", commit.Sensors.Select(s => new object[] { s.Id, s.Name, s.Source, s.Node, s.Unit }));
             db.RunEach("INSERT OR REPLACE INTO sources VALUES ($1, $2)", commit.HeardUntil.Select(source => new object[] { source.Key, source.Value }));
             batches.Append(db, commit.Rows, epoch);
+            StandingAlarms.Update(db, commit.Rows.Events);
             if (commit.HasCheckpoint)
             {
                 SaveCheckpoint(db, commit.Checkpoint);

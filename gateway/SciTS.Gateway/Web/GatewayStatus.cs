@@ -5,15 +5,23 @@ using SciTS.Gateway.Spool;
 namespace SciTS.Gateway.Web;
 
 /// <summary>The gateway at one moment, as /healthz shows it. A <c>Problem</c> is null while all is well.</summary>
-public sealed record GatewayStatus(string Name, SpoolHealth Spool, IReadOnlyList<SourceHealth> Sources, IReadOnlyList<DatabaseHealth> Databases)
+/// <param name="ActiveAlarms">They are about the experiment, so the gateway is healthy in spite of them.</param>
+public sealed record GatewayStatus(
+    string Name, SpoolHealth Spool, IReadOnlyList<SourceHealth> Sources, IReadOnlyList<DatabaseHealth> Databases, int ActiveAlarms)
 {
     public bool Healthy => Spool.Problem is null && Sources.All(source => source.Problem is null) && Databases.All(database => database.Problem is null);
 
     /// <summary>Every number in it, for /metrics and for the gateway's own sensors.</summary>
-    internal IEnumerable<Figure> Figures() => Spool.Figures().Concat(Sources.SelectMany(s => s.Figures())).Concat(Databases.SelectMany(d => d.Figures()));
+    internal IEnumerable<Figure> Figures() =>
+    [
+        .. Spool.Figures(),
+        .. Sources.SelectMany(source => source.Figures()),
+        .. Databases.SelectMany(database => database.Figures()),
+        new("alarms", null, "active", ActiveAlarms),
+    ];
 }
 
-/// <param name="Scope">spool, source or database.</param>
+/// <param name="Scope">spool, source, database or alarms.</param>
 /// <param name="Owner">Which source or database.</param>
 /// <param name="Reason">Why rows were dropped.</param>
 internal sealed record Figure(string Scope, string? Owner, string Name, double Value, bool IsCounter = false, string? Reason = null)

@@ -1,4 +1,5 @@
 using SciTS.Common.Xml;
+using SciTS.Gateway.Alarms;
 
 namespace SciTS.Gateway.Sources.OpcUa;
 
@@ -37,6 +38,12 @@ internal sealed class OpcUaSource(SourceSettings settings) : ISource
 
     public async Task RunAsync(ISourceOutlet outlet, CancellationToken stop)
     {
+        // These are watched even if the server never answers, or lacks them.
+        foreach (ListedSensor sensor in settings.Sensors.Where(sensor => sensor.Alarms != Limits.None))
+        {
+            outlet.Watch(sensor.InfoIn(Name, serversUnit: ""), sensor.Alarms);
+        }
+
         var connector = new Connector(settings.Server, outlet.Status.Warn);
         var backoff = new Backoff();
         for (bool connectedBefore = false; !stop.IsCancellationRequested; await backoff.WaitAsync(stop))

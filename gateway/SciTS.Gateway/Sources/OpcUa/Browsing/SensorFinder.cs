@@ -46,8 +46,8 @@ internal sealed class SensorFinder(Session session, SourceSettings settings)
                 ListedSensor sensor = some[i];
                 if (nodes[i] is string node && !Status.MeansNoSuchNode(access[i].Status))
                 {
-                    var info = new SensorInfo(sensor.Id, sensor.Name, settings.Name, $"{sensor.Node}", sensor.Unit ?? units[i]);
-                    found.Add(new Sensor(info, node, sensor.Sampling, KeepsHistory(access[i])));
+                    SensorInfo info = sensor.InfoIn(settings.Name, units[i]);
+                    found.Add(new Sensor(info, node, sensor.Sampling, sensor.Alarms, KeepsHistory(access[i])));
                     continue;
                 }
 
@@ -83,7 +83,7 @@ internal sealed class SensorFinder(Session session, SourceSettings settings)
             NodeAddress address = namespaces.AddressOf(variable.Node);
             string name = SensorNames.Distinct(names[i], address, shared.Contains(names[i]));
             var info = new SensorInfo(SensorInfo.IdOf(name), name, settings.Name, $"{address}", rule.Unit ?? units[i]);
-            return new Sensor(info, variable.Node, rule.Sampling, KeepsHistory(access[i]));
+            return new Sensor(info, variable.Node, rule.Sampling, rule.Alarms, KeepsHistory(access[i]));
         })];
     }
 

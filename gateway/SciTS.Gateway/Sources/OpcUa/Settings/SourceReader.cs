@@ -1,5 +1,6 @@
 using SciTS.Common.Text;
 using SciTS.Common.Xml;
+using SciTS.Gateway.Alarms;
 using SciTS.Gateway.Config;
 
 namespace SciTS.Gateway.Sources.OpcUa;
@@ -141,7 +142,8 @@ internal static class SourceReader
                 name,
                 element.Required("Node", NodeAddress.Parse, AnyNode),
                 element.Optional<string?>("Unit", text => text, null),
-                ReadSampling(element, defaults, mode));
+                ReadSampling(element, defaults, mode),
+                Limits.Read(element));
             sensors.Add(sensor);
             if (element.IsSound && !lineByName.TryAdd(name, element.Line))
             {
@@ -166,6 +168,7 @@ internal static class SourceReader
             ReadSampling(element, defaults, mode),
             new BrowseLimits(
                 element.Optional("MaxDepth", Parse.Count(1, BrowseLimits.Deepest), usual.MaxDepth),
-                element.Optional("MaxSensors", Parse.Count(1, BrowseLimits.Most), usual.MaxSensors)));
+                element.Optional("MaxSensors", Parse.Count(1, BrowseLimits.Most), usual.MaxSensors)),
+            Limits.Read(element));
     }
 }

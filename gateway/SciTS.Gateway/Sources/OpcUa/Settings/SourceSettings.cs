@@ -1,3 +1,5 @@
+using SciTS.Gateway.Alarms;
+
 namespace SciTS.Gateway.Sources.OpcUa;
 
 internal enum ReadMode
@@ -28,9 +30,12 @@ internal sealed record Sampling(long Interval, Deadband? Deadband, int? QueueSiz
 internal readonly record struct Deadband(double Size, bool IsPercent);
 
 /// <param name="Unit">Null asks the server.</param>
-internal sealed record ListedSensor(long Id, string Name, NodeAddress Node, string? Unit, Sampling Sampling);
+internal sealed record ListedSensor(long Id, string Name, NodeAddress Node, string? Unit, Sampling Sampling, Limits Alarms)
+{
+    public SensorInfo InfoIn(string source, string serversUnit) => new(Id, Name, source, $"{Node}", Unit ?? serversUnit);
+}
 
-internal sealed record BrowseRule(PathPattern Path, string Prefix, string? Unit, Sampling Sampling, BrowseLimits Limits);
+internal sealed record BrowseRule(PathPattern Path, string Prefix, string? Unit, Sampling Sampling, BrowseLimits Limits, Limits Alarms);
 
 public sealed record BrowseLimits(int MaxDepth = 20, int MaxSensors = 100_000)
 {

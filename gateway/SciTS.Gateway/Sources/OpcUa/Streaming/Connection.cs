@@ -85,7 +85,11 @@ internal sealed class Connection : IDisposable
     private bool Announce(Sensor sensor)
     {
         string? objection = outlet.Announce(sensor.Info);
-        if (objection is not null)
+        if (objection is null)
+        {
+            outlet.Watch(sensor.Info, sensor.Alarms);
+        }
+        else
         {
             collisions.Add(new Failure(sensor.Info.Name, objection));
         }

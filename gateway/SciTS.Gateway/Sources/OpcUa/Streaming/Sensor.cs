@@ -1,7 +1,9 @@
+using SciTS.Gateway.Alarms;
+
 namespace SciTS.Gateway.Sources.OpcUa;
 
 /// <summary>A variable of the server, for the length of one connection.</summary>
-internal sealed class Sensor(SensorInfo info, string node, Sampling sampling, bool keepsHistory)
+internal sealed class Sensor(SensorInfo info, string node, Sampling sampling, Limits alarms, bool keepsHistory)
 {
     public const long Never = -1;
 
@@ -13,6 +15,8 @@ internal sealed class Sensor(SensorInfo info, string node, Sampling sampling, bo
     public string Node => node;
 
     public Sampling Sampling { get; set; } = sampling;
+
+    public Limits Alarms => alarms;
 
     public bool KeepsHistory => keepsHistory;
 
