@@ -1,0 +1,58 @@
+/* What connected nodes send each other. */
+#pragma once
+
+#include "config.h"
+#include "fragment.h"
+
+/* Receive buffers beyond the credits, so that a status gets through while the builder holds every bulk. */
+#define SPARE_RECEIVES 2
+
+typedef enum {
+    JOINING,  /* lacks a connection */
+    READY,    /* waits until the others have theirs */
+    RUNNING,  /* generates and builds events */
+    STOPPING, /* agrees on the last event, and works up to it */
+    DONE,     /* has said its last word */
+} Phase;
+
+/* Followed by the fragments of a bulk. */
+typedef struct {
+    uint32_t events; /* 0 makes the message a Status */
+    uint32_t phase;
+    uint64_t built_rounds; /* gives credits back, and confirms that those events have been handed on */
+} Header;
+
+/* What the sender knows of a node. */
+typedef struct {
+    uint64_t built_rounds, dead;
+} Standing;
+
+typedef struct {
+    Header header;
+    uint64_t end; /* the number of events at which the sender would stop */
+    Standing nodes[];
+} Status;
+
+static inline size_t status_size(unsigned nodes)
+{
+    return sizeof(Status) + nodes * sizeof(Standing);
+}
+
+/* Room for any message, in whole cache lines. */
+static inline size_t buffer_size(const Config *config)
+{
+    size_t bulk = sizeof(Header) + config->schedule.bulk_events * fragment_size(config->max_payload);
+    return roundup(MAX(bulk, status_size(config->schedule.nodes)), 64);
+}
+
+/* For each node, a bulk for every credit and a status. */
+static inline size_t send_buffers(const Config *config)
+{
+    return (size_t)config->schedule.nodes * (config->credits + 1);
+}
+
+static inline size_t region_size(const Config *config)
+{
+    size_t receive_buffers = (size_t)(config->schedule.nodes - 1) * (config->credits + SPARE_RECEIVES);
+    return (send_buffers(config) + receive_buffers) * buffer_size(config);
+}
