@@ -1,5 +1,6 @@
 #include "loops.h"
 
+#include <err.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
@@ -37,15 +38,18 @@ Served serve(const BufferSettings *settings, Endpoint *endpoint, Monitor *monito
 
 bool follow_plan(Requester *requester, const Plan *plan, Endpoint *endpoint, int stop)
 {
+    const RequesterFigures *figures = &requester->figures;
     requester_begin(requester, plan, endpoint_socket_room(endpoint));
     for (int64_t rest = 0; requester->phase < PHASE_DONE && endpoint_wait(endpoint, stop, rest);) {
         const int64_t now = monotonic_ns();
+        const bool all_were_right = figures->wrong_answers == 0;
         for (const Message *message; (message = endpoint_next(endpoint)) != NULL;)
             requester_take(requester, message, now);
+        if (all_were_right && figures->wrong_answers)
+            warnx("event %" PRIu64 " came with wrong bytes; any others are only counted", requester->first_wrong_id);
         rest = requester_send(requester, now, endpoint_outbox(endpoint));
         endpoint_flush(endpoint);
     }
-    const RequesterFigures *figures = &requester->figures;
     if (requester->phase == PHASE_FAILED)
         return false;
     if (figures->wrong_answers)

@@ -29,6 +29,7 @@ static int run_requester(const Options *options, int stop)
 {
     Requester requester = {0};
     Endpoint *endpoint = endpoint_connect(options->host, (int)options->port);
+    warnx("requesting %g%% of the events from %s, UDP port %" PRId64, options->plan.percent, options->host, options->port);
     const bool good = follow_plan(&requester, &options->plan, endpoint, stop);
     endpoint_close(endpoint);
 

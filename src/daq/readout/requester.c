@@ -1,5 +1,6 @@
 #include "requester.h"
 
+#include <math.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -10,14 +11,16 @@
 
 void requester_begin(Requester *requester, const Plan *plan, size_t socket_room)
 {
-    *requester = (Requester){.plan = *plan, .socket_room = socket_room, .serial = requester->serial};
+    *requester = (Requester){.plan = *plan,
+                             .socket_room = socket_room,
+                             .share = (uint64_t)lround(plan->percent / 100 * MILLION),
+                             .serial = requester->serial};
 }
 
 /* Spreads the requested events evenly, so that any hundred in a row hold exactly a whole percentage. */
 static bool is_wanted(const Requester *requester, uint64_t id)
 {
-    const uint64_t share = (uint64_t)(requester->plan.percent * (MILLION / 100.0));
-    return id % MILLION * share % MILLION + share >= MILLION;
+    return id % MILLION * requester->share % MILLION + requester->share >= MILLION;
 }
 
 static Request request_for(const Requester *requester, uint64_t id, uint32_t link)
@@ -223,7 +226,8 @@ static void take_part(Requester *requester, Call *call, const Message *message)
 {
     const Bundle bundle = bundle_for(requester, call->request);
     if (!bundle_has_part(&bundle, message)) {
-        requester->figures.wrong_answers++;
+        if (requester->figures.wrong_answers++ == 0)
+            requester->first_wrong_id = bundle.id;
         call->type = 0;
         return;
     }

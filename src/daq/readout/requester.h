@@ -43,9 +43,11 @@ typedef enum { PHASE_ATTACHING, PHASE_WORKING, PHASE_REFILLING, PHASE_DONE, PHAS
 typedef struct {
     Plan plan;
     size_t socket_room;
+    uint64_t share; /* events to request, of a million */
     Phase phase;
     Problem problem; /* once it has failed */
     RequesterFigures figures;
+    uint64_t first_wrong_id;
     bool timing;
     int64_t started;
 

@@ -3,14 +3,13 @@
 #include <err.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "folder.h"
 #include "loops.h"
 #include "page.h"
 
@@ -18,7 +17,8 @@
 #define POINTS_FILE "sweep.csv"
 #define PAGE_FILE "report.html"
 
-static const char *const FIGURE_FILES[] = {[2] = "figure2.csv", "figure3.csv", "figure4.csv"};
+/* A figure's number is its place. */
+static const char *const FILES[] = {POINTS_FILE, PAGE_FILE, "figure2.csv", "figure3.csv", "figure4.csv"};
 
 /* For a sweep that is given no buffer. */
 typedef struct {
@@ -31,7 +31,8 @@ typedef struct {
     Measurements measurements;
     Requester requester;
     Endpoint *endpoint;
-    FILE *points;
+    const char *folder;
+    FILE *points; /* made with the first, so a sweep that never began leaves the folder free */
     int stop;
 } Sweep;
 
@@ -64,41 +65,6 @@ static void stop_own(OwnBuffer *own)
     endpoint_close(own->endpoint);
 }
 
-/* Never replaces a file, so one folder holds one sweep. */
-static FILE *create(const char *folder, const char *name)
-{
-    char path[PATH_MAX + NAME_MAX];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    FILE *file = fopen(path, "wxe");
-    if (!file)
-        die(EXIT_BAD_INPUT, "cannot create %s: %s; choose another --out", path, strerror(errno));
-    return file;
-}
-
-static void finish(FILE *file, const char *folder, const char *name)
-{
-    bool failed = ferror(file);
-    if (fclose(file) != 0 || failed)
-        die(EXIT_FAILED, "could not write all of %s/%s; is the disk full?", folder, name);
-}
-
-static const char *dated_folder(void)
-{
-    static char name[40];
-    strftime(name, sizeof name, "readout-sweep-%Y%m%d-%H%M%S", gmtime(&(time_t){time(NULL)}));
-    return name;
-}
-
-static void make_folder(const char *folder)
-{
-    char path[PATH_MAX];
-    for (size_t length = 1; length <= strlen(folder) && length < sizeof path; length++) {
-        snprintf(path, sizeof path, "%.*s", (int)length, folder);
-        if ((folder[length] == '/' || folder[length] == '\0') && mkdir(path, 0777) != 0 && errno != EEXIST)
-            die(EXIT_BAD_INPUT, "cannot make the folder %s: %s; choose another --out", path, strerror(errno));
-    }
-}
-
 /* Returns an exit code. */
 static int measure_point(Sweep *sweep, const Plan *plan, double *level1)
 {
@@ -112,6 +78,10 @@ static int measure_point(Sweep *sweep, const Plan *plan, double *level1)
         return EXIT_INTERRUPTED;
     const double seconds = (double)figures->nanoseconds / NS_PER_SECOND;
     *level1 = (double)figures->events / seconds;
+    if (!sweep->points) {
+        sweep->points = folder_create(sweep->folder, POINTS_FILE);
+        fputs("fragment_bytes,mode,percent,events,seconds,level1_khz,mb_per_s,retries\n", sweep->points);
+    }
     fprintf(sweep->points, "%u,%s,%g,%" PRIu64 ",%.6f,%.3f,%.3f,%" PRIu64 "\n", plan->swept_size, MODE_NAMES[plan->unbundled],
             plan->percent, figures->events, seconds, *level1 / 1e3, (double)figures->checked_bytes / seconds / 1e6,
             figures->retries);
@@ -144,13 +114,13 @@ static void write_figures(const Measurements *measurements, const char *folder)
         const Figure figure = figure_of(measurements, number);
         printf("%s%s\n", number == FIRST_FIGURE ? "" : "\n", figure.title);
         figure_write_table(&figure, stdout);
-        FILE *file = create(folder, FIGURE_FILES[number]);
+        FILE *file = folder_create(folder, FILES[number]);
         figure_write_csv(&figure, file);
-        finish(file, folder, FIGURE_FILES[number]);
+        folder_finish(file, folder, FILES[number]);
     }
-    FILE *file = create(folder, PAGE_FILE);
+    FILE *file = folder_create(folder, PAGE_FILE);
     page_write(measurements, file);
-    finish(file, folder, PAGE_FILE);
+    folder_finish(file, folder, PAGE_FILE);
     fflush(stdout);
     warnx("the charts are in %s/" PAGE_FILE, folder);
 }
@@ -160,22 +130,20 @@ int sweep_run(const Options *options, int stop)
     Sweep *sweep = calloc(1, sizeof *sweep);
     if (!sweep)
         die(EXIT_FAILED, "no memory for the measurements");
-    const char *folder = options->folder ? options->folder : dated_folder();
     OwnBuffer own = {0};
     sweep->measurements.options = options;
     sweep->stop = stop;
     sweep->endpoint =
         options->host ? endpoint_connect(options->host, (int)options->port) : endpoint_connect(LOOPBACK, start_own(&own));
-    make_folder(folder);
-    sweep->points = create(folder, POINTS_FILE);
-    fputs("fragment_bytes,mode,percent,events,seconds,level1_khz,mb_per_s,retries\n", sweep->points);
+    sweep->folder = folder_prepare(options->folder, FILES, COUNT(FILES));
 
     int exit_code = measure(sweep, options);
     if (own.endpoint)
         stop_own(&own);
     if (exit_code == 0)
-        write_figures(&sweep->measurements, folder);
-    finish(sweep->points, folder, POINTS_FILE);
+        write_figures(&sweep->measurements, sweep->folder);
+    if (sweep->points)
+        folder_finish(sweep->points, sweep->folder, POINTS_FILE);
     endpoint_close(sweep->endpoint);
     free(sweep);
     return exit_code;
