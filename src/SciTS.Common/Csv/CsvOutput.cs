@@ -7,7 +7,14 @@ namespace SciTS.Common.Csv;
 /// <summary>Writes CSV that is the same on every machine: commas, decimal points, UTC times and LF.</summary>
 public sealed class CsvOutput : IDisposable
 {
-    private static readonly CsvConfiguration Format = new(CultureInfo.InvariantCulture) { NewLine = "\n" };
+    private static readonly CsvConfiguration Format = new(CultureInfo.InvariantCulture)
+    {
+        NewLine = "\n",
+
+        // CsvHelper's own rule leaves a lone CR bare, and white space other than the space, which readers trim.
+        ShouldQuote = cell => cell.Field is [var first, ..] field
+            && (field.AsSpan().ContainsAny(",\"\r\n") || char.IsWhiteSpace(first) || char.IsWhiteSpace(field[^1])),
+    };
 
     private readonly CsvWriter csv;
 
@@ -23,7 +30,7 @@ public sealed class CsvOutput : IDisposable
     }
 
     /// <summary>Text that a spreadsheet would run as a formula gets an apostrophe in front, and so does text that has one.</summary>
-    public CsvOutput Text(string? text) => Field(text is ['=' or '+' or '-' or '@' or '\t' or '\r' or '\'', ..] ? "'" + text : text);
+    public CsvOutput Text(string? text) => Field(NeedsGuard(text) ? "'" + text : text);
 
     public CsvOutput Time(long time) => Field(Micros.ToIso(time));
 
@@ -36,6 +43,11 @@ public sealed class CsvOutput : IDisposable
     public void Flush() => csv.Flush();
 
     public void Dispose() => csv.Dispose();
+
+    /// <summary>Takes off the apostrophe that <see cref="Text"/> puts on.</summary>
+    internal static string Unguard(string text) => text is ['\'', ..] && NeedsGuard(text.AsSpan(1)) ? text[1..] : text;
+
+    private static bool NeedsGuard(ReadOnlySpan<char> text) => text is ['=' or '+' or '-' or '@' or '\t' or '\r' or '\'', ..];
 
     private CsvOutput Field(string? field)
     {
