@@ -1,0 +1,64 @@
+using System.Globalization;
+using SciTS.Common.Csv;
+
+namespace SciTS.Gateway.Importing;
+
+/// <summary>What became of a recording's samples: each is stored, already stored, a repeat or a conflict.</summary>
+public sealed class ImportReport
+{
+    private const int MostShown = 20;
+
+    private readonly string path;
+    private readonly List<string> shown = [];
+    private string? overflow;
+
+    internal ImportReport(string path, RecordedSensor[] sensors, Findings findings) =>
+        (this.path, Sensors, Findings) = (path, sensors, findings);
+
+    public IReadOnlyList<RecordedSensor> Sensors { get; }
+
+    public Findings Findings { get; }
+
+    /// <summary>The earliest time and the latest, or null without samples.</summary>
+    public (long First, long Last)? Times { get; internal set; }
+
+    public long Stored { get; internal set; }
+
+    /// <summary>The database had this sensor, time and value.</summary>
+    public long AlreadyStored { get; internal set; }
+
+    /// <summary>An earlier line has this sensor, time and value.</summary>
+    public long Repeats { get; internal set; }
+
+    /// <summary>The database or an earlier line has another value for this sensor and time.</summary>
+    public long Conflicts { get; private set; }
+
+    /// <summary>The earliest conflicts with their lines, and what was done with all of them.</summary>
+    public IEnumerable<string> Warnings => Conflicts == 0 ? [] :
+    [
+        .. shown,
+        $"{path}: {Findings.Count(Conflicts, "conflict")} in all, where a sensor's time is repeated with another value. "
+            + "The first value stays, and scits query events lists the others.",
+        .. overflow is null ? [] : new[] { overflow },
+    ];
+
+    internal void AddConflict(SortedSample sample, double stays)
+    {
+        Conflicts++;
+        if (shown.Count < MostShown)
+        {
+            shown.Add(string.Create(
+                CultureInfo.InvariantCulture, $"{Describe(sample)} is repeated with {sample.Value}; the earlier {stays} stays."));
+        }
+    }
+
+    internal void AddConflictWithoutEvent(SortedSample sample)
+    {
+        Conflicts++;
+        overflow ??= $"{Describe(sample)} has more than {Portions.MostValuesAtOneTime} values. "
+            + "Those past that limit are only counted. Has the time lost some of its digits?";
+    }
+
+    private string Describe(SortedSample sample) =>
+        $"{path}:{sample.Line}: {Findings.Quote(Sensors[sample.Sensor].Name)} at {Micros.ToIso(sample.Time)}";
+}

@@ -1,0 +1,100 @@
+using SciTS.Common.Csv;
+
+namespace SciTS.Gateway.Importing;
+
+/// <summary>Whoever shows an import to the user.</summary>
+public interface IImportObserver
+{
+    /// <param name="total">0 if it is not known.</param>
+    /// <returns>Takes each further amount that is done.</returns>
+    Action<long> Begin(string title, long total, string unit);
+
+    void Warn(string warning);
+}
+
+/// <summary>
+/// Brings a recording into the monitoring tables. It reads the whole file first, so a mistake on the last line stores
+/// nothing, and a repeat is found wherever it lies.
+/// </summary>
+/// <param name="patience">How long one request to the database may take.</param>
+public sealed class Importer(IMonitoringDatabase database, TimeSpan patience, IImportObserver observer)
+{
+    private const int SamplesPerReport = 1 << 16;
+
+    /// <summary>Goes in front of each sensor's name.</summary>
+    public string Prefix { get; init; } = "";
+
+    /// <summary>How many samples are sorted, and later stored, at once. It sets the memory that an import takes.</summary>
+    internal int SamplesAtOnce { get; init; } = 500_000;
+
+    public async Task<ImportReport> RunAsync(string path, RecordingOptions options, CancellationToken cancel)
+    {
+        var deadline = new Deadline(database, patience);
+        using var sorter = new SampleSorter(SamplesAtOnce);
+        ImportReport report;
+        using (var recording = new RecordingReader(path, options))
+        {
+            // A wrong password should not wait for the end of a long file.
+            await deadline.GetAsync(database.InspectAsync, cancel);
+            Read(recording, sorter, path, cancel);
+            report = new ImportReport(path, [.. recording.Sensors.Select(sensor => sensor with { Name = Prefix + sensor.Name })], recording.Findings);
+        }
+
+        Warn(report.Findings.Warnings);
+        if (sorter.Count == 0 && report.Findings.UnusableCells > 0)
+        {
+            throw new BadInputException($"{path}: no cell gives a sample, so nothing was imported. Correct the cells named above.");
+        }
+
+        Warn(sorter.Count == 0 ? [$"{path}: the file has no samples."] : []);
+        await using var destination = new Destination(database, deadline);
+        await destination.OpenAsync(cancel);
+        long[] ids = await SensorIds.FindOrAddAsync(destination, [.. report.Sensors], path, cancel);
+        await StoreAsync(sorter, destination, ids, report, cancel);
+        Warn(report.Warnings);
+        return report;
+    }
+
+    private void Read(RecordingReader recording, SampleSorter sorter, string path, CancellationToken cancel)
+    {
+        Action<long> advance = observer.Begin($"Reading {path}", recording.Length, "bytes");
+        for (long reported = 0; recording.Read(out RecordedSample sample);)
+        {
+            sorter.Add(sample);
+            if (sorter.Count % SamplesPerReport == 0)
+            {
+                cancel.ThrowIfCancellationRequested();
+                advance(recording.Position - reported);
+                reported = recording.Position;
+            }
+        }
+    }
+
+    private async Task StoreAsync(SampleSorter sorter, Destination destination, long[] ids, ImportReport report, CancellationToken cancel)
+    {
+        Action<long> advance = observer.Begin($"Storing {Findings.Count(sorter.Count, "sample")} in {database.Name}", sorter.Count, "samples");
+        using var store = new PortionStore(destination, ids, report);
+        try
+        {
+            foreach (Portion portion in Portions.Cut(sorter.Sorted(), SamplesAtOnce, report))
+            {
+                await store.StoreAsync(portion, cancel);
+                report.Times = (report.Times?.First ?? portion.Rows[0].Time, portion.Rows[^1].Time);
+                advance(portion.Taken);
+            }
+        }
+        catch (Exception error) when (error is DatabaseException or OperationCanceledException)
+        {
+            observer.Warn($"The import is incomplete, after {Findings.Count(report.Stored, "new sample")}. Run it again to store the rest.");
+            throw;
+        }
+    }
+
+    private void Warn(IEnumerable<string> warnings)
+    {
+        foreach (string warning in warnings)
+        {
+            observer.Warn(warning);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using SciTS.Common.Csv;
+
+namespace SciTS.Gateway.Importing;
+
+/// <summary>
+/// Sorts any number of samples by time, sensor and line in a fixed amount of memory. Sorted runs go to a temporary
+/// file, and the memory that held one of them is then shared out to merge them all.
+/// </summary>
+internal sealed class SampleSorter(int runLength) : IDisposable
+{
+    private readonly SortedSample[] memory = GC.AllocateUninitializedArray<SortedSample>(runLength);
+    private readonly List<(long First, int Count)> runs = [];
+    private ScratchFile? spill;
+    private int filled;
+    private bool isInOrder = true;
+
+    public long Count { get; private set; }
+
+    public void Add(RecordedSample sample)
+    {
+        if (filled == memory.Length)
+        {
+            Spill();
+        }
+
+        memory[filled] = new SortedSample(sample.Time, sample.Value, sample.Sensor, sample.Line);
+        isInOrder = isInOrder && (filled == 0 || memory[filled - 1].CompareTo(memory[filled]) <= 0);
+        filled++;
+        Count++;
+    }
+
+    /// <summary>Call it once, after the last <see cref="Add"/>.</summary>
+    public IEnumerable<SortedSample> Sorted()
+    {
+        if (spill is null)
+        {
+            SortMemory();
+            return new ArraySegment<SortedSample>(memory, 0, filled);
+        }
+
+        Spill();
+        int share = memory.Length / runs.Count;
+        return Merge(runs.Select((run, number) => new Run(
+            spill, run.First, run.Count, share > 0 ? new ArraySegment<SortedSample>(memory, number * share, share) : new SortedSample[1])));
+    }
+
+    public void Dispose() => spill?.Dispose();
+
+    private static IEnumerable<SortedSample> Merge(IEnumerable<Run> runs)
+    {
+        var waiting = new PriorityQueue<Run, SortedSample>(runs.Where(run => run.MoveNext()).Select(run => (run, run.Current)));
+        while (waiting.TryDequeue(out Run? run, out _))
+        {
+            // In a file that is nearly sorted, one run stays ahead for long.
+            bool hasRival = waiting.TryPeek(out _, out SortedSample rival);
+            bool hasMore;
+            do
+            {
+                yield return run.Current;
+            }
+            while ((hasMore = run.MoveNext()) && (!hasRival || run.Current.CompareTo(rival) < 0));
+
+            if (hasMore)
+            {
+                waiting.Enqueue(run, run.Current);
+            }
+        }
+    }
+
+    private void SortMemory() => memory.AsSpan(0, isInOrder ? 0 : filled).Sort();
+
+    private void Spill()
+    {
+        SortMemory();
+        spill ??= new ScratchFile();
+        spill.Append(MemoryMarshal.AsBytes(memory.AsSpan(0, filled)));
+        runs.Add((Count - filled, filled));
+        (filled, isInOrder) = (0, true);
+    }
+
+    private sealed class Run(ScratchFile spill, long first, int count, ArraySegment<SortedSample> window)
+    {
+        private int taken;
+        private int place = window.Count;
+
+        public SortedSample Current { get; private set; }
+
+        public bool MoveNext()
+        {
+            if (taken == count)
+            {
+                return false;
+            }
+
+            if (place == window.Count)
+            {
+                Span<SortedSample> next = window.AsSpan(0, Math.Min(window.Count, count - taken));
+                spill.Read((first + taken) * Unsafe.SizeOf<SortedSample>(), MemoryMarshal.AsBytes(next));
+                place = 0;
+            }
+
+            Current = window[place++];
+            taken++;
+            return true;
+        }
+    }
+}

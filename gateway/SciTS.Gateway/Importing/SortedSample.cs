@@ -1,0 +1,12 @@
+namespace SciTS.Gateway.Importing;
+
+/// <summary>A recorded sample whose order brings those of one sensor and time together, the file's first in front.</summary>
+internal readonly record struct SortedSample(long Time, double Value, int Sensor, int Line) : IComparable<SortedSample>
+{
+    public bool Repeats(SortedSample other) => Time == other.Time && Sensor == other.Sensor;
+
+    public int CompareTo(SortedSample other) =>
+        Time != other.Time ? Time.CompareTo(other.Time)
+        : Sensor != other.Sensor ? Sensor.CompareTo(other.Sensor)
+        : Line.CompareTo(other.Line);
+}
