@@ -1,0 +1,112 @@
+using SciTS.Dataflow.Chain;
+using SciTS.Dataflow.Designs;
+using SciTS.Dataflow.Engine;
+using SciTS.Dataflow.Results;
+using static SciTS.Common.Text.Figures;
+
+namespace SciTS.Dataflow.Reports;
+
+/// <summary>An outcome in words, the same on the terminal and in the report.</summary>
+public sealed class Verdict(Outcome outcome)
+{
+    private const int FewEvents = 400;
+
+    private readonly Design design = outcome.Design;
+
+    public string Headline => outcome.IsSustained
+        ? $"{design.Name} holds {Hertz(design.Trigger.Rate)} and builds {Hertz(outcome.Steady.EventBuildingHz)}."
+        : $"{design.Name} does not hold {Hertz(design.Trigger.Rate)}. "
+            + $"It sustains {Hertz(outcome.Level1Hz)} and builds {Hertz(outcome.Steady.EventBuildingHz)}.";
+
+    public string Limit => outcome.IsSustained
+        ? $"Nearest to the limit: the {outcome.Bottleneck.Title(design)}, {Percent(outcome.Steady.LoadOf(outcome.Bottleneck)!.Busy)} busy. "
+            + "To find the highest rate, offer more with --set Level1Rate."
+        : $"The bottleneck: {Culprit}. {Losses}".TrimEnd();
+
+    public IEnumerable<string> Warnings
+    {
+        get
+        {
+            if (outcome.QueuesGrow)
+            {
+                yield return "Queues were still growing when the run ended, so the rates are estimates. Raise Duration.";
+            }
+
+            double warmUp = outcome.Samples[Simulation.WarmUpSamples(design) - 1].End;
+            double built = outcome.Steady.EventBuildingHz * (design.Duration - warmUp);
+            if (built < FewEvents && design.Level2.Acceptance > 0)
+            {
+                yield return $"Only {built:N0} events were built after the warm-up, so chance moves that rate by over 5%. Raise Duration.";
+            }
+        }
+    }
+
+    public IEnumerable<LoadRow> Loads => outcome.Steady.Loads.Select(load => new LoadRow(
+        Capitalised(load.Part.Title(design)),
+        $"{design.CountOf(load.Part):N0}",
+        Percent(load.Mean),
+        Percent(load.Top),
+        Span(load.Wait),
+        load.Part == outcome.Bottleneck));
+
+    public IEnumerable<Figure> Figures =>
+    [
+        new("Level-1 rate", Hertz(outcome.Level1Hz), $"of {Hertz(design.Trigger.Rate)} offered"),
+        new("Events built", Hertz(outcome.Steady.EventBuildingHz), $"{Bytes(outcome.Steady.EventBuildingHz * EventBytes)}/s"),
+        new("Triggers lost", Percent(outcome.Whole.LostShare), "to back-pressure"),
+        Of("Level-2 latency", outcome.Level2Latency),
+        Of("Build latency", outcome.BuildLatency),
+        new("Buffer occupancy", Percent(outcome.Steady.EventsBuffered / design.Readout.BufferedEvents), $"{outcome.Steady.EventsBuffered:N0} events"),
+    ];
+
+    private double EventBytes => (double)design.Readout.Sources * design.Readout.Inputs * design.Readout.FragmentBytes;
+
+    private string Culprit => outcome switch
+    {
+        { BottleneckNode: int node } => $"{outcome.Bottleneck.Noun(design)} {node}, which is slow",
+        { Bottleneck: Part.ReadoutBuffer } => "the readout buffers, which are too small",
+        { Bottleneck: Part.Processor or Part.Builder } when Busy < 0.8 =>
+            $"the {outcome.Bottleneck.Title(design)}, with no place free for another event though only {Percent(Busy)} busy",
+        _ => $"the {outcome.Bottleneck.Title(design)}, {Percent(Busy)} busy",
+    };
+
+    private double Busy => outcome.Steady.LoadOf(outcome.Bottleneck)!.Busy;
+
+    private string Losses => string.Join(' ', outcome.Whole.Lost
+        .Where(lost => lost.Value > 0)
+        .OrderByDescending(lost => lost.Value)
+        .Select(lost => $"{NameOf(lost.Key)} cost {Percent(lost.Value)} of the triggers."));
+
+    internal static string NameOf(BackPressure cause) => cause switch
+    {
+        BackPressure.XOff => "X-OFF from the manager",
+        BackPressure.Level2Full => "Shut level-2 inputs",
+        _ => "Full readout buffers",
+    };
+
+    internal static string Capitalised(string text) => char.ToUpperInvariant(text[0]) + text[1..];
+
+    internal static string Span(double seconds) => seconds switch
+    {
+        < 0.5e-9 => "0",
+        < 1e-3 => $"{Number(seconds * 1e6)} µs",
+        < 1 => $"{Number(seconds * 1e3)} ms",
+        _ => $"{Number(seconds)} s",
+    };
+
+    private static Figure Of(string name, Latency? latency) =>
+        latency is null ? new(name, "-", "no events") : new(name, Span(latency.Mean), $"p99 {Span(latency.P99)}");
+
+    private static string Hertz(double rate) => rate switch
+    {
+        < 1e3 => $"{Number(rate)} Hz",
+        < 1e6 => $"{Number(rate / 1e3)} kHz",
+        _ => $"{Number(rate / 1e6)} MHz",
+    };
+
+    private static string Percent(double share) => share is > 0 and < 0.001 ? $"{Number(100 * share)}%" : $"{100 * share:0.#}%";
+}
+
+public sealed record Figure(string Name, string Value, string Remark);
+
+public sealed record LoadRow(string Title, string Nodes, string Mean, string Top, string Wait, bool IsBottleneck);

@@ -1,0 +1,72 @@
+using SciTS.Dataflow.Chain;
+using SciTS.Dataflow.Designs;
+using SciTS.Dataflow.Engine;
+
+namespace SciTS.Dataflow.Results;
+
+/// <summary>All the counters at one moment. Every figure is the difference of two readings.</summary>
+internal sealed class Reading(Daq daq)
+{
+    private const double LeastGrowth = 0.01;
+
+    private readonly double time = daq.Agenda.Now;
+    private readonly long offered = daq.Trigger.Offered;
+    private readonly long[] lost = [.. daq.Trigger.Lost];
+    private readonly Flow level2 = daq.Level2.Events.Read();
+    private readonly Flow decisions = daq.Building.Decisions.Read();
+    private readonly Flow building = daq.Building.Events.Read();
+    private readonly Flow clears = daq.Readout.Clears.Read();
+    private readonly Flow buffered = daq.Readout.Buffered.Read();
+    private readonly Work[] work = [.. daq.Stations.OrderBy(part => part.Key).Select(part => Work.Of(part, daq.Agenda.Now))];
+
+    public Period Since(Reading start)
+    {
+        double length = time - start.time;
+        return new Period(
+            End: time,
+            Level1Hz: level2.Since(start.level2).Entered / length,
+            EventBuildingHz: building.Since(start.building).Left / length,
+            Lost: Enum.GetValues<BackPressure>().ToDictionary(
+                cause => cause, cause => (double)(lost[(int)cause] - start.lost[(int)cause]) / Math.Max(1, offered - start.offered)),
+            EventsInLevel2: level2.Since(start.level2).Area / length,
+            EventsInBuilding: building.Since(start.building).Area / length,
+            EventsBuffered: buffered.Since(start.buffered).Area / length,
+            Loads: [.. work.Zip(start.work, (now, then) => now.Since(then, length))]);
+    }
+
+    /// <summary>The stage that fell furthest behind, if any did by more than chance would explain.</summary>
+    public Growth? GrowthSince(Reading start) => new[]
+    {
+        GrowthOf(start.level2, level2, BackPressure.Level2Full),
+        GrowthOf(start.decisions, decisions, BackPressure.BuffersFull),
+        GrowthOf(start.building, building, BackPressure.XOff),
+        GrowthOf(start.clears, clears, BackPressure.BuffersFull),
+    }.OfType<Growth>().MinBy(growth => growth.Passed);
+
+    private static Growth? GrowthOf(Flow then, Flow now, BackPressure ending)
+    {
+        Flow between = now.Since(then);
+        // A level of n wanders by about √n.
+        double chance = 3 + (4 * Math.Sqrt(then.Level + now.Level));
+        return between.Level > Math.Max(chance, LeastGrowth * between.Entered) ? new Growth((double)between.Left / between.Entered, ending) : null;
+    }
+
+    private sealed record Work(Part Part, double[] Worked, long Tasks, double Waited)
+    {
+        public static Work Of(IGrouping<Part, Station> stations, double now) => new(
+            stations.Key,
+            [.. stations.Select(station => station.Worked(now))],
+            stations.Sum(station => station.Tasks),
+            stations.Sum(station => station.Waited));
+
+        public Load Since(Work then, double length)
+        {
+            double[] busy = [.. Worked.Zip(then.Worked, (now, before) => Math.Clamp((now - before) / length, 0, 1))];
+            return new Load(Part, busy.Average(), busy.Max(), (Waited - then.Waited) / Math.Max(1, Tasks - then.Tasks));
+        }
+    }
+}
+
+/// <param name="Passed">The share of its input that the stage finished.</param>
+/// <param name="Ending">What would stop the growth in a longer run.</param>
+internal sealed record Growth(double Passed, BackPressure Ending);
