@@ -16,7 +16,7 @@ public static class Simulation
     public static Outcome Run(Design design, Action? sampled = null, CancellationToken cancel = default)
     {
         var daq = new Daq(design);
-        Reading first = new(daq), warm = first, last = first;
+        Reading first = new(daq), warm = first, middle = first, last = first;
         List<Period> samples = [];
         while (samples.Count < design.Samples)
         {
@@ -31,10 +31,11 @@ public static class Simulation
                 daq.Building.Times.Reset();
             }
 
+            middle = samples.Count == (WarmUpSamples(design) + design.Samples) / 2 ? reading : middle;
             sampled?.Invoke();
         }
 
-        return Judge(daq, samples, last.Since(warm), last.Since(first), last.GrowthSince(warm));
+        return Judge(daq, samples, last.Since(warm), last.Since(first), last.GrowthSince(warm, middle));
     }
 
     internal static int WarmUpSamples(Design design) => design.Samples / 5;

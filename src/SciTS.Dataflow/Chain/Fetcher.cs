@@ -70,7 +70,7 @@ internal sealed class Fetcher
 
         Collection collection = collections.Take();
         (collection.Owner, collection.Node) = (owner, node);
-        collection.Unasked = collection.Unanswered = requestsEach;
+        (collection.Unasked, collection.UnderWay) = (requestsEach, outstanding);
         // Builders that all began with the same source would swamp it.
         collection.Source = dice.Below(readout.Cpus.Length);
         for (int i = 0; i < outstanding; i++)
@@ -82,17 +82,10 @@ internal sealed class Fetcher
     private int SourceAfter(int source) =>
         !asksEverySource ? dice.Below(readout.Cpus.Length) : source + 1 == readout.Cpus.Length ? 0 : source + 1;
 
-    private void Answered(Request request, Collection collection)
+    private void Retire(Request request, Collection collection)
     {
-        collection.Unanswered--;
-        if (collection.Unasked > 0)
-        {
-            request.Send(collection);
-            return;
-        }
-
         requests.Return(request);
-        if (collection.Unanswered == 0)
+        if (--collection.UnderWay == 0)
         {
             collections.Return(collection);
             collection.Owner.Resume();
@@ -110,10 +103,12 @@ internal sealed class Fetcher
 
         public int Unasked { get; set; }
 
-        public int Unanswered { get; set; }
+        public int UnderWay { get; set; }
     }
 
-    /// <summary>A request, and then its reply. The request is short, so it takes the network's latency but no time on a link.</summary>
+    /// <summary>
+    /// A request, then its reply, then the event's next request. A request is short, so it takes the latency but no time on a link.
+    /// </summary>
     private sealed class Request(Fetcher fetcher) : Job
     {
         private Collection collection = null!;
@@ -126,9 +121,8 @@ internal sealed class Fetcher
 
         public void Send(Collection of)
         {
-            (collection, source, next) = (of, of.Source, Hop.SourceCpu);
-            of.Source = fetcher.SourceAfter(source);
-            of.Unasked--;
+            (collection, next) = (of, Hop.SourceCpu);
+            ChooseSource();
             fetcher.agenda.After(fetcher.latency, this);
         }
 
@@ -150,13 +144,24 @@ internal sealed class Fetcher
                 case Hop.NodeLink:
                     Visit(node.Link, fetcher.wireTime, Hop.NodeCpu);
                     break;
+                case Hop.NodeCpu when collection.Unasked > 0:
+                    ChooseSource();
+                    Visit(node.Cpu, fetcher.nodeTime, Hop.SourceCpu, fetcher.latency);
+                    break;
                 case Hop.NodeCpu:
                     Visit(node.Cpu, fetcher.nodeTime, Hop.Done);
                     break;
                 case Hop.Done:
-                    fetcher.Answered(this, collection);
+                    fetcher.Retire(this, collection);
                     break;
             }
+        }
+
+        private void ChooseSource()
+        {
+            source = collection.Source;
+            collection.Source = fetcher.SourceAfter(source);
+            collection.Unasked--;
         }
 
         private void Visit(Station station, double cost, Hop then, double travel = 0)

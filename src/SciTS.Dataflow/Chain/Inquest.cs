@@ -64,14 +64,16 @@ internal sealed class Inquest(Daq daq)
     {
         double each = (1 - computing) / Math.Max(1, fetcher.Requests);
         double rest = 1;
-        foreach (Station station in fetcher.Queues)
+        foreach (IGrouping<Station, Station> queue in fetcher.Queues.GroupBy(station => station))
         {
-            blameOfStation[station] = blameOfStation.GetValueOrDefault(station) + each;
-            blameOfPart[(int)station.Part] += each;
-            rest -= each;
+            // The task in hand belongs to the queue that it holds up.
+            double blame = (queue.Count() + 1) * each;
+            blameOfStation[queue.Key] = blameOfStation.GetValueOrDefault(queue.Key) + blame;
+            blameOfPart[(int)queue.Key.Part] += blame;
+            rest -= blame;
         }
 
-        blameOfPart[(int)farm] += rest;
+        blameOfPart[(int)farm] += Math.Max(0, rest);
     }
 
     private Part FillerOfBuffers()

@@ -28,7 +28,7 @@ internal sealed class Charts(Outcome outcome)
             Line("In level 2", Blue, sample => sample.EventsInLevel2),
             Line("In event building", Green, sample => sample.EventsInBuilding)]),
         Chart("Load", "% busy", ByPart(load => 100 * load.Busy)),
-        Chart("Mean wait in the queue", "Seconds", ByPart(load => load.Wait)),
+        Chart("Mean wait in the queue", "Milliseconds", ByPart(load => 1_000 * load.Wait)),
     ];
 
     private Chart Chart(string title, string unit, Line[] lines) =>

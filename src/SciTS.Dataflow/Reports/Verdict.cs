@@ -89,6 +89,7 @@ public sealed class Verdict(Outcome outcome)
     internal static string Span(double seconds) => seconds switch
     {
         < 0.5e-9 => "0",
+        < 1e-6 => $"{seconds * 1e9:0} ns",
         < 1e-3 => $"{Number(seconds * 1e6)} µs",
         < 1 => $"{Number(seconds * 1e3)} ms",
         _ => $"{Number(seconds)} s",

@@ -7,7 +7,7 @@ namespace SciTS.Dataflow.Results;
 /// <summary>All the counters at one moment. Every figure is the difference of two readings.</summary>
 internal sealed class Reading(Daq daq)
 {
-    private const double LeastGrowth = 0.01;
+    private const double LeastGrowth = 0.001;
 
     private readonly double time = daq.Agenda.Now;
     private readonly long offered = daq.Trigger.Offered;
@@ -34,21 +34,28 @@ internal sealed class Reading(Daq daq)
             Loads: [.. work.Zip(start.work, (now, then) => now.Since(then, length))]);
     }
 
-    /// <summary>The stage that fell furthest behind, if any did by more than chance would explain.</summary>
-    public Growth? GrowthSince(Reading start) => new[]
+    /// <summary>
+    /// The stage that fell furthest behind, if any did by more than chance would explain.
+    /// One whose back-pressure had already begun has no room to grow, however widely it swings.
+    /// </summary>
+    public Growth? GrowthSince(Reading start, Reading middle) => new[]
     {
-        GrowthOf(start.level2, level2, BackPressure.Level2Full),
-        GrowthOf(start.decisions, decisions, BackPressure.BuffersFull),
-        GrowthOf(start.building, building, BackPressure.XOff),
-        GrowthOf(start.clears, clears, BackPressure.BuffersFull),
-    }.OfType<Growth>().MinBy(growth => growth.Passed);
+        GrowthOf(reading => reading.level2, start, middle, BackPressure.Level2Full),
+        GrowthOf(reading => reading.decisions, start, middle, BackPressure.BuffersFull),
+        GrowthOf(reading => reading.building, start, middle, BackPressure.XOff),
+        GrowthOf(reading => reading.clears, start, middle, BackPressure.BuffersFull),
+    }.OfType<Growth>().Where(growth => start.lost[(int)growth.Ending] == 0).MinBy(growth => growth.Passed);
 
-    private static Growth? GrowthOf(Flow then, Flow now, BackPressure ending)
+    private Growth? GrowthOf(Func<Reading, Flow> stage, Reading start, Reading middle, BackPressure ending)
     {
-        Flow between = now.Since(then);
+        Flow between = stage(this).Since(stage(start));
+        double early = stage(middle).Since(stage(start)).Area / (middle.time - start.time);
+        double late = stage(this).Since(stage(middle)).Area / (time - middle.time);
+        // A burst raises the last level but not the mean; a queue that has drained again raises only the mean.
+        double rise = Math.Min(between.Level, 2 * (late - early));
         // A level of n wanders by about √n.
-        double chance = 3 + (4 * Math.Sqrt(then.Level + now.Level));
-        return between.Level > Math.Max(chance, LeastGrowth * between.Entered) ? new Growth((double)between.Left / between.Entered, ending) : null;
+        double chance = 3 + (4 * Math.Sqrt(early + late));
+        return rise > Math.Max(chance, LeastGrowth * between.Entered) ? new Growth((double)between.Left / between.Entered, ending) : null;
     }
 
     private sealed record Work(Part Part, double[] Worked, long Tasks, double Waited)
