@@ -133,6 +133,12 @@ static bool copy_word(char *word, size_t room, const char *text, const char *all
     return text && *text && text[strspn(text, allowed)] == '\0' && (size_t)snprintf(word, room, "%s", text) < room;
 }
 
+/* An IPv6 address has more than one colon. */
+static bool has_port(const char *host)
+{
+    return strchr(host, ':') && strchr(host, ':') == strrchr(host, ':');
+}
+
 static bool read_log_level(const Value *root, Config *config)
 {
     Value value = member(root, "LOG_LEVEL");
@@ -164,8 +170,9 @@ static bool read_endpoint(const Value *endpoints, const char *name, Config *conf
         return blame(&value, "needs a name of 1 to 63 letters, digits, dots, dashes and underscores");
     if (!check_object(&value, "HOST, PORT") || !read_count(&value, "PORT", UINT16_MAX, &endpoint->port))
         return false;
-    if (!copy_word(endpoint->host, sizeof endpoint->host, json_string_value(host.json), LETTERS_AND_DIGITS "._-:%"))
-        return expect(&host, "a host name or an IP address in quotes");
+    if (!copy_word(endpoint->host, sizeof endpoint->host, json_string_value(host.json), LETTERS_AND_DIGITS "._-:%") ||
+        has_port(endpoint->host))
+        return expect(&host, "a host name or an IP address, in quotes and without a port");
     for (const Endpoint *other = config->endpoints; other < endpoint; other++)
         if (other->port == endpoint->port && strcasecmp(other->host, endpoint->host) == 0)
             return blame(&port, "is taken by %s on the same host; give each node a port of its own", other->name);

@@ -1,0 +1,189 @@
+/* The schedule, the generator, the builder unit and the event file, without a network. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "builder_unit.h"
+#include "event_file.h"
+#include "generator.h"
+#include "tests/testing.h"
+
+#define NODES 3
+#define EVENTS 10
+
+static Options options;
+static Buffer bulks[NODES];
+static BuilderUnit unit;
+static Roster roster;
+static char pattern[EVENTS + 1]; /* for each event, the digit of the source that it lacks, or a dot */
+
+static void configure(unsigned bulk_events)
+{
+    options =
+        (Options){.config = {.mean = 200, .deviation = 20, .max_payload = 280, .credits = 1, .schedule = {NODES, bulk_events}}};
+    roster = (Roster){.schedule = options.config.schedule};
+}
+
+static void generate(unsigned source, uint64_t bulk)
+{
+    options.self = source;
+    bulks[source].data = realloc(bulks[source].data, buffer_size(&options.config));
+    Generator generator = generator_new(&options, &bulks[source], 1);
+    generator_make(&generator, bulk, generator.bulk_events);
+    *(Header *)bulks[source].data = (Header){.events = generator.bulk_events};
+    generator_free(&generator);
+    options.self = 0;
+}
+
+static Fragment *fragment_at(unsigned source, unsigned index)
+{
+    Fragment *fragment = (Fragment *)((Header *)bulks[source].data + 1);
+    while (index-- > 0)
+        fragment = (Fragment *)((uint8_t *)fragment + fragment_size(fragment->length));
+    return fragment;
+}
+
+static void note(void *context, const Event *event)
+{
+    pattern[event->id] = '.';
+    for (unsigned source = 0; source < event->sources; source++)
+        if (!event->fragments[source])
+            pattern[event->id] = (char)('0' + source);
+    assert_int_equal(event->missing, pattern[event->id] != '.');
+}
+
+static int hold_two_bulks(void **state)
+{
+    configure(EVENTS);
+    builder_unit_init(&unit, &options, (Sink){.take = note});
+    for (unsigned source = 0; source < NODES; source++)
+        generate(source, 0);
+    return !builder_unit_take(&unit, 0, &bulks[0]) || !builder_unit_take(&unit, 1, &bulks[1]);
+}
+
+static int free_unit(void **state)
+{
+    builder_unit_free(&unit);
+    return 0;
+}
+
+static void assert_builds(const char *expected, uint64_t incomplete, uint64_t bad)
+{
+    Buffer *used[NODES];
+    assert_true(builder_unit_can_build(&unit, &roster));
+    builder_unit_build(&unit, used);
+    assert_string_equal(pattern, expected);
+    assert_memory_equal(&unit.tally, (&(Tally){EVENTS - incomplete, incomplete, incomplete, bad}), sizeof(Tally));
+}
+
+static void waits_for_the_living_but_not_for_the_dead(void **state)
+{
+    roster_bury(&roster, 1); /* whose bulk came in time */
+    assert_false(builder_unit_can_build(&unit, &roster));
+    roster_bury(&roster, 2);
+    assert_builds("2222222222", EVENTS, 0);
+}
+
+static void takes_no_bulk_without_a_credit(void **state)
+{
+    assert_false(builder_unit_take(&unit, 1, &bulks[1]));
+    assert_true(builder_unit_take(&unit, 2, &bulks[2]));
+    assert_builds("..........", 0, 0);
+    assert_true(builder_unit_take(&unit, 1, &bulks[1]));
+}
+
+static void leaves_out_fragments_with_a_wrong_header(void **state)
+{
+    options.headers_only = true;
+    fragment_at(1, 0)->event += UINT64_C(1) << 40;
+    fragment_at(2, 1)->source = 1;
+    fragment_at(0, 2)->flags = 1;
+    fragment_at(1, 8)->length = UINT32_MAX;
+    builder_unit_take(&unit, 2, &bulks[2]);
+    assert_builds("120.....11", 5, 5);
+}
+
+static void leaves_out_wrong_payloads_and_a_cut_fragment(void **state)
+{
+    fragment_at(1, 3)->payload[0] ^= 1;
+    Fragment *last_byte_wrong = fragment_at(0, 5);
+    ((uint8_t *)last_byte_wrong->payload)[last_byte_wrong->length - 1] ^= 0x80;
+    bulks[2].size--;
+    builder_unit_take(&unit, 2, &bulks[2]);
+    assert_builds("...1.0...2", 3, 3);
+}
+
+static void no_two_nodes_send_to_one_builder_at_once(void **state)
+{
+    const Schedule schedule = {5, 7};
+    for (unsigned step = 0; step < schedule.nodes; step++) {
+        unsigned builders = 0;
+        for (unsigned source = 0; source < schedule.nodes; source++) {
+            builders |= 1U << destination(schedule, source, step);
+            assert_int_equal(destination(schedule, source, step) == source, step == schedule.nodes - 1);
+        }
+        assert_int_equal(builders, 0x1F);
+    }
+    assert_int_equal(destination(schedule, 2, 0), 3);
+}
+
+static void sizes_are_gaussian_and_capped(void **state)
+{
+    enum { SAMPLES = 10000 };
+    configure(SAMPLES);
+    options.config.max_payload = 240;
+    generate(0, 0);
+    int below_mean = 0, within_sigma = 0, capped = 0;
+    const Fragment *fragment = fragment_at(0, 0);
+    for (int i = 0; i < SAMPLES;
+         i++, fragment = (const Fragment *)((const uint8_t *)fragment + fragment_size(fragment->length))) {
+        assert_in_range(fragment->length, 0, 240);
+        below_mean += fragment->length < 200;
+        within_sigma += fragment->length >= 180 && fragment->length < 220;
+        capped += fragment->length == 240;
+    }
+    assert_in_range(below_mean, 4750, 5050);
+    assert_in_range(within_sigma, 6680, 6980);
+    assert_in_range(capped, 190, 290);
+}
+
+static void the_file_keeps_format_1_and_is_never_overwritten(void **state)
+{
+    static const char expected[] = "SciTSev\0\1\0\0\0\3\0\2\0"
+                                   "\7\1\0\0\0\0\0\0\x28\0\0\0\2\0\1\0"
+                                   "\7\1\0\0\0\0\0\0\5\0\0\0\0\0\0\0hello\0\0\0"
+                                   "\7\1\0\0\0\0\0\0\0\0\0\0\2\0\0\0";
+    static EventFile file;
+    char folder[] = "/tmp/scits-builder-XXXXXX", path[64], found[sizeof expected];
+    snprintf(path, sizeof path, "%s/events", mkdtemp(folder));
+    Fragment *hello = calloc(1, fragment_size(5));
+    *hello = (Fragment){263, 5, 0, 0};
+    memcpy(hello->payload, "hello", sizeof "hello");
+    Problem problem;
+    assert_true(event_file_open(&file, path, 3, 2, &problem));
+    event_file_sink(&file).take(&file, &(Event){263, 3, 1, (const Fragment *[]){hello, NULL, &(Fragment){263, 0, 2, 0}}});
+    free(hello);
+    assert_true(event_file_close(&file, false, &problem));
+
+    assert_false(event_file_open(&file, path, 3, 2, &problem));
+    assert_contains(problem.text, "File exists; choose another --output");
+    FILE *stream = fopen(path, "r");
+    assert_int_equal(fread(found, 1, sizeof found, stream), sizeof expected - 1);
+    assert_memory_equal(found, expected, sizeof expected - 1);
+    fclose(stream);
+    unlink(path);
+    rmdir(folder);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(waits_for_the_living_but_not_for_the_dead, hold_two_bulks, free_unit),
+        cmocka_unit_test_setup_teardown(takes_no_bulk_without_a_credit, hold_two_bulks, free_unit),
+        cmocka_unit_test_setup_teardown(leaves_out_fragments_with_a_wrong_header, hold_two_bulks, free_unit),
+        cmocka_unit_test_setup_teardown(leaves_out_wrong_payloads_and_a_cut_fragment, hold_two_bulks, free_unit),
+        cmocka_unit_test(no_two_nodes_send_to_one_builder_at_once),
+        cmocka_unit_test(sizes_are_gaussian_and_capped),
+        cmocka_unit_test(the_file_keeps_format_1_and_is_never_overwritten),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,134 @@
+/* Whole runs of the real program, with and without faults. */
+#include <signal.h>
+
+#include "cluster.h"
+#include "ledger.h"
+
+/* Far more than the credits let a node get ahead, so writing this much takes the help of all living nodes. */
+#define PROGRESS 100000
+
+static void start_all(unsigned nodes, int frequency, const char *flags)
+{
+    cluster_configure(nodes, frequency);
+    for (unsigned node = 0; node < nodes; node++)
+        cluster_start(node, flags);
+}
+
+static void await_progress(unsigned node)
+{
+    const off_t before = cluster_written(node);
+    EVENTUALLY(cluster_written(node) > before + PROGRESS)
+}
+
+static void await_survivors(unsigned dead_node)
+{
+    for (unsigned node = 0; node < cluster.nodes; node++)
+        if (node != dead_node)
+            cluster_expect(node, 0);
+}
+
+static double reported(unsigned node, const char *key)
+{
+    return json_number_value(json_object_get(cluster_report(node), key));
+}
+
+static void four_nodes_build_every_event_whole_and_once(void **state)
+{
+    start_all(4, 0, "--no-opcua --events 20013");
+    await_survivors(NOBODY);
+    assert_int_equal(ledger_audit(NOBODY).whole, 20013);
+    double sent = 0, received = 0;
+    for (unsigned node = 0; node < cluster.nodes; node++) {
+        sent += reported(node, "sent_bytes");
+        received += reported(node, "received_bytes");
+        assert_true(reported(node, "readout_seconds") > 0 && reported(node, "builder_seconds") > 0);
+        assert_true(reported(node, "back_pressure_seconds") > 0 && reported(node, "gbit_per_second") > 0);
+    }
+    assert_true(sent == received);
+}
+
+static void the_rest_go_on_after_a_kill_and_their_counts_add_up(void **state)
+{
+    start_all(4, 10000, "--linger 0");
+    await_progress(2);
+    cluster_signal(2, SIGKILL);
+    cluster_expect(2, -SIGKILL);
+    await_progress(0);
+    EVENTUALLY(cluster_counter(0, "LostEvents") > 0 && cluster_counter(0, "LostFragments") > 0)
+    assert_true(cluster_counter(0, "State") == 2 && cluster_counter(0, "LivePeers") == 2);
+    assert_true(cluster_counter(0, "BuiltEvents") > 0 && cluster_counter(0, "IncompleteEvents") > 0);
+
+    cluster_start(2, "--no-opcua -o /dev/null");
+    cluster_expect(2, 1);
+    assert_contains(cluster_log(2), "the run has begun");
+
+    cluster_signal(3, SIGTERM);
+    await_survivors(2);
+    Ledger ledger = ledger_audit(2);
+    assert_true(ledger.whole > 0 && ledger.incomplete > 0 && ledger.confirmed > 0 && ledger.lost > 0);
+}
+
+static void a_hung_node_is_given_up_and_builds_no_more_when_it_wakes(void **state)
+{
+    start_all(3, 10000, "--no-opcua --timeout 3");
+    await_progress(0);
+    cluster_signal(0, SIGSTOP);
+    await_progress(1);
+    await_progress(2);
+    cluster_signal(0, SIGCONT);
+    cluster_expect(0, 1);
+    assert_contains(cluster_log(0), "the others went on without it");
+
+    cluster_signal(1, SIGINT);
+    await_survivors(0);
+    assert_true(ledger_audit(0).incomplete > 0);
+    assert_true(reported(1, "back_pressure_seconds") > 1);
+}
+
+static void a_node_that_cannot_write_confirms_nothing(void **state)
+{
+    cluster_configure(2, 0);
+    cluster_start(0, "--no-opcua --events 1000");
+    cluster_start(1, "--no-opcua --events 1000 -o /dev/full");
+    cluster_expect(1, 1);
+    assert_contains(cluster_log(1), "could not write all of /dev/full: No space left");
+    await_survivors(1);
+    assert_int_equal(ledger_audit(1).lost, 500);
+}
+
+static void a_node_with_other_settings_is_turned_down_and_may_try_again(void **state)
+{
+    cluster_configure(2, 50);
+    cluster_start(1, "--no-opcua --events 16");
+    cluster_start(0, "--no-opcua --events 15");
+    cluster_expect(1, 2);
+    assert_contains(cluster_log(1), "n0 turned this node down: --events");
+
+    cluster_start(1, "--no-opcua --events 15");
+    await_survivors(NOBODY);
+    assert_int_equal(ledger_audit(NOBODY).whole, 15);
+    /* The rate holds back at least the node that reaches the end first. */
+    assert_true(reported(0, "seconds") >= 0.3 || reported(1, "seconds") >= 0.3);
+}
+
+static void a_node_names_those_that_never_came(void **state)
+{
+    cluster_configure(3, 0);
+    cluster_start(1, "--no-opcua --join-timeout 0.1");
+    cluster_expect(1, 1);
+    assert_contains(cluster_log(1), "still waiting for n0 (");
+    assert_contains(cluster_log(1), "n2 (not heard from)");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(four_nodes_build_every_event_whole_and_once, cluster_remove),
+        cmocka_unit_test_teardown(the_rest_go_on_after_a_kill_and_their_counts_add_up, cluster_remove),
+        cmocka_unit_test_teardown(a_hung_node_is_given_up_and_builds_no_more_when_it_wakes, cluster_remove),
+        cmocka_unit_test_teardown(a_node_that_cannot_write_confirms_nothing, cluster_remove),
+        cmocka_unit_test_teardown(a_node_with_other_settings_is_turned_down_and_may_try_again, cluster_remove),
+        cmocka_unit_test_teardown(a_node_names_those_that_never_came, cluster_remove),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
