@@ -6,24 +6,29 @@ namespace SciTS.Bench;
 internal static class BuilderBench
 {
     private const int Rounds = 7;
-    private const string Seconds = "1.2";
+    private const string Seconds = "1";
 
     public static async Task RunAsync(Scoreboard scoreboard)
     {
-        var rounds = new List<(JsonNode Stream, JsonNode Builder, JsonNode Checking)>();
-        while (rounds.Count < Rounds)
+        List<JsonNode> spinning = [], builder = [], sleeping = [];
+        for (int round = 0; round < Rounds; round++)
         {
-            rounds.Add((await RunPairAsync("scits-bench-stream"), await RunPairAsync("scits-builder", "--headers-only"), await RunPairAsync("scits-builder")));
+            spinning.Add(await RunPairAsync("scits-bench-stream", "spin"));
+            builder.Add(await RunPairAsync("scits-builder", "--headers-only"));
+            sleeping.Add(await RunPairAsync("scits-bench-stream", "sleep"));
         }
 
-        double stream = Scoreboard.Median(rounds.Select(round => Gigabits(round.Stream)));
-        scoreboard.AtLeast(0.85, "builder: two nodes / plain stream, 128 KiB", Scoreboard.Median(rounds.Select(round => Gigabits(round.Builder) / Gigabits(round.Stream))),
-            $"{Scoreboard.Median(rounds.Select(round => Gigabits(round.Builder))):0.0} / {stream:0.0} Gbit/s; "
-            + $"useful core time: readout {CoreShare("readout_seconds"):0%}, builder {CoreShare("builder_seconds"):0%}");
-        Console.WriteLine($"{"builder: Gbit/s, every payload renewed and checked",-52} {Scoreboard.Median(rounds.Select(round => Gigabits(round.Checking))),9:0.0}");
+        // Which way of waiting is faster depends on the machine, and the baseline should be at its best.
+        List<JsonNode> stream = new[] { spinning, sleeping }.MaxBy(MedianGigabits)!;
+        double ratio = Scoreboard.Median(builder.Zip(stream, (ours, plain) => Gigabits(ours) / Gigabits(plain)));
+        scoreboard.AtLeast(0.85, "builder: two nodes / plain stream, 128 KiB", ratio,
+            $"{MedianGigabits(builder):0.0} / {MedianGigabits(stream):0.0} Gbit/s; useful core time: readout {CoreShare("readout_seconds"):0%}, builder {CoreShare("builder_seconds"):0%}");
+        Console.WriteLine($"{"builder: Gbit/s, every payload renewed and checked",-52} {Gigabits(await RunPairAsync("scits-builder")),9:0.0}");
 
-        double CoreShare(string unit) => Scoreboard.Median(rounds.Select(round => (double)round.Builder[unit]! / (double)round.Builder["seconds"]!));
+        double CoreShare(string unit) => Scoreboard.Median(builder.Select(report => (double)report[unit]! / (double)report["seconds"]!));
     }
+
+    private static double MedianGigabits(List<JsonNode> reports) => Scoreboard.Median(reports.Select(Gigabits));
 
     private static double Gigabits(JsonNode report) => (double)report["gbit_per_second"]!;
 
@@ -43,6 +48,6 @@ internal static class BuilderBench
         JsonNode report = JsonNode.Parse((await a.FinishAsync()).Expect(0).Output)!;
         return report["dead_nodes"] is JsonArray { Count: > 0 } ? throw new InvalidOperationException($"A node died: {report}") : report;
 
-        ChildProcess Start(string node) => new(NativePrograms.PathOf(program), ["--config", config, "--node", node, "--duration", Seconds, "--no-opcua", .. flags]);
+        ChildProcess Start(string node) => new(NativePrograms.PathOf(program), [.. flags, "--config", config, "--node", node, "--duration", Seconds, "--no-opcua"]);
     }
 }

@@ -2,9 +2,12 @@
 
 #include <stdlib.h>
 
-/* What is left of a bulk. Both are NULL if it never came. */
+/* Walks through one source's bulk. */
 typedef struct {
-    const uint8_t *next, *end;
+    Fragment next;
+    unsigned left; /* 0 for a bulk that never came, or whose payloads cannot be told apart */
+    bool arrived;
+    bool flawless; /* no fragment needs another look */
 } Cursor;
 
 void builder_unit_init(BuilderUnit *unit, const Options *options, Sink sink)
@@ -43,48 +46,75 @@ bool builder_unit_can_build(const BuilderUnit *unit, const Roster *roster)
     return true;
 }
 
-/* Returns NULL for a fragment with a wrong header. Past a wrong length the rest of the bulk cannot be found. */
-static const Fragment *next_fragment(Cursor *cursor, uint64_t event, unsigned source, uint32_t max_payload)
+static bool header_is_right(const FragmentHeader *header, uint64_t event, unsigned source, uint32_t max_payload)
 {
-    const Fragment *fragment = (const Fragment *)cursor->next;
-    const size_t left = (size_t)(cursor->end - cursor->next);
-    if (left < sizeof *fragment || fragment->length > max_payload || fragment_size(fragment->length) > left)
-        return NULL;
-    cursor->next += fragment_size(fragment->length);
-    return fragment->event == event && fragment->source == source && fragment->flags == 0 ? fragment : NULL;
+    return header->event == event && header->source == source && header->flags == 0 && header->length <= max_payload;
+}
+
+static Cursor open_bulk(const Options *options, const Buffer *buffer, uint64_t first, unsigned source)
+{
+    Bulk *bulk = buffer->data;
+    const unsigned events = bulk->header.events, max_payload = options->config.max_payload;
+    if (sizeof(Bulk) + events * sizeof(FragmentHeader) > buffer->size)
+        return (Cursor){.arrived = true};
+    size_t words = 0;
+    bool flawless = options->headers_only;
+    for (unsigned i = 0; i < events; i++) {
+        words += payload_words(bulk->fragments[i].length);
+        if (!header_is_right(&bulk->fragments[i], first + i, source, max_payload))
+            flawless = false;
+    }
+    if (sizeof(Bulk) + events * sizeof(FragmentHeader) + 8 * words != buffer->size)
+        return (Cursor){.arrived = true};
+    return (Cursor){{bulk->fragments, bulk_payloads(bulk)}, events, true, flawless};
+}
+
+static Fragment next_fragment(const Options *options, Cursor *cursor, uint64_t event, unsigned source)
+{
+    if (cursor->left == 0)
+        return (Fragment){0};
+    const Fragment fragment = cursor->next;
+    cursor->next = (Fragment){fragment.header + 1, fragment.payload + payload_words(fragment.header->length)};
+    cursor->left--;
+    bool right = cursor->flawless || (header_is_right(fragment.header, event, source, options->config.max_payload) &&
+                                      (options->headers_only || payload_is_right(fragment)));
+    return right ? fragment : (Fragment){0};
+}
+
+static void build_event(BuilderUnit *unit, Cursor *cursors, uint64_t id)
+{
+    Fragment fragments[MAX_NODES];
+    Event event = {id, unit->options->config.schedule.nodes, 0, fragments};
+    for (unsigned source = 0; source < event.sources; source++) {
+        fragments[source] = next_fragment(unit->options, &cursors[source], id, source);
+        event.missing += !fragments[source].header;
+        unit->tally.bad_fragments += !fragments[source].header && cursors[source].arrived;
+    }
+    unit->tally.built_events += event.missing == 0;
+    unit->tally.incomplete_events += event.missing > 0;
+    unit->tally.lost_fragments += event.missing;
+    if (unit->sink.take)
+        unit->sink.take(unit->sink.context, &event);
 }
 
 void builder_unit_build(BuilderUnit *unit, Buffer **used)
 {
     const Options *options = unit->options;
-    const unsigned sources = options->config.schedule.nodes, max_payload = options->config.max_payload;
-    const bool checks_payloads = !options->headers_only;
     Buffer **bulks = bulks_of(unit, unit->round);
     const uint64_t first = first_event(options->config.schedule, unit->round, options->self);
-    const uint64_t end = first + ((const Header *)bulks[options->self]->data)->events;
+    const unsigned events = ((const Header *)bulks[options->self]->data)->events;
 
     Cursor cursors[MAX_NODES];
-    for (unsigned source = 0; source < sources; source++) {
+    bool all_whole = true;
+    for (unsigned source = 0; source < options->config.schedule.nodes; source++) {
         used[source] = unit->arrived[source] > unit->round ? bulks[source] : NULL;
-        const uint8_t *data = used[source] ? used[source]->data : NULL;
-        cursors[source] = data ? (Cursor){data + sizeof(Header), data + used[source]->size} : (Cursor){0};
+        cursors[source] = used[source] ? open_bulk(options, used[source], first, source) : (Cursor){0};
+        all_whole &= cursors[source].flawless && cursors[source].left >= events;
     }
-    const Fragment *fragments[MAX_NODES];
-    for (uint64_t id = first; id < end; id++) {
-        unsigned missing = 0;
-        for (unsigned source = 0; source < sources; source++) {
-            fragments[source] = next_fragment(&cursors[source], id, source, max_payload);
-            if (!fragments[source] || (checks_payloads && !payload_is_right(fragments[source]))) {
-                fragments[source] = NULL;
-                missing++;
-                unit->tally.bad_fragments += used[source] != NULL;
-            }
-        }
-        unit->tally.built_events += missing == 0;
-        unit->tally.incomplete_events += missing > 0;
-        unit->tally.lost_fragments += missing;
-        if (unit->sink.take)
-            unit->sink.take(unit->sink.context, &(Event){id, sources, missing, fragments});
-    }
+    if (all_whole && !unit->sink.take)
+        unit->tally.built_events += events;
+    else
+        for (uint64_t id = first; id < first + events; id++)
+            build_event(unit, cursors, id);
     unit->round++;
 }

@@ -28,13 +28,16 @@ static void take(void *context, const Event *event)
 {
     EventFile *file = context;
     Record record = {event->id, 0, (uint16_t)(event->sources - event->missing), (uint16_t)event->missing};
-    for (unsigned source = 0; source < event->sources; source++)
-        if (event->fragments[source])
-            record.size += (uint32_t)fragment_size(event->fragments[source]->length);
+    const Fragment *end = event->fragments + event->sources;
+    for (const Fragment *fragment = event->fragments; fragment < end; fragment++)
+        record.size += fragment->header ? (uint32_t)fragment_size(fragment->header->length) : 0;
     put(file, &record, sizeof record);
-    for (unsigned source = 0; source < event->sources; source++)
-        if (event->fragments[source])
-            put(file, event->fragments[source], fragment_size(event->fragments[source]->length));
+    for (const Fragment *fragment = event->fragments; fragment < end; fragment++) {
+        if (fragment->header) {
+            put(file, fragment->header, sizeof(FragmentHeader));
+            put(file, fragment->payload, 8 * payload_words(fragment->header->length));
+        }
+    }
 }
 
 static bool check(EventFile *file, bool succeeded, Problem *problem)

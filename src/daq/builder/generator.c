@@ -1,9 +1,6 @@
 #include "generator.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-#include "message.h"
 
 /* In (0, 1]. */
 static double uniform(uint64_t *random)
@@ -19,46 +16,41 @@ static uint32_t gaussian_length(const Config *config, uint64_t *random)
     return (uint32_t)lround(fmin(fmax(length, 0), config->max_payload));
 }
 
-static uint32_t *offsets_of(const Generator *generator, uint64_t bulk)
+static void fill_payloads(Buffer *buffer)
 {
-    return generator->offsets + bulk % generator->ring_size * (generator->bulk_events + 1);
+    Bulk *bulk = buffer->data;
+    uint64_t *payload = bulk_payloads(bulk);
+    for (const FragmentHeader *header = bulk->fragments; header < bulk->fragments + bulk->header.events; header++) {
+        payload_fill(header, payload);
+        payload += payload_words(header->length);
+    }
+    buffer->size = (size_t)((uint8_t *)payload - (uint8_t *)bulk);
 }
 
 Generator generator_new(const Options *options, Buffer *ring, size_t ring_size)
 {
     const unsigned events = options->config.schedule.bulk_events;
-    Generator generator = {ring, ring_size, events, !options->headers_only, calloc(ring_size * (events + 1), sizeof(uint32_t))};
-    if (!generator.offsets)
-        die(EXIT_FAILED, "no memory for the generator; lower CREDITS or BULKED_EVENTS");
     uint64_t random = options->self;
-    for (size_t bulk = 0; bulk < ring_size; bulk++) {
-        uint32_t *offsets = offsets_of(&generator, bulk);
-        offsets[0] = sizeof(Header);
-        for (unsigned i = 0; i < events; i++) {
-            Fragment *fragment = (Fragment *)((uint8_t *)ring[bulk].data + offsets[i]);
-            *fragment = (Fragment){bulk * events + i, gaussian_length(&options->config, &random), (uint16_t)options->self, 0};
-            payload_fill(fragment);
-            offsets[i + 1] = offsets[i] + (uint32_t)fragment_size(fragment->length);
-        }
+    for (size_t slot = 0; slot < ring_size; slot++) {
+        Bulk *bulk = ring[slot].data;
+        bulk->header.events = events;
+        for (unsigned i = 0; i < events; i++)
+            bulk->fragments[i] =
+                (FragmentHeader){slot * events + i, gaussian_length(&options->config, &random), (uint16_t)options->self, 0};
+        fill_payloads(&ring[slot]);
     }
-    return generator;
+    return (Generator){ring, ring_size, events, !options->headers_only};
 }
 
-void generator_free(Generator *generator)
+Buffer *generator_make(const Generator *generator, uint64_t number, Header header)
 {
-    free(generator->offsets);
-}
-
-Buffer *generator_make(const Generator *generator, uint64_t bulk, unsigned events)
-{
-    Buffer *buffer = generator_buffer(generator, bulk);
-    uint8_t *data = buffer->data;
-    const uint32_t *offsets = offsets_of(generator, bulk);
-    const uint64_t first = bulk * generator->bulk_events;
-    for (unsigned i = 0; i < events; i++)
-        ((Fragment *)(data + offsets[i]))->event = first + i;
-    for (unsigned i = 0; generator->renews_payloads && i < events; i++)
-        payload_fill((Fragment *)(data + offsets[i]));
-    buffer->size = offsets[events];
+    Buffer *buffer = generator_buffer(generator, number);
+    Bulk *bulk = buffer->data;
+    bulk->header = header;
+    const uint64_t first = number * generator->bulk_events;
+    for (unsigned i = 0; i < header.events; i++)
+        bulk->fragments[i].event = first + i;
+    if (generator->renews_payloads || header.events < generator->bulk_events)
+        fill_payloads(buffer);
     return buffer;
 }

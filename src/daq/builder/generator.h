@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fabric.h"
+#include "message.h"
 #include "options.h"
 
 typedef struct {
@@ -9,16 +10,14 @@ typedef struct {
     size_t ring_size;
     unsigned bulk_events;
     bool renews_payloads;
-    uint32_t *offsets; /* for each bulk, where its fragments begin and the last one ends */
 } Generator;
 
 Generator generator_new(const Options *options, Buffer *ring, size_t ring_size);
-void generator_free(Generator *generator);
 
 static inline Buffer *generator_buffer(const Generator *generator, uint64_t bulk)
 {
     return &generator->ring[bulk % generator->ring_size];
 }
 
-/* Gives the bulk's buffer the fragments of its first `events` events, after room for a Header. */
-Buffer *generator_make(const Generator *generator, uint64_t bulk, unsigned events);
+/* Turns the bulk's buffer into a message with this header. Only the last bulk of a run may have fewer events than fit. */
+Buffer *generator_make(const Generator *generator, uint64_t number, Header header);

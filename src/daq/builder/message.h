@@ -15,12 +15,22 @@ typedef enum {
     DONE,     /* has said its last word */
 } Phase;
 
-/* Followed by the fragments of a bulk. */
 typedef struct {
     uint32_t events; /* 0 makes the message a Status */
     uint32_t phase;
     uint64_t built_rounds; /* gives credits back, and confirms that those events have been handed on */
 } Header;
+
+/* The fragments' headers lie together, so that stamping and validating them does not pull the payloads through the cache. */
+typedef struct {
+    Header header;
+    FragmentHeader fragments[]; /* followed by their payloads */
+} Bulk;
+
+static inline uint64_t *bulk_payloads(Bulk *bulk)
+{
+    return (uint64_t *)&bulk->fragments[bulk->header.events];
+}
 
 /* What the sender knows of a node. */
 typedef struct {

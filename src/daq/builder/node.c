@@ -25,7 +25,6 @@ bool node_open(Node *node, const Options *options, Sink sink, Problem *problem)
 void node_close(Node *node)
 {
     fabric_close(node->peers.fabric);
-    readout_unit_free(&node->readout);
     builder_unit_free(&node->builder);
 }
 

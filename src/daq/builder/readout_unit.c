@@ -11,11 +11,6 @@ ReadoutUnit readout_unit_new(const Options *options, Peers *peers, BuilderUnit *
                          .generator = generator_new(options, fabric_take_buffers(peers->fabric, ring_size), ring_size)};
 }
 
-void readout_unit_free(ReadoutUnit *unit)
-{
-    generator_free(&unit->generator);
-}
-
 static uint64_t event_limit(const Options *options)
 {
     return options->events ? (uint64_t)options->events : UINT64_MAX;
@@ -65,8 +60,8 @@ static bool dispatch_to(ReadoutUnit *unit, unsigned builder)
     if (unit->round >= member->built_rounds + unit->options->config.credits)
         return false;
 
-    Buffer *bulk = generator_make(&unit->generator, unit->round * roster->schedule.nodes + builder, (unsigned)(end - first));
-    *(Header *)bulk->data = roster_header(roster, (uint32_t)(end - first));
+    Header header = roster_header(roster, (uint32_t)(end - first));
+    Buffer *bulk = generator_make(&unit->generator, unit->round * roster->schedule.nodes + builder, header);
     if (builder == roster->self) {
         bulk->busy = true;
         builder_unit_take(unit->local, builder, bulk);

@@ -21,7 +21,6 @@ typedef struct {
 } ReadoutUnit;
 
 ReadoutUnit readout_unit_new(const Options *options, Peers *peers, BuilderUnit *local);
-void readout_unit_free(ReadoutUnit *unit);
 
 /* The rate controller: takes in the events that are due so long into the run, as far as the ring has room. */
 void readout_unit_acquire(ReadoutUnit *unit, int64_t clock);

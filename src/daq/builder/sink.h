@@ -6,8 +6,8 @@
 
 typedef struct {
     uint64_t id;
-    unsigned sources, missing;        /* the event is whole if none is missing */
-    const Fragment *const *fragments; /* by source; NULL for one that is missing */
+    unsigned sources, missing; /* the event is whole if none is missing */
+    const Fragment *fragments; /* by source; one that is missing has no header */
 } Event;
 
 /* Both functions are optional, and run on the node's own thread: a slow sink holds the whole run back. */

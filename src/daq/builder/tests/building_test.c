@@ -23,30 +23,25 @@ static void configure(unsigned bulk_events)
     roster = (Roster){.schedule = options.config.schedule};
 }
 
-static void generate(unsigned source, uint64_t bulk)
+static void generate(unsigned source)
 {
     options.self = source;
     bulks[source].data = realloc(bulks[source].data, buffer_size(&options.config));
     Generator generator = generator_new(&options, &bulks[source], 1);
-    generator_make(&generator, bulk, generator.bulk_events);
-    *(Header *)bulks[source].data = (Header){.events = generator.bulk_events};
-    generator_free(&generator);
+    generator_make(&generator, 0, (Header){.events = generator.bulk_events});
     options.self = 0;
 }
 
-static Fragment *fragment_at(unsigned source, unsigned index)
+static FragmentHeader *header_at(unsigned source, unsigned index)
 {
-    Fragment *fragment = (Fragment *)((Header *)bulks[source].data + 1);
-    while (index-- > 0)
-        fragment = (Fragment *)((uint8_t *)fragment + fragment_size(fragment->length));
-    return fragment;
+    return &((Bulk *)bulks[source].data)->fragments[index];
 }
 
 static void note(void *context, const Event *event)
 {
     pattern[event->id] = '.';
     for (unsigned source = 0; source < event->sources; source++)
-        if (!event->fragments[source])
+        if (!event->fragments[source].header)
             pattern[event->id] = (char)('0' + source);
     assert_int_equal(event->missing, pattern[event->id] != '.');
 }
@@ -56,7 +51,7 @@ static int hold_two_bulks(void **state)
     configure(EVENTS);
     builder_unit_init(&unit, &options, (Sink){.take = note});
     for (unsigned source = 0; source < NODES; source++)
-        generate(source, 0);
+        generate(source);
     return !builder_unit_take(&unit, 0, &bulks[0]) || !builder_unit_take(&unit, 1, &bulks[1]);
 }
 
@@ -94,22 +89,45 @@ static void takes_no_bulk_without_a_credit(void **state)
 static void leaves_out_fragments_with_a_wrong_header(void **state)
 {
     options.headers_only = true;
-    fragment_at(1, 0)->event += UINT64_C(1) << 40;
-    fragment_at(2, 1)->source = 1;
-    fragment_at(0, 2)->flags = 1;
-    fragment_at(1, 8)->length = UINT32_MAX;
+    header_at(1, 0)->event += UINT64_C(1) << 40;
+    header_at(2, 1)->source = 1;
+    header_at(0, 2)->flags = 1;
+    header_at(1, 8)->length += 160;
+    header_at(1, 9)->length -= 160;
     builder_unit_take(&unit, 2, &bulks[2]);
-    assert_builds("120.....11", 5, 5);
+    assert_builds("120.....1.", 4, 4);
 }
 
-static void leaves_out_wrong_payloads_and_a_cut_fragment(void **state)
+static void leaves_out_fragments_with_a_wrong_byte(void **state)
 {
-    fragment_at(1, 3)->payload[0] ^= 1;
-    Fragment *last_byte_wrong = fragment_at(0, 5);
-    ((uint8_t *)last_byte_wrong->payload)[last_byte_wrong->length - 1] ^= 0x80;
-    bulks[2].size--;
+    bulk_payloads(bulks[1].data)[0] ^= 1;
+    ((uint8_t *)bulks[2].data)[bulks[2].size - 8] ^= 0x80;
     builder_unit_take(&unit, 2, &bulks[2]);
-    assert_builds("...1.0...2", 3, 3);
+    assert_builds("1........2", 2, 2);
+}
+
+static void leaves_out_a_bulk_whose_lengths_do_not_add_up(void **state)
+{
+    header_at(2, 4)->length += 8;
+    builder_unit_take(&unit, 2, &bulks[2]);
+    assert_builds("2222222222", EVENTS, EVENTS);
+}
+
+static void leaves_out_a_bulk_that_claims_too_many_fragments(void **state)
+{
+    ((Header *)bulks[2].data)->events = UINT32_MAX;
+    builder_unit_take(&unit, 2, &bulks[2]);
+    assert_builds("2222222222", EVENTS, EVENTS);
+}
+
+static void validates_headers_even_if_nobody_takes_the_events(void **state)
+{
+    options.headers_only = true;
+    unit.sink.take = NULL;
+    memset(pattern, 0, sizeof pattern);
+    header_at(1, 4)->flags = 1;
+    builder_unit_take(&unit, 2, &bulks[2]);
+    assert_builds("", 1, 1);
 }
 
 static void no_two_nodes_send_to_one_builder_at_once(void **state)
@@ -131,11 +149,9 @@ static void sizes_are_gaussian_and_capped(void **state)
     enum { SAMPLES = 10000 };
     configure(SAMPLES);
     options.config.max_payload = 240;
-    generate(0, 0);
+    generate(0);
     int below_mean = 0, within_sigma = 0, capped = 0;
-    const Fragment *fragment = fragment_at(0, 0);
-    for (int i = 0; i < SAMPLES;
-         i++, fragment = (const Fragment *)((const uint8_t *)fragment + fragment_size(fragment->length))) {
+    for (const FragmentHeader *fragment = header_at(0, 0); fragment < header_at(0, SAMPLES); fragment++) {
         assert_in_range(fragment->length, 0, 240);
         below_mean += fragment->length < 200;
         within_sigma += fragment->length >= 180 && fragment->length < 220;
@@ -155,13 +171,12 @@ static void the_file_keeps_format_1_and_is_never_overwritten(void **state)
     static EventFile file;
     char folder[] = "/tmp/scits-builder-XXXXXX", path[64], found[sizeof expected];
     snprintf(path, sizeof path, "%s/events", mkdtemp(folder));
-    Fragment *hello = calloc(1, fragment_size(5));
-    *hello = (Fragment){263, 5, 0, 0};
-    memcpy(hello->payload, "hello", sizeof "hello");
+    uint64_t hello = 0;
+    memcpy(&hello, "hello", sizeof "hello");
+    const Fragment fragments[] = {{&(FragmentHeader){263, 5, 0, 0}, &hello}, {0}, {&(FragmentHeader){263, 0, 2, 0}, &hello}};
     Problem problem;
     assert_true(event_file_open(&file, path, 3, 2, &problem));
-    event_file_sink(&file).take(&file, &(Event){263, 3, 1, (const Fragment *[]){hello, NULL, &(Fragment){263, 0, 2, 0}}});
-    free(hello);
+    event_file_sink(&file).take(&file, &(Event){263, 3, 1, fragments});
     assert_true(event_file_close(&file, false, &problem));
 
     assert_false(event_file_open(&file, path, 3, 2, &problem));
@@ -180,7 +195,10 @@ int main(void)
         cmocka_unit_test_setup_teardown(waits_for_the_living_but_not_for_the_dead, hold_two_bulks, free_unit),
         cmocka_unit_test_setup_teardown(takes_no_bulk_without_a_credit, hold_two_bulks, free_unit),
         cmocka_unit_test_setup_teardown(leaves_out_fragments_with_a_wrong_header, hold_two_bulks, free_unit),
-        cmocka_unit_test_setup_teardown(leaves_out_wrong_payloads_and_a_cut_fragment, hold_two_bulks, free_unit),
+        cmocka_unit_test_setup_teardown(leaves_out_fragments_with_a_wrong_byte, hold_two_bulks, free_unit),
+        cmocka_unit_test_setup_teardown(leaves_out_a_bulk_whose_lengths_do_not_add_up, hold_two_bulks, free_unit),
+        cmocka_unit_test_setup_teardown(leaves_out_a_bulk_that_claims_too_many_fragments, hold_two_bulks, free_unit),
+        cmocka_unit_test_setup_teardown(validates_headers_even_if_nobody_takes_the_events, hold_two_bulks, free_unit),
         cmocka_unit_test(no_two_nodes_send_to_one_builder_at_once),
         cmocka_unit_test(sizes_are_gaussian_and_capped),
         cmocka_unit_test(the_file_keeps_format_1_and_is_never_overwritten),

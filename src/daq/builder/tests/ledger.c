@@ -19,10 +19,10 @@ static unsigned check_fragments(const Record *record, const uint8_t *bytes, unsi
     unsigned sources = 0;
     const uint8_t *end = bytes + record->size;
     for (unsigned i = 0; i < record->fragments; i++) {
-        const Fragment *fragment = (const Fragment *)bytes;
+        const FragmentHeader *fragment = (const FragmentHeader *)bytes;
         assert_int_equal(fragment->event, record->event);
         assert_true(1U << fragment->source > sources);
-        assert_true(payload_is_right(fragment));
+        assert_true(payload_is_right((Fragment){fragment, (const uint64_t *)(fragment + 1)}));
         sources |= 1U << fragment->source;
         contents->remote_bytes += fragment->source == builder ? 0 : fragment_size(fragment->length);
         bytes += fragment_size(fragment->length);

@@ -1,6 +1,8 @@
 /* The baseline for the builder's bandwidth: two nodes send each other messages of 128 KiB, and never look at them.
- * It takes scits-builder's --config, --node, --provider and --duration, and prints the Gbit/s of both directions together.
- * Like ib_write_bw, it polls without sleeping. */
+ * It prints the Gbit/s of both directions together.
+ *
+ *     scits-bench-stream spin|sleep --config FILE --node NAME --duration SECONDS [--provider NAME]
+ */
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -48,14 +50,28 @@ static void join(void)
     }
 }
 
+static double stream(Buffer *sends, bool sleeps)
+{
+    const int64_t start = monotonic_ns(), end = start + (int64_t)(options.duration * NS_PER_SECOND);
+    for (unsigned next = 0; connected && monotonic_ns() < end;) {
+        if (!sends[next].busy) {
+            fabric_send(fabric, 1 - options.self, &sends[next]);
+            bytes += MESSAGE_SIZE;
+            next = (next + 1) % options.config.credits;
+        }
+        if (!fabric_poll(fabric) && sleeps && sends[next].busy)
+            fabric_wait(fabric, NS_PER_MS, -1);
+    }
+    return 8 * (double)bytes / (double)(monotonic_ns() - start);
+}
+
 int main(int argc, char **argv)
 {
     Problem problem;
     const Config *config = &options.config;
-    if (!options_parse(&options, argc, argv, &problem) ||
-        !arguments_check(&(Rule){config->schedule.nodes != 2 || options.duration == 0, "it needs two nodes and --duration"}, 1,
-                         &problem))
-        die(EXIT_BAD_INPUT, "%s", problem.text);
+    if (argc < 2 || !options_parse(&options, argc - 1, argv + 1, &problem) || config->schedule.nodes != 2 ||
+        options.duration == 0)
+        die(EXIT_BAD_INPUT, "it needs spin or sleep, a good --config with two nodes, --node and --duration");
     fabric = fabric_open(&(FabricSetup){options.provider,
                                         config->endpoints,
                                         2,
@@ -74,15 +90,7 @@ int main(int argc, char **argv)
     }
     join();
 
-    const int64_t start = monotonic_ns(), end = start + (int64_t)(options.duration * NS_PER_SECOND);
-    for (unsigned next = 0; connected && monotonic_ns() < end; fabric_poll(fabric)) {
-        if (!sends[next].busy) {
-            fabric_send(fabric, 1 - options.self, &sends[next]);
-            bytes += MESSAGE_SIZE;
-            next = (next + 1) % config->credits;
-        }
-    }
-    printf("{\"gbit_per_second\":%.4f}\n", 8 * (double)bytes / (double)(monotonic_ns() - start));
+    printf("{\"gbit_per_second\":%.4f}\n", stream(sends, strcmp(argv[1], "sleep") == 0));
     fabric_close(fabric);
     return 0;
 }
