@@ -17,6 +17,7 @@ public static class Simulation
     {
         var daq = new Daq(design);
         Reading first = new(daq), warm = first, middle = first, last = first;
+        int warmUp = design.Samples / 5;
         List<Period> samples = [];
         while (samples.Count < design.Samples)
         {
@@ -24,21 +25,19 @@ public static class Simulation
             var reading = new Reading(daq);
             samples.Add(reading.Since(last));
             last = reading;
-            if (samples.Count == WarmUpSamples(design))
+            if (samples.Count == warmUp)
             {
                 warm = reading;
                 daq.Level2.Times.Reset();
                 daq.Building.Times.Reset();
             }
 
-            middle = samples.Count == (WarmUpSamples(design) + design.Samples) / 2 ? reading : middle;
+            middle = samples.Count == (warmUp + design.Samples) / 2 ? reading : middle;
             sampled?.Invoke();
         }
 
         return Judge(daq, samples, last.Since(warm), last.Since(first), last.GrowthSince(warm, middle));
     }
-
-    internal static int WarmUpSamples(Design design) => design.Samples / 5;
 
     private static Outcome Judge(Daq daq, List<Period> samples, Period steady, Period whole, Growth? growth)
     {

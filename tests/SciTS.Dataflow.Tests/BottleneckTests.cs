@@ -110,6 +110,7 @@ public sealed class BottleneckTests
 
         Assert.Equal((false, true, part, 0.0), (outcome.IsSustained, outcome.QueuesGrow, outcome.Bottleneck, outcome.Whole.LostShare));
         AssertNear(hertz, outcome.Level1Hz, percent: 4);
+        Assert.StartsWith("small has not settled at 20.0 kHz.", new Verdict(outcome).Headline);
         Assert.Contains(new Verdict(outcome).Warnings, warning => warning.Contains("still growing"));
     }
 

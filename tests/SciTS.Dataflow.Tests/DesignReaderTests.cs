@@ -1,4 +1,3 @@
-using System.Text.RegularExpressions;
 using SciTS.Core;
 
 namespace SciTS.Dataflow.Tests;
@@ -69,6 +68,6 @@ public sealed class DesignReaderTests
         string manual = File.ReadAllText(Repository.PathOf("docs/model.md"));
         Parameter[] parameters = [.. Read(Free).Parameters, .. Read(Small()).Parameters, .. Read(Small(), "Architecture=switch").Parameters];
 
-        Assert.All(parameters, each => Assert.Matches($@"\| `{each.Name}` \| {(each.IsDefault ? Regex.Escape(each.Value) + @" \|" : "")}", manual));
+        Assert.All(parameters, each => Assert.Contains($"| `{each.Name}` | {(each.IsDefault ? $"{each.Value} |" : "")}", manual));
     }
 }

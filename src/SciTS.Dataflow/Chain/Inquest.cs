@@ -9,6 +9,8 @@ namespace SciTS.Dataflow.Chain;
 /// </summary>
 internal sealed class Inquest(Daq daq)
 {
+    private const int MostLooks = 5_000;
+
     private readonly double[] blameOfPart = new double[Enum.GetValues<Part>().Length];
     private readonly Dictionary<Station, double> blameOfStation = [];
     private long untilNextLook;
@@ -24,7 +26,8 @@ internal sealed class Inquest(Daq daq)
         {
             Look(cause);
             // A look goes through every request, so large systems get fewer.
-            untilNextLook = 16 + ((daq.Level2.Fetcher.PeakRequests + daq.Building.Fetcher.PeakRequests) / 16);
+            int requests = daq.Level2.Fetcher.PeakRequests + daq.Building.Fetcher.PeakRequests;
+            untilNextLook = (long)Math.Max(requests / 16.0, daq.Design.Trigger.Rate * daq.Design.Duration / MostLooks);
         }
     }
 

@@ -191,6 +191,6 @@ public static class DesignReader
         root.Check(
             messages <= MostMessages,
             "Duration",
-            $"The run would have {Figures.Rate(messages)} messages, and the limit is {Figures.Rate(MostMessages)}. Lower Duration or Level1Rate.");
+            $"The run needs {Figures.Rate(messages)} messages; the limit is {Figures.Rate(MostMessages)}. Lower Duration or Level1Rate.");
     }
 }

@@ -7,7 +7,7 @@ internal sealed class Stopclock
 {
     private const double NanosPerSecond = 1e9;
 
-    private readonly LongHistogram nanos = new(highestTrackableValue: (long)(2 * 86_400 * NanosPerSecond), numberOfSignificantValueDigits: 3);
+    private readonly LongHistogram nanos = new(TimeSpan.FromDays(2).Ticks * TimeSpan.NanosecondsPerTick, numberOfSignificantValueDigits: 3);
     private double total;
 
     public void Record(double seconds)

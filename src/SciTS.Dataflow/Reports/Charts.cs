@@ -32,7 +32,7 @@ internal sealed class Charts(Outcome outcome)
     ];
 
     private Chart Chart(string title, string unit, Line[] lines) =>
-        new(title, unit, [.. outcome.Samples.Select(sample => sample.End)], outcome.Samples[Simulation.WarmUpSamples(design) - 1].End, lines);
+        new(title, unit, [.. outcome.Samples.Select(sample => sample.End)], outcome.Steady.Start, lines);
 
     private Line Line(string name, string colour, Func<Period, double> value, bool dotted = false) =>
         new(name, colour, dotted, [.. outcome.Samples.Select(sample => (float)value(sample))]);

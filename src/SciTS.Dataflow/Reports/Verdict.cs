@@ -13,15 +13,16 @@ public sealed class Verdict(Outcome outcome)
 
     private readonly Design design = outcome.Design;
 
-    public string Headline => outcome.IsSustained
-        ? $"{design.Name} holds {Hertz(design.Trigger.Rate)} and builds {Hertz(outcome.Steady.EventBuildingHz)}."
-        : $"{design.Name} does not hold {Hertz(design.Trigger.Rate)}. "
-            + $"It sustains {Hertz(outcome.Level1Hz)} and builds {Hertz(outcome.Steady.EventBuildingHz)}.";
+    public string Headline => outcome switch
+    {
+        { IsSustained: true } => $"{design.Name} holds {Offered} and builds {Built}.",
+        { QueuesGrow: true } => $"{design.Name} has not settled at {Offered}. So far it passes {Level1} and builds {Built}.",
+        _ => $"{design.Name} does not hold {Offered}. It sustains {Level1} and builds {Built}.",
+    };
 
     public string Limit => outcome.IsSustained
-        ? $"Nearest to the limit: the {outcome.Bottleneck.Title(design)}, {Percent(outcome.Steady.LoadOf(outcome.Bottleneck)!.Busy)} busy. "
-            + "To find the highest rate, offer more with --set Level1Rate."
-        : $"The bottleneck: {Culprit}. {Losses}".TrimEnd();
+        ? $"Nearest to the limit: {Culprit}. To find the highest rate, offer more with --set Level1Rate."
+        : $"The bottleneck{(outcome.QueuesGrow ? " so far" : "")}: {Culprit}. {Losses}".TrimEnd();
 
     public IEnumerable<string> Warnings
     {
@@ -32,11 +33,10 @@ public sealed class Verdict(Outcome outcome)
                 yield return "Queues were still growing when the run ended, so the rates are estimates. Raise Duration.";
             }
 
-            double warmUp = outcome.Samples[Simulation.WarmUpSamples(design) - 1].End;
-            double built = outcome.Steady.EventBuildingHz * (design.Duration - warmUp);
+            double built = outcome.Steady.EventBuildingHz * (outcome.Steady.End - outcome.Steady.Start);
             if (built < FewEvents && design.Level2.Acceptance > 0)
             {
-                yield return $"Only {built:N0} events were built after the warm-up, so chance moves that rate by over 5%. Raise Duration.";
+                yield return $"Too few events were built after the warm-up ({built:N0}) to know that rate within 5%. Raise Duration.";
             }
         }
     }
@@ -51,13 +51,21 @@ public sealed class Verdict(Outcome outcome)
 
     public IEnumerable<Figure> Figures =>
     [
-        new("Level-1 rate", Hertz(outcome.Level1Hz), $"of {Hertz(design.Trigger.Rate)} offered"),
-        new("Events built", Hertz(outcome.Steady.EventBuildingHz), $"{Bytes(outcome.Steady.EventBuildingHz * EventBytes)}/s"),
+        new("Level-1 rate", Level1, $"of {Offered} offered"),
+        new("Events built", Built, $"{Bytes(outcome.Steady.EventBuildingHz * EventBytes)}/s"),
         new("Triggers lost", Percent(outcome.Whole.LostShare), "to back-pressure"),
         Of("Level-2 latency", outcome.Level2Latency),
         Of("Build latency", outcome.BuildLatency),
-        new("Buffer occupancy", Percent(outcome.Steady.EventsBuffered / design.Readout.BufferedEvents), $"{outcome.Steady.EventsBuffered:N0} events"),
+        new("Buffer occupancy", Percent(Buffered / design.Readout.BufferedEvents), $"{Buffered:N0} events"),
     ];
+
+    private string Offered => Hertz(design.Trigger.Rate);
+
+    private string Level1 => Hertz(outcome.Level1Hz);
+
+    private string Built => Hertz(outcome.Steady.EventBuildingHz);
+
+    private double Buffered => outcome.Steady.EventsBuffered;
 
     private double EventBytes => (double)design.Readout.Sources * design.Readout.Inputs * design.Readout.FragmentBytes;
 
@@ -65,8 +73,8 @@ public sealed class Verdict(Outcome outcome)
     {
         { BottleneckNode: int node } => $"{outcome.Bottleneck.Noun(design)} {node}, which is slow",
         { Bottleneck: Part.ReadoutBuffer } => "the readout buffers, which are too small",
-        { Bottleneck: Part.Processor or Part.Builder } when Busy < 0.8 =>
-            $"the {outcome.Bottleneck.Title(design)}, with no place free for another event though only {Percent(Busy)} busy",
+        { Bottleneck: Part.Processor or Part.Builder, IsSustained: false, Whole.LostShare: > 0 } when Busy < 0.8 =>
+            $"the {outcome.Bottleneck.Title(design)}, which ran out of places for events while {Percent(Busy)} busy on average",
         _ => $"the {outcome.Bottleneck.Title(design)}, {Percent(Busy)} busy",
     };
 

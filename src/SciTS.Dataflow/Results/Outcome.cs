@@ -52,6 +52,7 @@ public sealed record Outcome(
 /// <summary>Means over a stretch of simulated time.</summary>
 /// <param name="Lost">Shares of the triggers offered.</param>
 public sealed record Period(
+    double Start,
     double End,
     double Level1Hz,
     double EventBuildingHz,

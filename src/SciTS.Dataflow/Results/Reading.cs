@@ -23,6 +23,7 @@ internal sealed class Reading(Daq daq)
     {
         double length = time - start.time;
         return new Period(
+            Start: start.time,
             End: time,
             Level1Hz: level2.Since(start.level2).Entered / length,
             EventBuildingHz: building.Since(start.building).Left / length,
