@@ -71,9 +71,11 @@ public sealed class ChildProcess : IDisposable
         string Explain() => $"The program never said '{text}':\n{Output}{Errors}";
     }
 
-    public async Task<Finished> FinishAsync(TimeSpan? patience = null)
+    public Task<Finished> FinishAsync() => FinishAsync(Patience);
+
+    public async Task<Finished> FinishAsync(TimeSpan patience)
     {
-        await process.WaitForExitAsync().WaitAsync(patience ?? Patience);
+        await process.WaitForExitAsync().WaitAsync(patience);
         return new Finished(process.ExitCode, Output, Errors);
     }
 
