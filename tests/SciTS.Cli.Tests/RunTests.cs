@@ -11,7 +11,7 @@ public class RunTests : CliTest
     {
         string dotnet8 = Environment.GetEnvironmentVariable("SCITS_DOTNET8") ?? throw new InvalidOperationException("Run the tests with make test.");
         string[] arguments = [Path.Combine(AppContext.BaseDirectory, "scits.dll"), "run", Repository.PathOf("workloads/quickstart.xml"), "--out", "out"];
-        using var scits = new ChildProcess(dotnet8, arguments, Folder.Path);
+        using var scits = new ChildProcess(dotnet8, arguments, Folder.Path, ("DOTNET_TieredCompilation", null));
 
         Finished run = (await scits.FinishAsync()).Expect(0);
 

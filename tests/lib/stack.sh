@@ -3,14 +3,22 @@
 
 stack=''
 
-# start_servers NAME...: starts those whose URL is not set, and exports theirs.
-start_servers() {
-    local name variable missing=() status exports
+# without_url NAME...
+without_url() {
+    local name variable
     for name in "$@"; do
         variable=SCITS_${name^^}_URL
         variable=${variable//-/_}
-        [[ -n ${!variable:-} ]] || missing+=("$name")
+        [[ -n ${!variable:-} ]] || echo "$name"
     done
+}
+
+install_servers() { without_url "$@" | xargs --no-run-if-empty deploy/servers install; }
+
+# start_servers NAME...: starts those whose URL is not set, and exports theirs.
+start_servers() {
+    local missing status exports
+    mapfile -t missing < <(without_url "$@")
     ((${#missing[@]} > 0)) || return 0
     stack=$(mktemp -d -t scits-test-servers.XXXXXX)
     for _ in {1..10}; do
