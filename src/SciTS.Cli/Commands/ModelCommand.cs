@@ -11,7 +11,7 @@ namespace SciTS.Cli.Commands;
 
 internal sealed class ModelCommand : Command
 {
-    private readonly Argument<string> file = new("FILE") { Description = "A design's XML file, such as workloads/dataflow/atlas-final.xml." };
+    private readonly Argument<string> file = new("FILE") { Description = "A design's XML file, or a shipped one's name, such as dataflow/atlas-final." };
     private readonly Option<string[]> overrides = new("--set") { HelpName = "NAME=VALUE", Description = "Replaces an attribute of the design." };
     private readonly Option<bool> json = new("--json") { Description = "Prints the rates and the bottleneck as JSON." };
     private readonly Option<string> folder = new("--out") { HelpName = "DIR", Description = "Where the report goes. [default: results/NAME-TIME]" };
@@ -26,7 +26,7 @@ internal sealed class ModelCommand : Command
 
     private ExitCode Run(ParseResult parsed, CancellationToken cancel)
     {
-        Design design = DesignReader.Read(parsed.GetRequiredValue(file), parsed.GetValue(overrides) ?? []);
+        Design design = DesignReader.Read(ShippedFiles.Resolve(parsed.GetRequiredValue(file)), parsed.GetValue(overrides) ?? []);
         var report = new ModelReport(parsed.GetValue(folder) ?? ResultsFolder.New(design.Name));
 
         Outcome outcome;
