@@ -90,6 +90,7 @@ static void serve(Plant *plant, const char *url)
 
     while (!stopping) {
         sensors_advance(plant, now());
+        oddities_advance(plant, now());
         serve_until_next_tick(plant, config->eventLoop);
     }
     must(UA_Server_run_shutdown(plant->server), "stop the server");

@@ -6,7 +6,7 @@
 
 #define FOLDER "Oddities/"
 #define LONG_STRING_SIZE 100000
-#define LATE_MILLISECONDS 3000
+#define LATE (3 * SECOND)
 
 /* A variant that points at a temporary: SCALAR(Int32, INT32, -1). */
 #define SCALAR(Type, TYPE, ...) ((UA_Variant){.type = &UA_TYPES[UA_TYPES_##TYPE], .data = (UA_##Type[]){__VA_ARGS__}})
@@ -121,11 +121,6 @@ static void add_cycle(const Plant *plant)
     UA_NodeId_clear(&loop);
 }
 
-static void add_late_node(UA_Server *server, void *plant)
-{
-    add(plant, "Late", NUMBER(9));
-}
-
 void oddities_add(Plant *plant)
 {
     add_built_in_types(plant);
@@ -134,7 +129,14 @@ void oddities_add(Plant *plant)
     add_cycle(plant);
     char name[] = "a;b=c 'd' \"e\"/<b>ü温";
     add_node(plant, UA_NODEID_STRING(plant->namespace_index, name), name, since_start(plant, NUMBER(8), UA_STATUSCODE_GOOD));
-    must(UA_Server_addTimedCallback(plant->server, add_late_node, plant,
-                                    UA_DateTime_nowMonotonic() + LATE_MILLISECONDS * UA_DATETIME_MSEC, NULL),
-         "plan the late node");
+}
+
+/* Not with a one-shot timer: open62541 1.4 divides by its interval of 0 if a client subscribes shortly before it is due.
+ * https://github.com/open62541/open62541/pull/7861 */
+void oddities_advance(Plant *plant, int64_t now)
+{
+    if (plant->options.oddities && !plant->has_late_node && now - plant->started >= LATE) {
+        add(plant, "Late", NUMBER(9));
+        plant->has_late_node = true;
+    }
 }

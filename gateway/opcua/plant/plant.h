@@ -26,6 +26,7 @@ struct Plant {
     int64_t tick_length;
     int64_t started;
     int64_t time; /* the latest tick that clients can see; behind the clock while the plant catches up */
+    bool has_late_node;
 };
 
 static inline UA_DateTime to_date_time(int64_t micros)
@@ -47,6 +48,7 @@ void history_serve(Plant *plant);
 
 /* oddities.c */
 void oddities_add(Plant *plant);
+void oddities_advance(Plant *plant, int64_t now);
 
 /* capacity.c */
 void capacity_configure(UA_ServerConfig *config, const Options *options);
