@@ -13,6 +13,7 @@ static bool check_combination(const Options *options, Problem *problem)
     const Rule rules[] = {
         {options->load_period && !options->load, "--rate needs --load"},
         {options->excursion && options->load, "--excursion is part of the experiment, which --load replaces"},
+        {options->excursion_second != EXCURSION_SECOND && !options->excursion, "--excursion-at needs --excursion"},
         {options->no_history && options->history_since >= 0, "--history-since and --no-history contradict each other"},
         {!options->certificate != !options->key, "--certificate and --key need each other"},
         {options->trust && !options->certificate, "--trust needs --certificate and --key"},
@@ -29,6 +30,7 @@ bool options_parse(Options *options, int argc, char **argv, const char *password
     *options = (Options){.host = "127.0.0.1",
                          .port = 4840,
                          .seed = 1,
+                         .excursion_second = EXCURSION_SECOND,
                          .history_since = -1,
                          .history_page = 1000,
                          .max_sessions = 100,
@@ -41,6 +43,7 @@ bool options_parse(Options *options, int argc, char **argv, const char *password
         {.help = "Variables"},
         {"--seed N", "chooses the experiment's drift and noise (1)", .number = &options->seed, .max = 0x1p63},
         {"--excursion", "warm the cold plate for 15 s of every minute", .flag = &options->excursion},
+        {"--excursion-at SECOND", "of the minute, at which that begins (45)", .number = &options->excursion_second, .max = 59},
         {"--load N", "N numbered variables in place of the experiment", .number = &options->load, .min = 1, .max = LOAD_MODULUS},
         {"--rate HZ", "how often each of them changes (1)", .real = &rate, .min = 0.001, .max = 10000},
         {"--oddities", "add variables of awkward types, statuses, times and names", .flag = &options->oddities},

@@ -24,8 +24,11 @@ UA_StatusCode sensor_read(const Sensor *sensor, int64_t tick, UA_Variant *value)
     const Plant *plant = sensor->plant;
     const Signal *signal = sensor->signal;
     size_t index = (size_t)(sensor - plant->sensors);
-    double number = plant->options.load ? load_value(index, tick)
-                                        : signal_value(signal, (uint64_t)plant->options.seed, index, tick * signal->period);
+    int64_t time = tick * signal->period;
+    if (signal == &WARMING_COLD_PLATE)
+        time += (EXCURSION_SECOND - plant->options.excursion_second) * SECOND;
+    double number =
+        plant->options.load ? load_value(index, tick) : signal_value(signal, (uint64_t)plant->options.seed, index, time);
     const UA_DataType *type = type_of(signal->kind);
     switch (signal->kind) {
     case KIND_BOOLEAN:

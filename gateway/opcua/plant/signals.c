@@ -60,8 +60,8 @@ double drift(int64_t time, uint64_t salt)
 
 double excursion(int64_t time, uint64_t salt)
 {
-    int64_t phase = time % MINUTE;
-    return drift(time, salt) + 40 * (progress(phase, 45 * SECOND, 2 * SECOND) - progress(phase, 58 * SECOND, 2 * SECOND));
+    int64_t phase = time % MINUTE - EXCURSION_SECOND * SECOND;
+    return drift(time, salt) + 40 * (progress(phase, 0, 2 * SECOND) - progress(phase, 13 * SECOND, 2 * SECOND));
 }
 
 double helium_level(int64_t time, uint64_t salt)

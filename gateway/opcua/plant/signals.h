@@ -12,6 +12,7 @@
 #define SECOND INT64_C(1000000)
 #define MINUTE (60 * SECOND)
 
+#define EXCURSION_SECOND 45 /* of every minute */
 #define LOAD_MODULUS (1 << 20)
 
 typedef enum { KIND_DOUBLE, KIND_BOOLEAN, KIND_COUNTER, KIND_STATE } Kind;

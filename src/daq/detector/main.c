@@ -37,7 +37,8 @@ static double time_of_next_packet(const Detector *detector)
 
 static Faults faults_at(const Options *options, double time)
 {
-    bool calm = options->burst_every > 0 && fmod(time, options->burst_every) < options->burst_every - options->burst_length;
+    double first = options->burst_first > 0 ? options->burst_first : options->burst_every - options->burst_length;
+    bool calm = options->burst_every > 0 && (time < first || fmod(time - first, options->burst_every) >= options->burst_length);
     return calm ? (Faults){0} : options->faults;
 }
 

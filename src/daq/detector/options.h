@@ -24,7 +24,7 @@ typedef struct {
     int channel_order;
 
     Faults faults;
-    double burst_every, burst_length;
+    double burst_every, burst_length, burst_first;
     const char *expected_histogram, *expected_raw;
 } Options;
 

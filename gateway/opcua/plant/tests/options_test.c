@@ -58,6 +58,7 @@ static void an_option_that_would_do_nothing_is_refused(void **state)
 {
     refused(ARGUMENTS("--rate", "10"), "needs --load");
     refused(ARGUMENTS("--load", "1", "--excursion"), "--excursion");
+    refused(ARGUMENTS("--excursion-at", "0"), "needs --excursion");
     refused(ARGUMENTS("--no-history", "--history-since", "0"), "contradict");
     refused(ARGUMENTS("--key", "k"), "need each other");
     refused(ARGUMENTS("--trust", "t"), "--trust needs");
