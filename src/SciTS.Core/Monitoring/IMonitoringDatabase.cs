@@ -43,4 +43,19 @@ public interface IMonitoringReader : IAsyncDisposable
     /// <summary>Hands over events in time order, as they are decoded.</summary>
     /// <param name="sensors">Null means all.</param>
     Task ReadEventsAsync(TimeRange range, IReadOnlyList<long>? sensors, Action<SensorEvent> onEvent, CancellationToken cancel);
+
+    /// <summary>The epoch-aligned buckets that hold samples of the sensor, in time order.</summary>
+    Task<List<SampleBucket>> SummarizeAsync(long sensor, TimeRange range, long interval, CancellationToken cancel);
+
+    /// <summary>The newest comes first.</summary>
+    Task<List<TimedValue>> ReadLatestSamplesAsync(long sensor, TimeRange range, int most, CancellationToken cancel);
+
+    /// <summary>The newest comes first.</summary>
+    Task<List<SensorEvent>> ReadLatestEventsAsync(long sensor, TimeRange range, int most, CancellationToken cancel);
 }
+
+public readonly record struct TimedValue(long Time, double Value);
+
+/// <param name="Time">The bucket's start.</param>
+/// <param name="Last">The value that the sensor keeps until its next sample.</param>
+public readonly record struct SampleBucket(long Time, long Count, double Min, double Mean, double Max, double Last);

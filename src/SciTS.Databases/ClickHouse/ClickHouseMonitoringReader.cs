@@ -1,19 +1,20 @@
 using System.Text.Json;
 using SciTS.Databases.Monitoring;
+using SciTS.Databases.Sql;
 using static SciTS.Databases.ClickHouse.ClickHouseSql;
-using static SciTS.Databases.Sql.TextRows;
 
 namespace SciTS.Databases.ClickHouse;
 
-internal sealed class ClickHouseMonitoringReader(ClickHouseSession session) : MonitoringReader
+internal sealed class ClickHouseMonitoringReader(ClickHouseSession session) : SqlMonitoringReader(Queries)
 {
+    protected override string LastValue => "argMax(value, time)";
+
     public override async Task<IReadOnlyList<SensorInfo>> ReadSensorsAsync(CancellationToken cancel)
     {
         // After a shard was added, a changed sensor can be on two.
         List<SensorInfo> sensors = [];
-        string table = TableIn(session.Url, MonitoringTables.Sensors);
-        await StreamAsync(
-            $"SELECT {MonitoringTables.SensorColumns} FROM {table} FINAL LIMIT 1 BY sensor_id",
+        await StreamTextAsync(
+            $"SELECT {MonitoringTables.SensorColumns} FROM {NameOf(MonitoringTables.Sensors)} FINAL LIMIT 1 BY sensor_id",
             row => sensors.Add(MonitoringTables.ToSensor(row)),
             cancel);
         return sensors;
@@ -25,19 +26,14 @@ internal sealed class ClickHouseMonitoringReader(ClickHouseSession session) : Mo
         return ValueTask.CompletedTask;
     }
 
-    protected override Task ReadRowsAsync(
-        TimeRange range, IReadOnlyList<long>? sensors, Action<SensorEvent> onRow, CancellationToken cancel) =>
-        StreamAsync(
-            $"""
-            SELECT toUnixTimestamp64Micro(time), sensor_id, kind, status, text
-            FROM {TableIn(session.Url, MonitoringTables.Events)}
-            WHERE {Queries.Selecting(sensors, range)}
-            ORDER BY time, sensor_id, kind
-            """,
-            row => onRow(new SensorEvent(ToInt64(row[0]), ToInt64(row[1]), row[2], (uint)ToInt64(row[3]), row[4])),
-            cancel);
+    protected override string NameOf(string table) => TableIn(session.Url, table);
 
-    private Task StreamAsync(string query, Action<string[]> onRow, CancellationToken cancel) => session.ReadAsync(
+    protected override string Readable(string time) => $"toUnixTimestamp64Micro({time})";
+
+    protected override Task StreamAsync(string query, Action<object[]> onRow, CancellationToken cancel) =>
+        StreamTextAsync(query, onRow, cancel);
+
+    private Task StreamTextAsync(string query, Action<string[]> onRow, CancellationToken cancel) => session.ReadAsync(
         $"{query}\nFORMAT JSONCompactStringsEachRow",
         async body =>
         {

@@ -22,6 +22,26 @@ internal sealed class InfluxMonitoringReader(InfluxSession session) : Monitoring
     public override async Task<IReadOnlyList<SensorInfo>> ReadSensorsAsync(CancellationToken cancel) =>
         await ReadSensorsAsync(session, ids: null, cancel);
 
+    public override Task<List<SampleBucket>> SummarizeAsync(long sensor, TimeRange range, long interval, CancellationToken cancel) =>
+        ListAsync(
+            $"""
+            SELECT count(value), min(value), mean(value), max(value), last(value)
+            FROM samples WHERE {InfluxQl.Selecting([sensor], range)}
+            GROUP BY {InfluxQl.Bucket(interval)} fill(none)
+            """,
+            row => new SampleBucket(
+                row[0].GetInt64(), row[1].GetInt64(), row[2].GetDouble(), row[3].GetDouble(), row[4].GetDouble(), row[5].GetDouble()),
+            cancel);
+
+    public override Task<List<TimedValue>> ReadLatestSamplesAsync(long sensor, TimeRange range, int most, CancellationToken cancel) =>
+        ListAsync(
+            Invariant($"SELECT value FROM samples WHERE {InfluxQl.Selecting([sensor], range)} ORDER BY time DESC LIMIT {most}"),
+            row => new TimedValue(row[0].GetInt64(), row[1].GetDouble()),
+            cancel);
+
+    public override Task<List<SensorEvent>> ReadLatestEventsAsync(long sensor, TimeRange range, int most, CancellationToken cancel) =>
+        ListAsync(Invariant($"{EventsQuery([sensor], range)} ORDER BY time DESC LIMIT {most}"), ToEvent, cancel);
+
     public override ValueTask DisposeAsync()
     {
         session.Dispose();
@@ -31,14 +51,26 @@ internal sealed class InfluxMonitoringReader(InfluxSession session) : Monitoring
     protected override Task ReadRowsAsync(
         TimeRange range, IReadOnlyList<long>? sensors, Action<SensorEvent> onRow, CancellationToken cancel) =>
         session.ReadAsync(
-            $"SELECT sensor_id, kind, status, text FROM events WHERE {InfluxQl.Selecting(sensors, range)}",
+            EventsQuery(sensors, range),
             series =>
             {
                 foreach (JsonElement row in series.Rows)
                 {
-                    onRow(new SensorEvent(
-                        row[0].GetInt64(), ToInt64(row[1].ToString()), row[2].ToString(), row[3].GetUInt32(), row[4].ToString()));
+                    onRow(ToEvent(row));
                 }
             },
             cancel);
+
+    private static string EventsQuery(IReadOnlyList<long>? sensors, TimeRange range) =>
+        $"SELECT sensor_id, kind, status, text FROM events WHERE {InfluxQl.Selecting(sensors, range)}";
+
+    private static SensorEvent ToEvent(JsonElement row) =>
+        new(row[0].GetInt64(), ToInt64(row[1].ToString()), row[2].ToString(), row[3].GetUInt32(), row[4].ToString());
+
+    private async Task<List<T>> ListAsync<T>(string query, Func<JsonElement, T> decode, CancellationToken cancel)
+    {
+        List<T> rows = [];
+        await session.ReadAsync(query, series => rows.AddRange(series.Rows.Select(decode)), cancel);
+        return rows;
+    }
 }

@@ -2,23 +2,24 @@ using SciTS.Databases.Monitoring;
 
 namespace SciTS.Databases.Sql;
 
-internal sealed class AdoMonitoringReader(AdoConnection connection, SqlQueries queries) : MonitoringReader
+internal sealed class AdoMonitoringReader(AdoConnection connection, SqlQueries queries) : SqlMonitoringReader(queries)
 {
+    /// <summary>PostgreSQL has no arg_max, but arrays compare by their first element.</summary>
+    protected override string LastValue => "(max(ARRAY[date_part('epoch', time), value]))[2]";
+
     public override async Task<IReadOnlyList<SensorInfo>> ReadSensorsAsync(CancellationToken cancel) =>
         (await connection.QueryAsync($"SELECT {MonitoringTables.SensorColumns} FROM sensors", cancel)).ConvertAll(
             MonitoringTables.ToSensor);
 
     public override ValueTask DisposeAsync() => connection.DisposeAsync();
 
-    protected override Task ReadRowsAsync(
-        TimeRange range, IReadOnlyList<long>? sensors, Action<SensorEvent> onRow, CancellationToken cancel) =>
-        connection.ReadAsync(
-            $"""
-            SELECT time, sensor_id, kind, status, text FROM events
-            WHERE {queries.Selecting(sensors, range)}
-            ORDER BY time, sensor_id, kind
-            """,
-            row => onRow(new SensorEvent(
-                Micros.FromUtc(row.GetDateTime(0)), row.GetInt64(1), row.GetString(2), (uint)row.GetInt64(3), row.GetString(4))),
-            cancel);
+    protected override Task StreamAsync(string query, Action<object[]> onRow, CancellationToken cancel) => connection.ReadAsync(
+        query,
+        row =>
+        {
+            object[] cells = new object[row.FieldCount];
+            row.GetValues(cells);
+            onRow(cells);
+        },
+        cancel);
 }
