@@ -4,6 +4,7 @@ using SciTS.Gateway.Sinks;
 using SciTS.Gateway.Sources;
 using SciTS.Gateway.Spool;
 using SciTS.Gateway.Web;
+using SciTS.Gateway.Web.Watching;
 
 namespace SciTS.Gateway;
 
@@ -43,8 +44,11 @@ public sealed class GatewayHost
 
     private async Task RunAsync(CancellationToken stop)
     {
-        await using WebApplication? web = config.Http is null ? null : await WebServer.StartAsync(config.Http, Status);
-        log.Info("gateway", $"Started with the spool {spool.Folder}.{(web is null ? "" : $" Its health is at {web.Urls.First()}/healthz")}");
+        var lookout = new Lookout(Status, intake);
+        lookout.Look(Micros.Now);
+        using var page = new PageApi(config.Databases, intake, lookout);
+        await using WebApplication? web = config.Http is null ? null : await WebServer.StartAsync(config.Http, Status, page);
+        log.Info("gateway", $"Started with the spool {spool.Folder}.{(web is null ? "" : $" Its page is at {web.Urls.First()}/")}");
 
         using var stopSources = CancellationTokenSource.CreateLinkedTokenSource(stop);
         using CancellationTokenSource stopIntake = new(), finishSinks = new(), abortSinks = new();
@@ -53,6 +57,7 @@ public sealed class GatewayHost
         [
             .. sources.Select(each => Start(() => each.Source.RunAsync(OutletFor(each.Status), stopSources.Token))),
             Start(() => ledger.RunAsync(OutletFor(new SourceStatus(LedgerSource.Name, log)), stopSources.Token)),
+            Start(() => lookout.RunAsync(stopSources.Token)),
         ];
         Task spooling = Start(() => intake.RunAsync(stopIntake.Token));
         Task[] storing = [.. sinks.Select(sink => Start(() => sink.RunAsync(finishSinks.Token, abortSinks.Token)))];

@@ -6,6 +6,8 @@ namespace SciTS.Gateway.Sinks;
 /// <summary>A database that answers but loses rows is not healthy. The loss stays in view long enough for a monitor to see it.</summary>
 internal sealed class LossWatch
 {
+    public const string Complaint = "Rows were dropped in the last five minutes. The ledger and the log say why.";
+
     private static readonly TimeSpan Memory = TimeSpan.FromMinutes(5);
 
     private readonly object gate = new();
@@ -19,9 +21,7 @@ internal sealed class LossWatch
         {
             lastLoss = total > mostSeen ? Stopwatch.GetTimestamp() : lastLoss;
             mostSeen = Math.Max(total, mostSeen ?? 0);
-            return lastLoss is long time && Stopwatch.GetElapsedTime(time) < Memory
-                ? "Rows were dropped in the last five minutes. The ledger and the log say why."
-                : null;
+            return lastLoss is long time && Stopwatch.GetElapsedTime(time) < Memory ? Complaint : null;
         }
     }
 }

@@ -5,6 +5,7 @@ internal sealed class Catalog
 {
     private readonly Dictionary<long, SensorInfo> byId;
     private readonly Dictionary<string, SensorInfo> announcedByName = [];
+    private readonly List<SensorInfo> announced = [];
     private readonly List<SensorInfo> changes;
 
     public Catalog(List<SensorInfo> known)
@@ -32,6 +33,24 @@ internal sealed class Catalog
         }
     }
 
+    /// <summary>Only among the sensors of this run.</summary>
+    public SensorInfo? FindAnnounced(string name)
+    {
+        lock (changes)
+        {
+            return announcedByName.GetValueOrDefault(name);
+        }
+    }
+
+    /// <summary>The sensors of this run, without the first <paramref name="count"/>.</summary>
+    public SensorInfo[] AnnouncedSince(int count)
+    {
+        lock (changes)
+        {
+            return [.. announced.Skip(count)];
+        }
+    }
+
     /// <returns>Null, or why the sensor cannot be told from one that this run has announced.</returns>
     public string? Announce(SensorInfo sensor)
     {
@@ -51,6 +70,11 @@ internal sealed class Catalog
             if (holder != sensor)
             {
                 changes.Add(byId[sensor.Id] = sensor);
+            }
+
+            if (!announcedByName.ContainsKey(sensor.Name))
+            {
+                announced.Add(byId[sensor.Id]);
             }
 
             announcedByName[sensor.Name] = byId[sensor.Id];

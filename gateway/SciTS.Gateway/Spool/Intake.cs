@@ -59,6 +59,14 @@ internal sealed class Intake : IDisposable
         }
     }
 
+    public TimedValue? LastSampleOf(long sensor)
+    {
+        lock (arriving)
+        {
+            return lastSeen.SampleOf(sensor);
+        }
+    }
+
     /// <summary>Lends the board, which must not be kept.</summary>
     public T WithAlarms<T>(Func<AlarmBoard, T> read)
     {

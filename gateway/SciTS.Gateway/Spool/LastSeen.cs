@@ -28,6 +28,9 @@ internal sealed class LastSeen
 
     public long? TimeOf(long sensor) => entries.TryGetValue(sensor, out Entry entry) ? Math.Max(entry.SampleTime, entry.EventTime) : null;
 
+    public TimedValue? SampleOf(long sensor) =>
+        entries.TryGetValue(sensor, out Entry entry) && entry.SampleTime != Never ? new TimedValue(entry.SampleTime, entry.Value) : null;
+
     public Novelty Observe(long time, long sensor, double value)
     {
         ref Entry entry = ref EntryOf(sensor);

@@ -1,6 +1,4 @@
 using System.Net.Sockets;
-using System.Security.Cryptography;
-using System.Text;
 using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Hosting;
 using Microsoft.AspNetCore.Http;
@@ -10,12 +8,12 @@ using SciTS.Gateway.Config;
 
 namespace SciTS.Gateway.Web;
 
-/// <summary>Serves /healthz and /metrics. It only reads.</summary>
+/// <summary>Serves the live page, /healthz and /metrics. It only reads.</summary>
 internal static class WebServer
 {
     private const int MostConnections = 100;
 
-    public static async Task<WebApplication> StartAsync(HttpConfig config, Func<GatewayStatus> status)
+    public static async Task<WebApplication> StartAsync(HttpConfig config, Func<GatewayStatus> status, PageApi page)
     {
         // The empty builder reads no environment variable and no settings file, so nothing else can open a port.
         WebApplicationBuilder builder = WebApplication.CreateEmptyBuilder(new WebApplicationOptions());
@@ -29,7 +27,9 @@ internal static class WebServer
         });
 
         WebApplication app = builder.Build();
-        app.Use((context, next) => IsAllowed(context.Request, config.Token) ? next(context) : RefuseAsync(context.Response));
+        app.Use((context, next) => Access.GuardAsync(context, config.Token, next));
+        PageFiles.Map(app);
+        page.Map(app);
         app.MapGet("/healthz", context =>
         {
             GatewayStatus now = status();
@@ -52,16 +52,6 @@ internal static class WebServer
             await app.DisposeAsync();
             throw new IOException($"The gateway cannot listen on {config.Listen} ({error.GetBaseException().Message}). Change Listen in <Http>.", error);
         }
-    }
-
-    private static bool IsAllowed(HttpRequest request, string? token) => token is null || CryptographicOperations.FixedTimeEquals(
-        Encoding.UTF8.GetBytes(request.Headers.Authorization.ToString()), Encoding.UTF8.GetBytes("Bearer " + token));
-
-    private static Task RefuseAsync(HttpResponse response)
-    {
-        response.StatusCode = StatusCodes.Status401Unauthorized;
-        response.Headers.WWWAuthenticate = "Bearer";
-        return response.WriteAsync("Send the gateway's token as: Authorization: Bearer TOKEN\n");
     }
 
     /// <summary>The default lifetime would take SIGTERM for itself, and stop serving while the gateway is still flushing.</summary>

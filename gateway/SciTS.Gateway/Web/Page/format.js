@@ -1,0 +1,34 @@
+/** @param {number} value */
+export const whole = value => Math.round(value).toLocaleString("en");
+
+/**
+ * Three digits and an SI prefix.
+ * @param {number} value
+ */
+export function scaled(value, unit = "") {
+  const rounded = Number(value.toPrecision(3));
+  const power = Math.min(Math.floor(Math.log10(Math.max(Math.abs(rounded), 1)) / 3), 5);
+  const digits = (rounded / 1000 ** power).toLocaleString("en", { maximumFractionDigits: 2 });
+  return `${digits} ${["", "k", "M", "G", "T", "P"][power]}${unit}`.trim();
+}
+
+/** @param {number} micros */
+export function duration(micros) {
+  /** @type {[number, string][]} */
+  const units = [[86_400e6, "d"], [3_600e6, "h"], [60e6, "min"], [1e6, "s"], [1e3, "ms"]];
+  const [length, name] = units.find(([size]) => micros >= size) ?? [1, "µs"];
+  return `${Math.floor(micros / length)} ${name}`;
+}
+
+/**
+ * ISO 8601 in UTC, without the zone.
+ * @param {number} micros
+ */
+export const iso = micros =>
+  new Date(Math.floor(micros / 1000)).toISOString().slice(0, -1) + String(Math.floor(micros) % 1000).padStart(3, "0");
+
+/** @param {number} micros */
+export const moment = micros => iso(micros).slice(0, 19).replace("T", " ");
+
+/** @param {unknown} error */
+export const reasonOf = error => (error instanceof Error ? error.message : String(error));

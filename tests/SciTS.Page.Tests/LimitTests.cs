@@ -1,0 +1,77 @@
+using System.Net;
+using SciTS.Databases;
+using SciTS.Gateway.Web;
+using SciTS.Page.Tests.Support;
+
+namespace SciTS.Page.Tests;
+
+public class LimitTests
+{
+    [Fact]
+    public async Task Queries_that_hang_hold_up_neither_ingestion_nor_the_overview_and_only_so_many_wait()
+    {
+        await using ScratchDatabase scratch = await ScratchDatabase.CreateAsync("postgres");
+        var database = new SlowReads(DatabaseRegistry.ResolveMonitoring(scratch.Url));
+        await using ScriptedGateway gateway = await ScriptedGateway.StartAsync([database]);
+        SensorInfo sensor = gateway.Announce("a");
+        using var leave = new CancellationTokenSource();
+        Task<HttpResponseMessage>[] plots = [.. Enumerable.Range(0, Turnstile.MostRunning + Turnstile.MostWaiting + 1)
+            .Select(_ => gateway.Http.GetAsync($"api/plot?sensor={sensor.Id}", leave.Token))];
+        Assert.Equal(HttpStatusCode.TooManyRequests, (await await Task.WhenAny(plots)).StatusCode);
+
+        await gateway.PublishAsync(sensor, Enumerable.Range(1, 5_000).Select(n => (FiveDatabases.At(n), 1.0)));
+        await Eventually.TrueAsync(async () => (await gateway.GetAsync("api/overview"))["status"]!.Stored() >= 5_000);
+        Assert.True((bool)(await gateway.GetAsync("api/sensors?name=a"))["isPartial"]!);
+        await leave.CancelAsync();
+        database.Release();
+        await gateway.SettleAsync();
+    }
+
+    [Fact]
+    public async Task A_request_that_outlasts_its_time_is_stopped()
+    {
+        using var turnstile = new Turnstile(patience: Micros.Millisecond);
+        RequestRefusedException refusal =
+            await Assert.ThrowsAsync<RequestRefusedException>(() => turnstile.RunAsync(cancel => Task.Delay(Timeout.Infinite, cancel), default));
+        Assert.Equal(504, refusal.Status);
+    }
+
+    [Fact]
+    public async Task A_download_of_over_a_million_samples_is_refused_whole()
+    {
+        await using ScratchDatabase scratch = await ScratchDatabase.CreateAsync("duckdb");
+        await using ScriptedGateway gateway = await ScriptedGateway.StartAsync([DatabaseRegistry.ResolveMonitoring(scratch.Url)]);
+        SensorInfo sensor = gateway.Announce("a");
+        await gateway.SettleAsync();
+        await scratch.ExecuteAsync($"INSERT INTO samples SELECT make_timestamp(n), {sensor.Id}, n FROM range(1000001) AS numbers(n)");
+
+        using HttpResponseMessage answer = await gateway.Http.GetAsync($"api/samples.csv?sensor={sensor.Id}&from=1970-01-01");
+        Assert.Equal(HttpStatusCode.BadRequest, answer.StatusCode);
+        Assert.StartsWith("The range has 1,000,001 samples", await answer.Content.ReadAsStringAsync());
+    }
+
+    private sealed class SlowReads(IMonitoringDatabase database) : IMonitoringDatabase
+    {
+        private readonly TaskCompletionSource released = new(TaskCreationOptions.RunContinuationsAsynchronously);
+
+        public string Name => database.Name;
+
+        public string Address => database.Address;
+
+        public Hosting Hosting => database.Hosting;
+
+        public void Release() => released.SetResult();
+
+        public Task<ServerInfo> InspectAsync(CancellationToken cancel) => database.InspectAsync(cancel);
+
+        public Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) => database.OpenReaderAsync(table, cancel);
+
+        public Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel) => database.OpenMonitoringWriterAsync(cancel);
+
+        public async Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel)
+        {
+            await released.Task.WaitAsync(cancel);
+            return await database.OpenMonitoringReaderAsync(cancel);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+using SciTS.Gateway.Spool;
+using SciTS.Gateway.Tests;
+using SciTS.Gateway.Web;
+using SciTS.Gateway.Web.Watching;
+
+namespace SciTS.Page.Tests;
+
+/// <summary>The verdict, on a clock that the test moves.</summary>
+public sealed class OverviewTests : IDisposable
+{
+    private const string Packets = "hall.Receiver.Total.Packets";
+    private const string RingFull = "hall.Receiver.Total.Lost.RingFull";
+
+    private readonly TestSpool spool = new();
+    private readonly Lookout lookout;
+    private readonly Dictionary<string, long> counters = new() { ["received"] = 0, ["gaps"] = 0 };
+    private DatabaseHealth database = new("db", "", null, new Ledger(10, 5, new Dropped(5, 0, 0), 0));
+    private string? outage;
+    private long now;
+
+    public OverviewTests()
+    {
+        lookout = new Lookout(
+            () => new GatewayStatus("test", new SpoolHealth(null, 0, 100), [new SourceHealth("plant", "", outage, 1, 0, counters)], [database], 0),
+            spool.Intake);
+        now = Micros.Now;
+    }
+
+    public void Dispose() => spool.Dispose();
+
+    [Fact]
+    public void Loss_is_named_by_place_and_cause_and_stays_in_view_for_five_minutes()
+    {
+        Assert.Empty(After(1, (Packets, 1_000), (RingFull, 70)).Findings);
+        Overview losing = After(2, (Packets, 3_000), (RingFull, 73));
+        Assert.Equal(
+            [new Finding(Level.Losing, "hall.Receiver", "Ring full: 3 packets in the last 5 minutes", SensorInfo.IdOf(RingFull))], losing.Findings);
+        Assert.Equal([1_000, 1.5], losing.Programs[0].Readings.Select(reading => reading.Value));
+
+        Assert.Equal(Level.Lost, Assert.Single(After(11, (Packets, 4_000)).Findings).Level);
+        Assert.Empty(After(290, (Packets, 5_000)).Findings);
+    }
+
+    [Fact]
+    public void A_rate_survives_a_reset_and_is_unknown_while_its_source_is_down()
+    {
+        After(1, (Packets, 9_000), (RingFull, 70));
+        Assert.Empty(After(1, (Packets, 40), (RingFull, 0)).Findings);
+        After(1);
+        After(5);
+        outage = "The cable is pulled.";
+        Overview down = After(1);
+
+        Assert.Equal([null, 40, 40, 0, null], down.Programs[0].Readings[0].Trend);
+        Assert.Equal([new Finding(Level.Unrecorded, "source plant", outage)], down.Findings);
+        Assert.Equal(("no contact", Level.Unrecorded), (down.Programs[0].State, down.Programs[0].Level));
+    }
+
+    [Fact]
+    public void A_run_that_takes_nothing_or_has_failed_is_not_good()
+    {
+        Level?[] levels = [.. Enumerable.Range(0, 12).Select(_ => After(1, (Packets, 5), ("hall.Receiver.State", 2)).Findings.FirstOrDefault()?.Level)];
+        Assert.Equal((null, Level.Attention), (levels[5], levels[^1]));
+        Assert.Equal(Level.Unrecorded, Assert.Single(After(1, ("hall.Receiver.State", 5)).Findings).Level);
+    }
+
+    [Fact]
+    public void Rows_that_wait_are_no_loss_but_dropped_rows_and_gaps_are()
+    {
+        database = database with { Problem = "It is down.", Ledger = new Ledger(2_010, 5, new Dropped(5, 0, 0), 60) };
+        Assert.Equal([new Finding(Level.Attention, "database db", "It is down. The spool holds 2,000 rows for it.")], After(1).Findings);
+
+        database = database with { Ledger = new Ledger(2_010, 5, new Dropped(6, 0, 0), 60) };
+        counters["gaps"]++;
+        Finding[] findings = After(1).Findings;
+        Assert.Equal(new Finding(Level.Losing, "database db", "Pushed out of the full spool: 1 row in the last 5 minutes"), findings[0]);
+        Assert.Equal((Level.Lost, "source plant"), (findings[1].Level, findings[1].Where));
+    }
+
+    private Overview After(int seconds, params (string Name, double Value)[] values)
+    {
+        now += seconds * Micros.Second;
+        Array.ForEach(values, each => spool.Intake.Catalog.Announce(new SensorInfo(SensorInfo.IdOf(each.Name), each.Name, "plant")));
+        spool.Publish(values.Select(each => (now, SensorInfo.IdOf(each.Name), each.Value)), [], heardUntil: now);
+        return lookout.Look(now);
+    }
+}

@@ -1,0 +1,106 @@
+using System.Net;
+using System.Net.Http.Json;
+using System.Text.Json.Nodes;
+using SciTS.Gateway;
+using SciTS.Gateway.Config;
+using SciTS.Gateway.Sources;
+
+namespace SciTS.Page.Tests.Support;
+
+/// <summary>A real gateway in this process, with one source, "rig", whose values the test gives.</summary>
+internal sealed class ScriptedGateway : ISource, IAsyncDisposable
+{
+    private readonly TempFolder folder = new();
+    private readonly CancellationTokenSource stop = new();
+    private readonly TaskCompletionSource<ISourceOutlet> connected = new(TaskCreationOptions.RunContinuationsAsynchronously);
+    private readonly Task running;
+
+    private ScriptedGateway(IEnumerable<IMonitoringDatabase> databases, string? token)
+    {
+        var listen = new IPEndPoint(IPAddress.Loopback, FreePort.Next());
+        Http = new HttpClient(new SocketsHttpHandler { UseProxy = false }) { BaseAddress = new Uri($"http://{listen}/") };
+        Http.DefaultRequestHeaders.Authorization = token is null ? null : new("Bearer", token);
+        var config = new GatewayConfig(
+            "test",
+            TimeSpan.FromHours(1),
+            new SpoolConfig(folder.Path, 1_000_000_000),
+            [this],
+            [.. databases.Select(database => new DatabaseConfig(database.Name, database, TimeSpan.FromMinutes(1), Retention: null))],
+            new HttpConfig(listen, token));
+        running = GatewayHost.RunAsync(config, [], new GatewayLog(TextWriter.Null), stop.Token);
+    }
+
+    public string Name => "rig";
+
+    public string Address => "this test";
+
+    public HttpClient Http { get; }
+
+    public ISourceOutlet Outlet => connected.Task.Result;
+
+    public static async Task<ScriptedGateway> StartAsync(IEnumerable<IMonitoringDatabase> databases, string? token = null)
+    {
+        var gateway = new ScriptedGateway(databases, token);
+        await await Task.WhenAny(gateway.connected.Task, gateway.running);
+        return gateway;
+    }
+
+    public SensorInfo Announce(string name, string unit = "")
+    {
+        var sensor = new SensorInfo(SensorInfo.IdOf(name), name, Name, Unit: unit);
+        Assert.Null(Outlet.Announce(sensor));
+        return sensor;
+    }
+
+    public async Task PublishAsync(SensorInfo sensor, IEnumerable<(long Time, double Value)> values, params (long Time, string Kind, string Text)[] events)
+    {
+        using var samples = new SampleBatch(16);
+        values.ToList().ForEach(sample => samples.Add(sample.Time, sensor.Id, sample.Value));
+        await Outlet.PublishAsync(samples, [.. events.Select(row => new SensorEvent(row.Time, sensor.Id, row.Kind, 0, row.Text))], Micros.Now);
+    }
+
+    /// <summary>Waits until every database has all that was published.</summary>
+    public async Task SettleAsync()
+    {
+        // Published rows are in no ledger before their commit, which the last row of a commit then vouches for.
+        SensorInfo marker = Announce("marker");
+        long time = Micros.Now;
+        await PublishAsync(marker, [(time, 1)], (time, EventKinds.Text, "end"));
+        foreach (JsonNode? database in (await GetAsync("api/overview"))["status"]!["databases"]!.AsArray())
+        {
+            await Eventually.TrueAsync(async () =>
+            {
+                using HttpResponseMessage answer =
+                    await Http.GetAsync($"api/plot?sensor={marker.Id}&from={Micros.ToIso(time)}&to={Micros.ToIso(time + 1)}&database={database!["name"]}");
+                return answer.IsSuccessStatusCode && await answer.Content.ReadFromJsonAsync<JsonNode>() is JsonNode plot
+                    && plot["events"]!.AsArray().Count > 0 && plot["lines"]!.AsArray().Any(line => (long)line![0]!["count"]! > 0);
+            });
+        }
+    }
+
+    public async Task<JsonNode> GetAsync(string path)
+    {
+        using HttpResponseMessage answer = await Http.GetAsync(path);
+        string body = await answer.Content.ReadAsStringAsync();
+        Assert.True(answer.IsSuccessStatusCode, $"{path}: {answer.StatusCode} {body}");
+        return JsonNode.Parse(body)!;
+    }
+
+    public Task<SourceCheck> CheckAsync(CancellationToken cancel) => throw new NotSupportedException();
+
+    public async Task RunAsync(ISourceOutlet outlet, CancellationToken stop)
+    {
+        outlet.Status.Up("");
+        connected.SetResult(outlet);
+        await Task.Delay(Timeout.Infinite, stop).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+    }
+
+    public async ValueTask DisposeAsync()
+    {
+        await stop.CancelAsync();
+        await running;
+        stop.Dispose();
+        Http.Dispose();
+        folder.Dispose();
+    }
+}
