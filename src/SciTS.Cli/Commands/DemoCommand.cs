@@ -1,5 +1,24 @@
 using System.CommandLine;
+using SciTS.Databases;
+using SciTS.Gateway;
+using SciTS.Gateway.Demo;
 
 namespace SciTS.Cli.Commands;
 
-internal sealed class DemoCommand() : Command("demo", "Not built yet.");
+internal sealed class DemoCommand : Command
+{
+    private readonly Option<bool> faults = new("--faults") { Description = "Loses packets and warms the cold plate, for 15 s of every minute." };
+    private readonly Flag<int> port =
+        new("--port", "PORT", "The page's port; by default 9480, or a free one if that is in use.", Common.Text.Parse.Count(1, ushort.MaxValue));
+
+    public DemoCommand()
+        : base("demo", "Run a simulated experiment with the gateway and its live page, until Ctrl-C.")
+    {
+        Add(faults);
+        Add(port);
+        SetAction((parsed, cancel) => new DemoHost(DatabaseRegistry.ResolveMonitoring, new GatewayLog(Console.Error), Announce)
+            .RunAsync(parsed.GetValue(faults), port.IsIn(parsed) ? port.ValueIn(parsed) : null, cancel));
+    }
+
+    private static void Announce(Uri page) => Console.WriteLine($"Open {page} in a browser. Ctrl-C ends the demo.");
+}

@@ -4,9 +4,9 @@ internal static class ChildProgram
 {
     public const string Name = "scits-opcua";
 
-    public static string Find() => Find(Environment.GetEnvironmentVariable, AppContext.BaseDirectory);
+    public static string Find(string name = Name) => Find(Environment.GetEnvironmentVariable, AppContext.BaseDirectory, name);
 
-    internal static string Find(Func<string, string?> environment, string toolFolder)
+    internal static string Find(Func<string, string?> environment, string toolFolder, string name = Name)
     {
         IEnumerable<string?> folders =
         [
@@ -16,9 +16,9 @@ internal static class ChildProgram
             .. (environment("PATH") ?? "").Split(Path.PathSeparator).Where(Path.IsPathRooted),
         ];
         return folders.Where(folder => !string.IsNullOrEmpty(folder))
-            .Select(folder => Path.GetFullPath(Path.Combine(folder!, Name))).FirstOrDefault(File.Exists)
+            .Select(folder => Path.GetFullPath(Path.Combine(folder!, name))).FirstOrDefault(File.Exists)
             ?? throw new OpcUaException(
-                $"{Name} is missing. Run `make native` in the SciTS checkout (on Linux), or set SCITS_BIN to its folder.");
+                $"{name} is missing. Run `make native` in the SciTS checkout (on Linux), or set SCITS_BIN to its folder.");
     }
 
     // Only a checkout counts: a build/bin in some shared folder above the tool could be anyone's.

@@ -1,0 +1,102 @@
+using SciTS.Gateway.Config;
+using SciTS.Gateway.Sources.OpcUa;
+
+namespace SciTS.Gateway.Demo;
+
+/// <summary>Runs a simulated experiment and a gateway on it, in a temporary folder.</summary>
+/// <param name="onReady">Gets the page's address.</param>
+public sealed class DemoHost(DatabaseResolver resolve, GatewayLog log, Action<Uri> onReady)
+{
+    private const int UsualPort = 9480;
+
+    private static readonly TimeSpan Glance = TimeSpan.FromMilliseconds(50);
+
+    private readonly List<DemoProcess> processes = [];
+
+    /// <param name="port">The page's. Null takes the usual one, or another if that is in use.</param>
+    public Task RunAsync(bool withFaults, int? port, CancellationToken stop)
+    {
+        if (port is int asked && !Ports.IsFree(asked))
+        {
+            throw new IOException($"The page cannot have port {asked}, which is in use or needs privileges. Choose another --port.");
+        }
+
+        // The programs live as long as the thread that starts them, so it must not be one that the pool may retire.
+        return Task.Factory.StartNew(
+            () => Run(withFaults, port ?? (Ports.IsFree(UsualPort) ? UsualPort : new Ports().Next()), stop),
+            stop,
+            TaskCreationOptions.LongRunning,
+            TaskScheduler.Default);
+    }
+
+    private static string PathOf(string program)
+    {
+        try
+        {
+            return ChildProgram.Find(program);
+        }
+        catch (OpcUaException missing)
+        {
+            throw new IOException(missing.Message, missing);
+        }
+    }
+
+    private void Run(bool withFaults, int port, CancellationToken stop)
+    {
+        var plan = new DemoPlan(withFaults, port);
+        _ = PathOf(ChildProgram.Name);
+        string folder = Directory.CreateTempSubdirectory("scits-demo-").FullName;
+        try
+        {
+            foreach ((string name, string text) in plan.Files)
+            {
+                File.WriteAllText(Path.Combine(folder, name), text);
+            }
+
+            plan.Programs.ForEach(program => Start(program, folder, stop));
+            Serve(GatewayConfigReader.Read(Path.Combine(folder, DemoPlan.ConfigFile), resolve), port, stop);
+        }
+        finally
+        {
+            processes.ForEach(process => process.Dispose());
+            Directory.Delete(folder, recursive: true);
+        }
+    }
+
+    private void Start(DemoProgram program, string folder, CancellationToken stop)
+    {
+        var process = new DemoProcess(PathOf(program.Name), program.Arguments, folder);
+        processes.Add(process);
+        while (program.Port is int port && !Ports.Answers(port))
+        {
+            if (process.Obituary() is string end)
+            {
+                throw new IOException(end);
+            }
+
+            Task.Delay(Glance, stop).Wait(stop);
+        }
+    }
+
+    /// <summary>A program that ends does not end the demo: killing one is a way to see what the page makes of it.</summary>
+    private void Serve(GatewayConfig config, int port, CancellationToken stop)
+    {
+        Task gateway = Task.Run(() => GatewayHost.RunAsync(config, forget: [], log, stop), CancellationToken.None);
+        HashSet<DemoProcess> running = [.. processes];
+        for (bool isReady = false; Task.WaitAny([gateway], isReady ? 10 * Glance : Glance) < 0;)
+        {
+            if (!isReady && (isReady = Ports.Answers(port)))
+            {
+                onReady(new Uri($"http://127.0.0.1:{port}/"));
+            }
+
+            foreach (DemoProcess process in running.Where(process => process.Obituary() is not null).ToArray())
+            {
+                running.Remove(process);
+                log.Warning("demo", process.Obituary()!);
+            }
+        }
+
+        gateway.GetAwaiter().GetResult();
+    }
+}

@@ -1,0 +1,41 @@
+using System.Net;
+using System.Net.Http.Json;
+using System.Net.Sockets;
+using System.Text.Json.Nodes;
+using SciTS.Databases;
+using SciTS.Gateway;
+using SciTS.Gateway.Demo;
+using SciTS.Page.Tests.Support;
+
+namespace SciTS.Page.Tests;
+
+public class DemoTests
+{
+    [Fact]
+    public async Task Its_programs_all_run_and_none_outlives_a_SIGKILL()
+    {
+        using var demo = new RunningDemo();
+        using var http = new HttpClient(new SocketsHttpHandler { UseProxy = false }) { BaseAddress = await demo.AddressAsync() };
+        JsonNode? overview = null;
+        await Eventually.TrueAsync(
+            async () => (overview = await http.GetFromJsonAsync<JsonNode>("api/overview"))!["status"]!.IsHealthy()
+                && overview!["programs"]!.AsArray().Count(program => (double?)program!["readings"]!.AsArray().FirstOrDefault()?["value"] > 0) == 1,
+            () => $"{overview}{demo.Process.Errors}");
+        Assert.Equal(
+            ["scits-detector", "scits-opcua", "scits-plant", "scits-receiver"],
+            demo.Processes().Select(process => process.Name).Where(name => name.StartsWith("scits-", StringComparison.Ordinal)).Distinct().Order());
+
+        demo.Process.Signal(ChildProcess.SigKill);
+        await Eventually.TrueAsync(() => demo.Processes() is [], () => $"These are left: {string.Join(", ", demo.Processes())}");
+    }
+
+    [Fact]
+    public async Task A_port_that_is_in_use_is_refused_before_anything_starts()
+    {
+        using var holder = new TcpListener(IPAddress.Loopback, 0);
+        holder.Start();
+        var demo = new DemoHost(DatabaseRegistry.ResolveMonitoring, new GatewayLog(TextWriter.Null), _ => { });
+        IOException error = await Assert.ThrowsAsync<IOException>(() => demo.RunAsync(false, ((IPEndPoint)holder.LocalEndpoint).Port, default));
+        Assert.Contains("Choose another --port", error.Message);
+    }
+}
