@@ -19,8 +19,9 @@ public sealed class DuckDbTests(Subject.DuckDb subject) : DatabaseContract(subje
         var file = DuckDbFile.Temporary();
         using (var database = new DuckDbDatabase(file))
         {
-            await database.Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
-            Assert.Equal(Manifest, (await database.Table.InspectAsync(default)).Manifest);
+            IBenchmarkTable table = database.Administer(SampleTable.Benchmark);
+            await table.CreateAsync(SortOrder.SensorTime, Manifest, default);
+            Assert.Equal(Manifest, (await table.InspectAsync(default)).Manifest);
             Assert.True(File.Exists(file.Path));
         }
 
@@ -84,8 +85,9 @@ public sealed class DuckDbTests(Subject.DuckDb subject) : DatabaseContract(subje
     [Fact]
     public async Task An_endless_query_ends_when_it_is_cancelled()
     {
-        using var database = (DuckDbDatabase)DatabaseRegistry.Resolve("duckdb");
-        await using var connection = (DuckDbConnection)await database.OpenWriterAsync(default);
+        using var folder = new TempFolder();
+        await using DuckDbConnection connection =
+            await DuckDbConnection.OpenAsync(new DuckDbFile(folder.PathOf("endless.duckdb"), IsTemporary: false), default);
         using var cancel = new CancellationTokenSource(TimeSpan.FromMilliseconds(200));
 
         await Assert.ThrowsAnyAsync<OperationCanceledException>(

@@ -16,7 +16,7 @@ public sealed class InfluxDbTests(Subject.InfluxDb subject) : ServerContract(sub
     [Fact]
     public async Task The_same_100000_series_start_afresh_after_a_drop_even_while_the_cache_is_being_saved()
     {
-        await using ISampleWriter writer = await Database.OpenWriterAsync(default);
+        await using ISampleWriter writer = await Database.OpenWriterAsync(SampleTable.Benchmark, default);
         await Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
         await writer.WriteAsync(Ids(0, 300_000).Select(row => (T0 + (row / 100_000), row % 100_000, 1.0)));
         using InfluxSession session = await InfluxSession.OpenAsync(Address, default);
@@ -27,7 +27,7 @@ public sealed class InfluxDbTests(Subject.InfluxDb subject) : ServerContract(sub
         await Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
         await writer.WriteAsync(Ids(0, 100_000).Select(sensor => (At(1), sensor, 2.0)));
 
-        Assert.Equal([new(T0, 100_000, null, 200_000)], await Table.ChecksumAsync(Micros.Day, default));
+        Assert.Equal([new(T0, 100_000, null, 200_000)], await Table.ChecksumAsync(Micros.Day, within: null, default));
         Assert.Equal([new(At(1), 99_999, 2)], await Database.AskAsync(new RawQuery(AllTime, [99_999])));
     }
 

@@ -18,7 +18,7 @@ public sealed class NullDatabaseTests
     [Fact]
     public async Task A_loop_of_writes_can_be_cancelled()
     {
-        await using ISampleWriter writer = await DatabaseRegistry.Resolve("null").OpenWriterAsync(default);
+        await using ISampleWriter writer = await DatabaseRegistry.Resolve("null").OpenWriterAsync(SampleTable.Benchmark, default);
 
         await Assert.ThrowsAnyAsync<OperationCanceledException>(
             () => writer.WriteAsync([], new CancellationToken(canceled: true)));

@@ -1,14 +1,9 @@
 namespace SciTS.Benchmark.Generators;
 
-internal readonly record struct Sample(long Time, double Value);
-
-/// <summary>
-/// The numbered rows that a <see cref="DataSpec"/> defines. They come in rounds of one sample from each of the sensors 1..N,
-/// and any of them can be computed without the others.
-/// </summary>
-internal sealed class DataSet
+/// <summary>The generated rows of a <see cref="DataSpec"/>. They come in rounds of one row from each of the sensors 1..N.</summary>
+internal sealed class DataSet : IDataSet
 {
-    private readonly Generator generator;
+    private readonly Generator[] generators;
     private readonly ArrivalOrder arrival;
     private readonly Hash jitter;
     private readonly long rounds;
@@ -17,7 +12,7 @@ internal sealed class DataSet
     {
         Spec = spec;
         rounds = (spec.Rows + spec.Sensors - 1) / spec.Sensors;
-        generator = Generator.Create(spec.Generator, spec.Seed);
+        generators = [.. Enumerable.Range(0, spec.Dimensions).Select(dimension => Generator.Create(spec, dimension))];
         arrival = new ArrivalOrder(spec, rounds);
         jitter = Hash.Of(spec.Seed, Hash.Use.Jitter);
     }
@@ -26,7 +21,6 @@ internal sealed class DataSet
 
     public TimeRange Range => new(Spec.StartMicros, PeriodStart(rounds));
 
-    /// <summary>The range of time to which rows after the first <paramref name="rows"/> add nothing.</summary>
     public TimeRange CompleteRange(long rows) =>
         rows == Spec.Rows ? Range : Range with { To = PeriodStart(arrival.CompleteAfter(rows / Spec.Sensors)) };
 
@@ -37,14 +31,18 @@ internal sealed class DataSet
         {
             (long round, long offset) = Math.DivRem(firstRow + done, Spec.Sensors);
             Range part = done..(done + (int)Math.Min(count - done, Spec.Sensors - offset));
-            FillRound(batch.Times[part], batch.Sensors[part], batch.Values[part], round, firstSensor: offset + 1);
+            FillRound(batch, part, round, firstSensor: offset + 1);
             done = part.End.Value;
         }
     }
 
-    /// <summary>The sensor's samples among the first <paramref name="rows"/> rows, in time order.</summary>
-    public IEnumerable<Sample> SamplesOf(long sensor, TimeRange range, long rows)
+    public IEnumerable<Sample> SamplesOf(long sensor, TimeRange range, long rows, int dimension = 0)
     {
+        if (sensor < 1 || sensor > Spec.Sensors)
+        {
+            yield break;
+        }
+
         long first = Math.Max(0, (range.From - Spec.StartMicros) / Spec.PeriodMicros);
         for (long index = first; index < rounds && PeriodStart(index) < range.To; index++)
         {
@@ -52,13 +50,14 @@ internal sealed class DataSet
             long row = (arrival.RoundOf(index, sensor) * Spec.Sensors) + sensor - 1;
             if (time >= range.From && time < range.To && row < rows)
             {
-                yield return new Sample(time, generator.ValueAt(sensor, index));
+                yield return new Sample(time, generators[dimension].ValueAt(sensor, index));
             }
         }
     }
 
-    private void FillRound(Span<long> times, Span<long> sensors, Span<double> values, long round, long firstSensor)
+    private void FillRound(SampleBatch batch, Range part, long round, long firstSensor)
     {
+        Span<long> times = batch.Times[part], sensors = batch.Sensors[part];
         for (int i = 0; i < sensors.Length; i++)
         {
             sensors[i] = firstSensor + i;
@@ -67,7 +66,11 @@ internal sealed class DataSet
         if (arrival.IsInOrder && Spec.Timestamps == Timestamps.Regular)
         {
             times.Fill(PeriodStart(round));
-            generator.Fill(values, firstSensor, round);
+            for (int dimension = 0; dimension < generators.Length; dimension++)
+            {
+                generators[dimension].Fill(batch.ValuesOf(dimension)[part], firstSensor, round);
+            }
+
             return;
         }
 
@@ -75,7 +78,10 @@ internal sealed class DataSet
         {
             long index = arrival.IndexIn(round, sensors[i]);
             times[i] = TimeOf(sensors[i], index);
-            values[i] = generator.ValueAt(sensors[i], index);
+            for (int dimension = 0; dimension < generators.Length; dimension++)
+            {
+                batch.ValuesOf(dimension)[part][i] = generators[dimension].ValueAt(sensors[i], index);
+            }
         }
     }
 

@@ -1,3 +1,5 @@
+using System.Text.Json.Serialization;
+
 namespace SciTS.Benchmark.Generators;
 
 public enum Timestamps
@@ -19,7 +21,14 @@ public sealed record DataSpec
 
     public required long Rows { get; init; }
 
+    /// <summary>Values per row.</summary>
+    public int Dimensions { get; init; } = 1;
+
     public GeneratorKind Generator { get; init; }
+
+    /// <summary>Values are rounded to 32 bits, so that a table of the original SciTS's first version holds them exactly.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingDefault)]
+    public bool SinglePrecision { get; init; }
 
     public long Seed { get; init; } = 1;
 

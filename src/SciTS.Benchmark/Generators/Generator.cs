@@ -4,13 +4,25 @@ public enum GeneratorKind
 {
     Uniform,
     Signal,
+    Fraction,
 }
 
 /// <summary>A value is a pure function of (seed, sensor, sample index). Kept tables rely on it never changing.</summary>
 internal abstract class Generator
 {
-    public static Generator Create(GeneratorKind kind, long seed) =>
-        kind == GeneratorKind.Signal ? new SignalGenerator(seed) : new UniformGenerator(seed);
+    public static Generator Create(GeneratorKind kind, long seed) => kind switch
+    {
+        GeneratorKind.Signal => new SignalGenerator(seed),
+        GeneratorKind.Fraction => new FractionGenerator(seed),
+        _ => new UniformGenerator(seed),
+    };
+
+    /// <summary>The first dimension is the same however many follow it.</summary>
+    public static Generator Create(DataSpec spec, int dimension)
+    {
+        Generator exact = Create(spec.Generator, dimension == 0 ? spec.Seed : Hash.SeedFor(spec.Seed, Hash.Use.Dimension, dimension));
+        return spec.SinglePrecision ? new Rounded(exact) : exact;
+    }
 
     public abstract double ValueAt(long sensor, long index);
 
@@ -21,5 +33,10 @@ internal abstract class Generator
         {
             values[i] = ValueAt(firstSensor + i, index);
         }
+    }
+
+    private sealed class Rounded(Generator exact) : Generator
+    {
+        public override double ValueAt(long sensor, long index) => (float)exact.ValueAt(sensor, index);
     }
 }

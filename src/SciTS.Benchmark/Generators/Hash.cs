@@ -11,12 +11,18 @@ internal readonly record struct Hash(ulong Bits)
         Lateness = 3,
         Query = 4,
         Shape = 5,
+        Dimension = 6,
+        Stretch = 7,
+        Copy = 8,
     }
 
     /// <summary>Uniform in [0, 1).</summary>
     public double Fraction => (long)(Bits >> 11) * (1.0 / (1L << 53));
 
     public static Hash Of(long seed, Use use) => new Hash((ulong)seed).With((long)use);
+
+    /// <summary>A seed for one of several parts, whose values must not repeat each other's.</summary>
+    public static long SeedFor(long seed, Use use, long part) => (long)(Of(seed, use).With(part).Bits >> 1);
 
     /// <summary>Output number <paramref name="input"/> of the SplitMix64 sequence that starts from this hash.</summary>
     public Hash With(long input)

@@ -26,7 +26,7 @@ internal sealed class QueryPicker(QuerySpec spec, DataSpec data, int position)
         long[] sensors = PickSensors(draw);
         return spec.Type switch
         {
-            QueryType.Q1 => new RawQuery(range, sensors),
+            QueryType.Q1 => new RawQuery(range, sensors) { AllDimensions = spec.AllDimensions, Limit = spec.Limit },
             QueryType.Q2 => new OutOfRangeQuery(range, sensors[0], spec.IntervalMicros!.Value, spec.MinValue!.Value, spec.MaxValue!.Value),
             QueryType.Q3 => new AggregateQuery(range, sensors, spec.Function!.Value),
             QueryType.Q4 => new DownsampleQuery(range, sensors, spec.IntervalMicros!.Value, spec.Function!.Value),

@@ -22,8 +22,8 @@ internal sealed class QueryStep(RunContext run, QuerySpec spec, int position, St
     public async Task AskAsync(Reader reader, Query query, bool measured, CancellationToken cancel)
     {
         Operation operation = await reader.AskAsync(query, cancel);
-        string? difference = operation.Failure is null ? AnswerCheck.FirstDifference(query, oracle.Answer(query), reader.Answer) : null;
-        Recorder.Record(operation, reader.Answer.Count, measured, difference is null ? null : $"{reader.Text}\n{difference}");
+        string? difference = operation.Failure is null ? oracle.FirstDifference(query, reader.Answer) : null;
+        Recorder.Record(operation, reader.Rows, measured, difference is null ? null : $"{reader.Text}\n{difference}");
         if (measured && operation.Failure is null)
         {
             firstText ??= reader.Text;

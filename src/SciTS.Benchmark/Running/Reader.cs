@@ -5,9 +5,15 @@ namespace SciTS.Benchmark.Running;
 /// <summary>A reading client, with room for one answer.</summary>
 internal sealed class Reader(RunContext run, int number) : IAsyncDisposable
 {
-    public Client<IQueryReader> Client { get; } = new(number, token => run.Database.OpenReaderAsync(SampleTable.Benchmark, token), run.Deadline);
+    public Client<IQueryReader> Client { get; } = new(number, token => run.Database.OpenReaderAsync(run.Table, token), run.Deadline);
+
+    /// <summary>The most values that are kept of an answer. The rest are only counted.</summary>
+    public int Room { get; init; } = int.MaxValue;
 
     public List<AnswerRow> Answer { get; } = [];
+
+    /// <summary>The rows of the last answer, however many values each had.</summary>
+    public long Rows { get; private set; }
 
     /// <summary>The text of the last query.</summary>
     public string Text { get; private set; } = "";
@@ -15,11 +21,21 @@ internal sealed class Reader(RunContext run, int number) : IAsyncDisposable
     public async Task<Operation> AskAsync(Query query, CancellationToken cancel)
     {
         Answer.Clear();
+        Rows = 0;
         IQueryReader? used = null;
-        Operation operation = await Client.TimeAsync((reader, token) => (used = reader).ReadAsync(query, Answer.Add, token), cancel);
+        Operation operation = await Client.TimeAsync((reader, token) => (used = reader).ReadAsync(query, Take, token), cancel);
         Text = operation.Failure is null ? used!.TextOf(query) : "";
         return operation;
     }
 
     public ValueTask DisposeAsync() => Client.DisposeAsync();
+
+    private void Take(AnswerRow row)
+    {
+        Rows += row.Dimension == 0 ? 1 : 0;
+        if (Answer.Count < Room)
+        {
+            Answer.Add(row);
+        }
+    }
 }

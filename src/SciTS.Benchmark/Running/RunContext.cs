@@ -4,17 +4,23 @@ using SciTS.Benchmark.Measuring;
 namespace SciTS.Benchmark.Running;
 
 /// <summary>What all the steps on one database share.</summary>
-internal sealed record RunContext(IBenchmarkDatabase Database, DataSet Data, TimeSpan Timeout, OperationLog Log, IRunObserver Observer)
+internal sealed record RunContext(IBenchmarkDatabase Database, IDataSet Data, TimeSpan Timeout, OperationLog Log, IRunObserver Observer)
 {
-    private const double SlowestScanRowsPerSecond = 50_000;
+    private const double SlowestScanValuesPerSecond = 50_000;
 
     private readonly Dictionary<string, int> labelUses = [];
+
+    public SampleTable Table { get; init; } = SampleTable.BenchmarkWith(Data.Spec.Dimensions);
+
+    public IBenchmarkTable Admin => Database.Administer(Table);
 
     public Deadline Deadline => new(Database, Timeout);
 
     /// <summary>For work that touches every row, and so takes longer as the table grows.</summary>
     public Deadline DeadlineFor(long rows) => new(Database, TimeSpan.FromSeconds(
-        Math.Min(Timeout.TotalSeconds + (rows / SlowestScanRowsPerSecond), TimeSpan.FromDays(30).TotalSeconds)));
+        Math.Min(Timeout.TotalSeconds + (rows / SlowestScanValuesPerSecond * Table.Dimensions), TimeSpan.FromDays(30).TotalSeconds)));
+
+    public Client<ISampleWriter> NewWriter(int number) => new(number, token => Database.OpenWriterAsync(Table, token), Deadline);
 
     public Activity Begin(string title, long total = 0, string unit = "")
     {

@@ -14,8 +14,7 @@ internal sealed class Writers(RunContext run, IngestionSpec spec) : IAsyncDispos
     /// <summary>Timers can be several milliseconds late, which would count as latency. A sleep is more exact.</summary>
     private static readonly TimeSpan TimerSlack = TimeSpan.FromMilliseconds(5);
 
-    private readonly Client<ISampleWriter>[] clients =
-        [.. Enumerable.Range(1, spec.Clients).Select(number => new Client<ISampleWriter>(number, run.Database.OpenWriterAsync, run.Deadline))];
+    private readonly Client<ISampleWriter>[] clients = [.. Enumerable.Range(1, spec.Clients).Select(run.NewWriter)];
 
     private long generatingTicks;
     private volatile bool stopped;
@@ -41,7 +40,7 @@ internal sealed class Writers(RunContext run, IngestionSpec spec) : IAsyncDispos
 
         async Task WriteShareAsync(Client<ISampleWriter> client)
         {
-            using var batch = new SampleBatch(spec.BatchSize);
+            using var batch = new SampleBatch(spec.BatchSize, run.Table.Dimensions);
             while (!stopped && queue.TryTake(out RowRange rows))
             {
                 cancel.ThrowIfCancellationRequested();

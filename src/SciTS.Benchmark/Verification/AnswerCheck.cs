@@ -45,6 +45,7 @@ internal static class AnswerCheck
             OutOfRangeQuery => Invariant($"time={time} min={value} max={row.Max}"),
             AggregateQuery => $"value={value}",
             DifferenceQuery => $"time={time} value={value}",
+            RawQuery when row.Dimension > 0 => $"time={time} sensor={row.Sensor} dimension={row.Dimension} value={value}",
             _ => $"time={time} sensor={row.Sensor} value={value}",
         };
     }

@@ -10,26 +10,29 @@ internal sealed record WrongSlice(TimeRange Range, long ExpectedRows, long Store
 /// </summary>
 internal sealed class ExpectedChecksums
 {
-    private const int RowsPerSlice = 250_000;
+    private const int ValuesPerSlice = 250_000;
     private const int RowsPerPass = 16_384;
     private const long LongestSlice = 30 * Micros.Day;
 
     private readonly long origin;
     private readonly Slice[] slices;
 
-    public ExpectedChecksums(DataSet data, long rows, CancellationToken cancel)
+    public ExpectedChecksums(IDataSet data, long rows, CancellationToken cancel)
     {
-        double length = Math.Max(1, RowsPerSlice / data.Spec.Sensors) * (double)data.Spec.PeriodMicros;
+        double length = Math.Max(1, ValuesPerSlice / data.Spec.Dimensions / data.Spec.Sensors) * (double)data.Spec.PeriodMicros;
         SliceLength = (long)Math.Ceiling(Math.Min(length, LongestSlice) / Micros.Millisecond) * Micros.Millisecond;
         origin = Micros.Bucket(data.Range.From, SliceLength);
         slices = new Slice[((data.Range.To - origin) / SliceLength) + 1];
 
-        using var batch = new SampleBatch(RowsPerPass);
+        using var batch = new SampleBatch(RowsPerPass, data.Spec.Dimensions);
         for (long row = 0; row < rows; row += RowsPerPass)
         {
             cancel.ThrowIfCancellationRequested();
             data.Fill(batch, row, (int)Math.Min(RowsPerPass, rows - row));
-            Add(batch.Times, batch.Sensors, batch.Values);
+            for (int dimension = 0; dimension < batch.Dimensions; dimension++)
+            {
+                Add(batch.Times, batch.Sensors, batch.ValuesOf(dimension), dimension);
+            }
         }
     }
 
@@ -52,15 +55,17 @@ internal sealed class ExpectedChecksums
         return null;
     }
 
-    private void Add(ReadOnlySpan<long> times, ReadOnlySpan<long> sensors, ReadOnlySpan<double> values)
+    private void Add(ReadOnlySpan<long> times, ReadOnlySpan<long> sensors, ReadOnlySpan<double> values, int dimension)
     {
+        uint weight = SliceChecksum.WeightOf(dimension);
         for (int i = 0; i < times.Length; i++)
         {
             ref Slice slice = ref slices[(times[i] - origin) / SliceLength];
-            slice.Rows++;
-            slice.Bits += SliceChecksum.BitsOf(sensors[i], values[i]);
-            slice.Sum += values[i];
-            slice.Magnitude += Math.Abs(values[i]);
+            slice.Rows += dimension == 0 ? 1 : 0;
+            slice.Values++;
+            slice.Bits += weight * SliceChecksum.BitsOf(sensors[i], values[i]);
+            slice.Sum += weight * values[i];
+            slice.Magnitude += weight * Math.Abs(values[i]);
             slice.HasFractions |= !double.IsInteger(values[i]);
         }
     }
@@ -68,13 +73,14 @@ internal sealed class ExpectedChecksums
     private struct Slice
     {
         public long Rows;
+        public long Values;
         public ulong Bits;
         public double Sum;
         public double Magnitude;
         public bool HasFractions;
 
         /// <summary>Whole numbers add up exactly below 2^53. Otherwise this bounds the rounding of two sums in any order.</summary>
-        private readonly double Tolerance => HasFractions || Magnitude >= 1L << 53 ? Math.ScaleB(Rows * Magnitude, -52) : 0;
+        private readonly double Tolerance => HasFractions || Magnitude >= 1L << 53 ? Math.ScaleB(Values * Magnitude, -52) : 0;
 
         public readonly bool Matches(SliceChecksum stored) =>
             stored.Rows == Rows && (Rows == 0 || stored.Bits == Bits || (stored.Sum is double sum && Math.Abs(sum - Sum) <= Tolerance));

@@ -3,16 +3,19 @@ using SciTS.Benchmark.Generators;
 namespace SciTS.Benchmark.Verification;
 
 /// <summary>Checks that the table holds exactly the first rows of a data set.</summary>
-internal sealed class TableCheck(IBenchmarkDatabase database, DataSet data, long rows)
+internal sealed class TableCheck(IBenchmarkDatabase database, SampleTable table, IDataSet data, long rows)
 {
     private const int SensorsPerLook = 1_000;
+
+    /// <summary>Leaves out the rest of a table that holds other rows too.</summary>
+    public TimeRange? Within { get; init; }
 
     /// <summary>How the table differs, in words, or null if it is right.</summary>
     public async Task<string?> FindDifferenceAsync(Deadline deadline, CancellationToken cancel)
     {
         var expected = new ExpectedChecksums(data, rows, cancel);
         IReadOnlyList<SliceChecksum> stored = await deadline.GetAsync(
-            token => database.Table.ChecksumAsync(expected.SliceLength, token), cancel);
+            token => database.Administer(table).ChecksumAsync(expected.SliceLength, Within, token), cancel);
         if (expected.FirstDifference(stored) is not WrongSlice slice)
         {
             return null;
@@ -36,13 +39,14 @@ internal sealed class TableCheck(IBenchmarkDatabase database, DataSet data, long
 
     private async Task<string> LocateAsync(TimeRange range, CancellationToken cancel)
     {
-        await using IQueryReader reader = await database.OpenReaderAsync(SampleTable.Benchmark, cancel);
+        range = Within is TimeRange part ? new TimeRange(Math.Max(range.From, part.From), Math.Min(range.To, part.To)) : range;
+        await using IQueryReader reader = await database.OpenReaderAsync(table, cancel);
         foreach (long[] sensors in Enumerable.Range(1, data.Spec.Sensors).Select(id => (long)id).Chunk(SensorsPerLook))
         {
-            var query = new RawQuery(range, sensors);
+            var query = new RawQuery(range, sensors) { AllDimensions = true };
             var answer = new List<AnswerRow>();
             await reader.ReadAsync(query, answer.Add, cancel);
-            if (AnswerCheck.FirstDifference(query, Oracle.Of(data, rows).Answer(query), answer) is string difference)
+            if (Oracle.Of(data, rows).FirstDifference(query, answer) is string difference)
             {
                 return $"\nIn Q1 of that time, for the sensors {sensors[0]}-{sensors[^1]}: {difference}";
             }

@@ -34,6 +34,7 @@ internal static class DataReader
             StartMicros = element.Optional("StartTime", Parse.Time, DefaultStart),
             PeriodMicros = period,
             Rows = long.CreateSaturating((Int128)rounds * sensors),
+            Dimensions = element.Optional("Dimensions", Limits.DimensionCount, 1),
             Generator = element.Optional("Generator", Parse.Choice<GeneratorKind>, GeneratorKind.Uniform),
             Seed = element.Optional("Seed", Limits.Seed, 1),
             Timestamps = element.Optional("Timestamps", Parse.Choice<Timestamps>, Timestamps.Regular),

@@ -14,7 +14,7 @@ internal static class IngestionReader
     {
         double? rate = element.Optional("Rate", Parse.NumberIn(1, 1e10));
         MixedSpec? mixed = element.Is("Mixed") ? ReadMixed(element, queries) : null;
-        IngestionSpec[] sweep = ReadSweep(element, usualBatches: null);
+        IngestionSpec[] sweep = ReadSweep(element, usualBatches: null, data.Dimensions);
         if (element.IsSound && sweep.Any(spec => spec.BatchSize / rate > MostSecondsPerBatch))
         {
             element.Report("Rate", $"A batch would take over {MostSecondsPerBatch} s to fill. Rate counts the rows a second of all sensors together.");
@@ -30,7 +30,7 @@ internal static class IngestionReader
 
     /// <summary>Every combination of client count and batch size.</summary>
     /// <param name="usualBatches">Batches per client unless the element says; null for no end.</param>
-    public static IngestionSpec[] ReadSweep(ConfigElement element, long? usualBatches)
+    public static IngestionSpec[] ReadSweep(ConfigElement element, long? usualBatches, int dimensions)
     {
         long? batches = element.Optional("Batches", Parse.Whole(1, int.MaxValue)) ?? usualBatches;
         int[] sizes = element.Optional("BatchSizeOptions", Parse.ListOf(Parse.Count(1, Limits.BatchSize)), [DefaultBatchSize]);
@@ -42,9 +42,10 @@ internal static class IngestionReader
             return [];
         }
 
-        if ((long)sizes.Max() * clientCounts.Max() > Limits.RowsInFlight)
+        if (sizes.Max() > Limits.LargestBatch(clientCounts.Max(), dimensions))
         {
-            element.Report("BatchSizeOptions", $"The clients would hold over {Limits.RowsInFlight:N0} rows at once. Use smaller batches.");
+            element.Report("BatchSizeOptions", "The clients would hold too many rows at once. "
+                + $"Use batches of up to {Limits.LargestBatch(clientCounts.Max(), dimensions)}.");
         }
 
         return

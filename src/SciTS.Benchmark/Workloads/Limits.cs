@@ -7,6 +7,9 @@ public static class Limits
 {
     public const int Sensors = 10_000_000;
     public const long Rows = 1_000_000_000_000;
+    public const int Dimensions = 400;
+
+    /// <summary>In values, like <see cref="RowsInFlight"/> and <see cref="RowsPerAnswer"/>: a row counts once for each.</summary>
     public const int BatchSize = 5_000_000;
     public const int Clients = 1_024;
     public const int RowsInFlight = 50_000_000;
@@ -17,6 +20,8 @@ public static class Limits
     public const long Span = 36_500 * Micros.Day;
 
     internal static Parser<int> SensorNumber { get; } = Parse.Count(1, Sensors);
+
+    internal static Parser<int> DimensionCount { get; } = Parse.Count(1, Dimensions);
 
     internal static Parser<int> TestRetries { get; } = Parse.Count(1, Repeats);
 
@@ -29,6 +34,8 @@ public static class Limits
     internal static Parser<long> DaySpan { get; } = Parse.SpanIn(Micros.Day, Micros.Millisecond, Span);
 
     internal static Parser<long> DurationMinutes { get; } = Parse.SpanIn(Micros.Minute, Micros.Millisecond, Span);
+
+    internal static int LargestBatch(int clients, int dimensions) => Math.Min(BatchSize, RowsInFlight / clients) / dimensions;
 
     /// <summary>In whole milliseconds, so that 0.0166667 is a minute.</summary>
     internal static long AggregationIntervalHour(string text) =>

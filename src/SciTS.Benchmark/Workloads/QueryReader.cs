@@ -5,10 +5,13 @@ using SciTS.Common.Xml;
 namespace SciTS.Benchmark.Workloads;
 
 /// <param name="data">Null when the data set has mistakes of its own, so that queries cannot be checked against it.</param>
-internal sealed class QueryReader(DataSpec? data)
+/// <param name="firstSensor">The original SciTS's first version has a sensor 0.</param>
+internal sealed class QueryReader(DataSpec? data, int firstSensor = 1)
 {
     private const int DefaultRepeats = 20;
     private const int DefaultSensorCount = 10;
+
+    private static readonly Parser<int> RowLimit = Parse.Count(1, Limits.RowsPerAnswer);
 
     private int SensorNumber => data?.Sensors ?? Limits.Sensors;
 
@@ -29,11 +32,14 @@ internal sealed class QueryReader(DataSpec? data)
             _ => element.Optional(
                 "SensorCount", Parse.Count(1, Limits.SensorsPerQuery), sensors?.Length ?? Math.Min(DefaultSensorCount, SensorNumber)),
         };
-        return Read(element, type, sensors, count);
+        return type is QueryType.Q1 or null
+            ? Read(element, type, sensors, count, element.Optional("AllDimensions", Parse.Flag, false), element.Optional("Limit", RowLimit))
+            : Read(element, type, sensors, count);
     }
 
     /// <summary>Reads the attributes that the type takes. Without a valid type, any of them may be right.</summary>
-    public QuerySpec Read(ConfigElement element, QueryType? type, long[]? sensors, int sensorCount)
+    public QuerySpec Read(
+        ConfigElement element, QueryType? type, long[]? sensors, int sensorCount, bool allDimensions = false, int? limit = null)
     {
         var spec = new QuerySpec
         {
@@ -41,6 +47,8 @@ internal sealed class QueryReader(DataSpec? data)
             DurationMicros = element.Optional("DurationMinutes", Limits.DurationMinutes, Micros.Hour),
             Sensors = sensors,
             SensorCount = sensorCount,
+            AllDimensions = allDimensions,
+            Limit = limit,
         };
         if (type is not QueryType.Q1)
         {
@@ -70,7 +78,7 @@ internal sealed class QueryReader(DataSpec? data)
         double ReadLimit(string name) => type is null ? element.Optional(name, Parse.Number, 0) : element.Required(name, Parse.Number, 0);
     }
 
-    public long Sensor(string text) => Parse.Whole(0, long.MaxValue)(text) is var id && id >= 1 && id <= SensorNumber
+    public long Sensor(string text) => Parse.Whole(0, long.MaxValue)(text) is var id && id >= firstSensor && id <= SensorNumber
         ? id
         : throw new FormatException($"There is no sensor {id}. Choose from 1 to SensorNumber, which is {SensorNumber}.");
 
@@ -121,13 +129,15 @@ internal sealed class QueryReader(DataSpec? data)
 
         if (data is not null && spec.Type is not QueryType.Q3 && LargestAnswer(spec, data) > Limits.RowsPerAnswer)
         {
-            element.Report("DurationMinutes", $"An answer would have over {Limits.RowsPerAnswer:N0} rows. Ask for less time or fewer sensors.");
+            string unit = spec.AllDimensions ? "values" : "rows";
+            element.Report("DurationMinutes", $"An answer would have over {Limits.RowsPerAnswer:N0} {unit}. Ask for less time or fewer sensors.");
         }
     }
 
     private static double LargestAnswer(QuerySpec spec, DataSpec data)
     {
         double window = Math.Min(spec.DurationMicros, data.SpanMicros());
-        return spec.SensorCount * window / Math.Max(data.PeriodMicros, spec.IntervalMicros ?? 0);
+        double rowsPerSensor = Math.Min(window / Math.Max(data.PeriodMicros, spec.IntervalMicros ?? 0), spec.Limit ?? double.MaxValue);
+        return spec.SensorCount * rowsPerSensor * (spec.AllDimensions ? data.Dimensions : 1);
     }
 }

@@ -1,3 +1,4 @@
+using System.Text.Json.Serialization;
 using SciTS.Common.Text;
 
 namespace SciTS.Benchmark.Workloads;
@@ -37,11 +38,18 @@ public sealed record QuerySpec
 
     public double? MaxValue { get; init; }
 
+    /// <summary>Q1 reads every value of a row.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingDefault)]
+    public bool AllDimensions { get; init; }
+
+    /// <summary>Q1 reads only so many of the earliest rows.</summary>
+    public int? Limit { get; init; }
+
     public string Describe()
     {
         string what = Type switch
         {
-            QueryType.Q1 => "raw",
+            QueryType.Q1 => $"raw{(AllDimensions ? ", all dimensions" : "")}{(Limit is null ? "" : $", first {Limit:N0} rows")}",
             QueryType.Q2 => "out of range",
             QueryType.Q5 => $"{Function} difference",
             _ => $"{Function}",

@@ -1,15 +1,18 @@
 namespace SciTS.Core;
 
-/// <summary>A database as the benchmark sees it: with the right to make, fill and drop <c>sensor_data</c>.</summary>
+/// <summary>A database as the benchmark sees it: with the right to make, fill and drop its tables.</summary>
 public interface IBenchmarkDatabase : IDatabase
 {
-    IBenchmarkTable Table { get; }
+    /// <summary><c>sensor_data</c> with one value per row.</summary>
+    IBenchmarkTable Table => Administer(SampleTable.Benchmark);
 
-    /// <summary>A writer to <see cref="Table"/>. It stays usable when the table is dropped and made again.</summary>
-    Task<ISampleWriter> OpenWriterAsync(CancellationToken cancel);
+    IBenchmarkTable Administer(SampleTable table);
+
+    /// <summary>Takes batches with the table's dimensions. It stays usable when the table is dropped and made again.</summary>
+    Task<ISampleWriter> OpenWriterAsync(SampleTable table, CancellationToken cancel);
 }
 
-/// <summary>Administers <c>sensor_data</c>. Each call makes its own connection, so it outlives a server's restart.</summary>
+/// <summary>Administers one table. Each call makes its own connection, so it outlives a server's restart.</summary>
 public interface IBenchmarkTable
 {
     Task<TableState> InspectAsync(CancellationToken cancel);
@@ -22,8 +25,12 @@ public interface IBenchmarkTable
 
     Task SetManifestAsync(string manifest, CancellationToken cancel);
 
-    /// <summary>Sums up every row of the table, by epoch-aligned slices of time, in time order.</summary>
-    Task<IReadOnlyList<SliceChecksum>> ChecksumAsync(long sliceLength, CancellationToken cancel);
+    /// <summary>Sums up the rows by epoch-aligned slices of time, in time order.</summary>
+    /// <param name="within">Null for every row of the table.</param>
+    Task<IReadOnlyList<SliceChecksum>> ChecksumAsync(long sliceLength, TimeRange? within, CancellationToken cancel);
+
+    /// <summary>The time of the newest row, or null if there is none.</summary>
+    Task<long?> FindNewestAsync(CancellationToken cancel);
 
     /// <summary>Lets merges, compaction and statistics finish, within <paramref name="patience"/>, then measures the table.</summary>
     Task<DiskUsage> SettleAsync(TimeSpan patience, CancellationToken cancel);
@@ -51,4 +58,7 @@ public readonly record struct SliceChecksum(long Start, long Rows, ulong? Bits, 
 {
     /// <summary>Mixing in the sensor also shows a value that is stored under the wrong one. Ids are below 2^31.</summary>
     public static ulong BitsOf(long sensor, double value) => BitConverter.DoubleToUInt64Bits(value) ^ ((ulong)sensor << 32);
+
+    /// <summary>Each dimension's sum counts this many times, which shows a value in the wrong column. Odd, so no bit is lost.</summary>
+    public static uint WeightOf(int dimension) => (2 * (uint)dimension) + 1;
 }

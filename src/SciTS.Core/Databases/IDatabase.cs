@@ -31,18 +31,6 @@ public enum Hosting
     Discard,
 }
 
-/// <summary>The tables of (time, sensor_id, value) on which Q1-Q5 work.</summary>
-public sealed record SampleTable
-{
-    private SampleTable(string name) => Name = name;
-
-    public static SampleTable Benchmark { get; } = new("sensor_data");
-
-    public static SampleTable Monitoring { get; } = new("samples");
-
-    public string Name { get; }
-}
-
 /// <param name="Durable">Whether an acknowledged write survives a power cut; null if the server does not tell.</param>
 /// <param name="Settings">The settings, as read from the server, on which durability rests.</param>
 /// <param name="Notes">What a reader of the results should know, such as work done in the client or a missing feature.</param>

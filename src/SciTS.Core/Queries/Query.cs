@@ -22,7 +22,17 @@ public enum Aggregate
 public abstract record Query(TimeRange Range);
 
 /// <summary>Q1: the samples of some sensors, as (time, sensor, value).</summary>
-public sealed record RawQuery(TimeRange Range, IReadOnlyList<long> Sensors) : Query(Range);
+public sealed record RawQuery(TimeRange Range, IReadOnlyList<long> Sensors) : Query(Range)
+{
+    /// <summary>Asks for every value of a row, not only the first.</summary>
+    public bool AllDimensions { get; init; }
+
+    /// <summary>
+    /// Asks for only so many of the earliest rows, which then come in time order with their sensors mixed.
+    /// Where the limit falls among rows of one time, the database chooses.
+    /// </summary>
+    public int? Limit { get; init; }
+}
 
 /// <summary>Q2: the buckets in which a sensor left its limits, as (time, min, max).</summary>
 public sealed record OutOfRangeQuery(TimeRange Range, long Sensor, long Interval, double MinValue, double MaxValue) : Query(Range);

@@ -3,20 +3,29 @@ using System.Buffers;
 namespace SciTS.Core;
 
 /// <summary>Samples as columns in pooled memory. Fill it, write it, clear it, and fill it again.</summary>
-public sealed class SampleBatch(int capacity) : IDisposable
+/// <param name="dimensions">Values per row.</param>
+public sealed class SampleBatch(int capacity, int dimensions = 1) : IDisposable
 {
+    private readonly double[][] furtherValues =
+        dimensions == 1 ? [] : [.. Enumerable.Range(1, dimensions - 1).Select(_ => ArrayPool<double>.Shared.Rent(capacity))];
+
     private long[] times = ArrayPool<long>.Shared.Rent(capacity);
     private long[] sensors = ArrayPool<long>.Shared.Rent(capacity);
     private double[] values = ArrayPool<double>.Shared.Rent(capacity);
 
     public int Count { get; private set; }
 
+    public int Dimensions => 1 + furtherValues.Length;
+
     /// <summary>UTC microseconds since the Unix epoch.</summary>
     public Span<long> Times => times.AsSpan(0, Count);
 
     public Span<long> Sensors => sensors.AsSpan(0, Count);
 
+    /// <summary>The first value of each row.</summary>
     public Span<double> Values => values.AsSpan(0, Count);
+
+    public Span<double> ValuesOf(int dimension) => dimension == 0 ? Values : furtherValues[dimension - 1].AsSpan(0, Count);
 
     public void Add(long time, long sensor, double value)
     {
@@ -33,6 +42,11 @@ public sealed class SampleBatch(int capacity) : IDisposable
         Grow(ref times, count);
         Grow(ref sensors, count);
         Grow(ref values, count);
+        foreach (ref double[] column in furtherValues.AsSpan())
+        {
+            Grow(ref column, count);
+        }
+
         Count = count;
     }
 
@@ -44,6 +58,10 @@ public sealed class SampleBatch(int capacity) : IDisposable
         Replace(ref times, []);
         Replace(ref sensors, []);
         Replace(ref values, []);
+        foreach (ref double[] column in furtherValues.AsSpan())
+        {
+            Replace(ref column, []);
+        }
     }
 
     private void Grow<T>(ref T[] column, int count)

@@ -20,7 +20,7 @@ internal sealed class ClickHouseDatabase(ServerUrl url) : IBenchmarkDatabase, IM
 
     public Hosting Hosting => Hosting.Server;
 
-    public IBenchmarkTable Table => new ClickHouseTable(url, cluster);
+    public IBenchmarkTable Administer(SampleTable table) => new ClickHouseTable(url, cluster, table);
 
     public async Task<ServerInfo> InspectAsync(CancellationToken cancel)
     {
@@ -43,8 +43,8 @@ internal sealed class ClickHouseDatabase(ServerUrl url) : IBenchmarkDatabase, IM
         return new ServerInfo(session.Version, durable, settings, notes);
     }
 
-    public async Task<ISampleWriter> OpenWriterAsync(CancellationToken cancel) =>
-        new ClickHouseWriter(await ClickHouseSession.OpenAsync(url, ClickHouseWriter.Settings, cancel));
+    public async Task<ISampleWriter> OpenWriterAsync(SampleTable table, CancellationToken cancel) =>
+        new ClickHouseWriter(await ClickHouseSession.OpenAsync(url, ClickHouseWriter.Settings, cancel), table);
 
     public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
         new ClickHouseReader(await ClickHouseSession.OpenAsync(url, ClickHouseReader.Settings, cancel), table);

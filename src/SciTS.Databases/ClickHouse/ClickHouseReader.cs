@@ -17,7 +17,7 @@ internal sealed class ClickHouseReader(ClickHouseSession session, SampleTable ta
     ];
 
     public override string TextOf(Query query) =>
-        ClickHouseSql.Queries.TextOf(query, ClickHouseSql.TableIn(session.Url, table.Name));
+        ClickHouseSql.Queries.TextOf(query, table, ClickHouseSql.TableIn(session.Url, table.Name));
 
     public override ValueTask DisposeAsync()
     {
@@ -27,5 +27,7 @@ internal sealed class ClickHouseReader(ClickHouseSession session, SampleTable ta
 
     protected override Task ReadRowsAsync(Query query, Action<AnswerRow> onRow, CancellationToken cancel) =>
         session.ReadAsync(
-            $"{TextOf(query)}\nFORMAT Native", body => decoder.ReadAsync(body, AnswerShape.Of(query), onRow, cancel), cancel);
+            $"{TextOf(query)}\nFORMAT Native",
+            body => decoder.ReadAsync(body, AnswerShape.Of(query, table), onRow, cancel),
+            cancel);
 }

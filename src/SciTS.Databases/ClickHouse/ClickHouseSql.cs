@@ -26,7 +26,8 @@ internal sealed class ClickHouseSql : SqlQueries
     };
 
     /// <summary>Plain stddevSamp loses all its digits on large values, and both give NaN for one sample.</summary>
-    protected override string Stddev(string filter) => $"if(count(value){filter} > 1, stddevSampStable(value){filter}, NULL)";
+    protected override string Stddev(string value, string filter) =>
+        $"if(count({value}){filter} > 1, stddevSampStable({value}){filter}, NULL)";
 
     private static string Quote(string text, string mark) =>
         mark + text.Replace(@"\", @"\\", StringComparison.Ordinal).Replace(mark, @"\" + mark, StringComparison.Ordinal) + mark;

@@ -4,21 +4,22 @@ using static SciTS.Databases.ClickHouse.ClickHouseSql;
 namespace SciTS.Databases.ClickHouse;
 
 /// <summary>
-/// On one server, sensor_data is a MergeTree. In a cluster it is a Distributed table on the server that the URL names,
+/// On one server, the table is a MergeTree. In a cluster it is a Distributed table on the server that the URL names,
 /// over a MergeTree on each shard. It holds the manifest, and is made first and dropped last, so that the manifest
 /// vouches for whatever an interruption leaves behind.
 /// </summary>
-internal sealed class ClickHouseTable(ServerUrl url, ClickHouseCluster? cluster) : IBenchmarkTable
+internal sealed class ClickHouseTable(ServerUrl url, ClickHouseCluster? cluster, SampleTable table) : IBenchmarkTable
 {
-    private const string Name = "sensor_data";
-    private const string ShardName = "sensor_data_local";
+    private string Name => table.Name;
 
-    private static readonly TableEntry OwnShard = new(ShardName, "MergeTree", "A shard of sensor_data, made by SciTS");
+    private string ShardName => $"{Name}_local";
+
+    private TableEntry OwnShard => new(ShardName, "MergeTree", $"A shard of {Name}, made by SciTS");
 
     public async Task<TableState> InspectAsync(CancellationToken cancel)
     {
         using ClickHouseSession entry = await ClickHouseSession.OpenAsync(url, cancel);
-        TableEntry? table = (await entry.FindTablesAsync([Name], cancel)).SingleOrDefault();
+        TableEntry? found = (await entry.FindTablesAsync([Name], cancel)).SingleOrDefault();
         List<TableEntry> onShards = [];
         if (cluster is not null)
         {
@@ -28,27 +29,29 @@ internal sealed class ClickHouseTable(ServerUrl url, ClickHouseCluster? cluster)
                 cancel);
         }
 
-        bool mayBeOurs = table?.Engine == (cluster is null ? "MergeTree" : "Distributed") && onShards.TrueForAll(OwnShard.Equals);
+        bool mayBeOurs = found?.Engine == (cluster is null ? "MergeTree" : "Distributed") && onShards.TrueForAll(OwnShard.Equals);
         return new TableState(
-            Exists: table is not null || onShards.Count > 0,
-            Manifest: mayBeOurs && table is { Comment: { Length: > 0 } comment } ? comment : null);
+            Exists: found is not null || onShards.Count > 0,
+            Manifest: mayBeOurs && found is { Comment: { Length: > 0 } comment } ? comment : null);
     }
 
     public async Task CreateAsync(SortOrder order, string manifest, CancellationToken cancel)
     {
         if ((await InspectAsync(cancel)).Exists)
         {
-            throw Faults.TableExists(url);
+            throw Faults.TableExists(url, table);
         }
 
+        string columns = MergeTree.ColumnsOf(table);
         if (cluster is not null)
         {
             using ClickHouseSession entry = await ClickHouseSession.OpenAsync(url, cancel);
             string engine = $"Distributed({Literal(cluster.Name)}, {Literal(url.Database)}, '{ShardName}', sensor_id)";
-            await entry.CreateTableAsync(Name, $"{MergeTree.Columns} ENGINE = {engine}", manifest, mayExist: false, cancel);
+            await entry.CreateTableAsync(Name, $"{columns} ENGINE = {engine}", manifest, mayExist: false, cancel);
         }
 
-        await OnEachStoreAsync(store => store.CreateAsync(order, cluster is null ? manifest : OwnShard.Comment, cancel), cancel);
+        string comment = cluster is null ? manifest : OwnShard.Comment;
+        await OnEachStoreAsync(store => store.CreateAsync(columns, order, comment, cancel), cancel);
     }
 
     public async Task<string> DescribeAsync(CancellationToken cancel)
@@ -65,18 +68,28 @@ internal sealed class ClickHouseTable(ServerUrl url, ClickHouseCluster? cluster)
         await entry.ExecuteAsync($"ALTER TABLE {TableIn(url, Name)} MODIFY COMMENT {Literal(manifest)}", cancel);
     }
 
-    public async Task<IReadOnlyList<SliceChecksum>> ChecksumAsync(long sliceLength, CancellationToken cancel)
+    public async Task<IReadOnlyList<SliceChecksum>> ChecksumAsync(long sliceLength, TimeRange? within, CancellationToken cancel)
     {
         string query = $"""
             SELECT toUnixTimestamp64Micro({Queries.Bucket(sliceLength)}) AS slice,
                    count(),
-                   sum(bitXor(reinterpretAsUInt64(value), bitShiftLeft(toUInt64(sensor_id), 32)))
-            FROM {TableIn(url, Name)}
+                   {table.EachValue(SumOfBits)}
+            FROM {TableIn(url, Name)} {Queries.Within(within)}
             GROUP BY slice
             ORDER BY slice
             """;
         using ClickHouseSession entry = await ClickHouseSession.OpenAsync(url, cancel);
         return (await entry.QueryAsync(query, cancel)).ToChecksums();
+
+        static string SumOfBits(string column) =>
+            $"sum(bitXor(reinterpretAsUInt64(toFloat64({column})), bitShiftLeft(toUInt64(sensor_id), 32)))";
+    }
+
+    public async Task<long?> FindNewestAsync(CancellationToken cancel)
+    {
+        using ClickHouseSession entry = await ClickHouseSession.OpenAsync(url, cancel);
+        string query = $"SELECT toUnixTimestamp64Micro(max(time)) FROM {TableIn(url, Name)} HAVING count() > 0";
+        return await entry.QueryAsync(query, cancel) is [[string newest]] ? TextRows.ToInt64(newest) : null;
     }
 
     public async Task<DiskUsage> SettleAsync(TimeSpan patience, CancellationToken cancel)

@@ -1,10 +1,11 @@
 namespace SciTS.Databases.ClickHouse;
 
-internal sealed class ClickHouseWriter(ClickHouseSession session) : ISampleWriter
+/// <summary>The block is the same for every layout. The server converts it to the narrower types of the original SciTS.</summary>
+internal sealed class ClickHouseWriter(ClickHouseSession session, SampleTable table) : ISampleWriter
 {
-    private readonly NativeEncoder encoder = new();
+    private readonly NativeEncoder encoder = new(table);
     private readonly string insert =
-        $"INSERT INTO {ClickHouseSql.TableIn(session.Url, SampleTable.Benchmark.Name)} (time, sensor_id, value) FORMAT Native";
+        $"INSERT INTO {ClickHouseSql.TableIn(session.Url, table.Name)} (time, sensor_id, {table.ValueList()}) FORMAT Native";
 
     public static (string Name, object Value)[] Settings { get; } =
     [

@@ -6,21 +6,29 @@ namespace SciTS.Databases.ClickHouse;
 /// <summary>The table that holds the rows on one server: sensor_data itself, or a shard of it.</summary>
 internal sealed class MergeTree(ClickHouseSession session, string name)
 {
-    /// <summary>Sorted times and ids shrink to almost nothing as differences. Gorilla would make noisy values larger.</summary>
-    public const string Columns = """
-        (
-            time DateTime64(6, 'UTC') CODEC(Delta, ZSTD(1)),
-            sensor_id Int64 CODEC(Delta, ZSTD(1)),
-            value Float64 CODEC(ZSTD(1))
-        )
-        """;
-
     private readonly string table = TableIn(session.Url, name);
 
-    public Task CreateAsync(SortOrder order, string comment, CancellationToken cancel) => session.CreateTableAsync(
+    /// <summary>Those of a table with one value per row.</summary>
+    public static string Columns { get; } = ColumnsOf(SampleTable.Benchmark);
+
+    /// <summary>Sorted times and ids shrink to almost nothing as differences. Gorilla would make noisy values larger.</summary>
+    public static string ColumnsOf(SampleTable table) => table.Layout switch
+    {
+        TableLayout.OriginalV1 => "(time DateTime64(9), sensor_id Int32, value Float32)",
+        TableLayout.OriginalV2 => $"(time DateTime64(9), sensor_id Int32, {table.EachValue(column => $"{column} Float64")})",
+        _ => $"""
+            (
+                time DateTime64(6, 'UTC') CODEC(Delta, ZSTD(1)),
+                sensor_id Int64 CODEC(Delta, ZSTD(1)),
+                {table.EachValue(column => $"{column} Float64 CODEC(ZSTD(1))")}
+            )
+            """,
+    };
+
+    public Task CreateAsync(string columns, SortOrder order, string comment, CancellationToken cancel) => session.CreateTableAsync(
         name,
         $"""
-        {Columns}
+        {columns}
         ENGINE = MergeTree
         PARTITION BY toYYYYMMDD(time)
         ORDER BY ({(order == SortOrder.SensorTime ? "sensor_id, time" : "time, sensor_id")})

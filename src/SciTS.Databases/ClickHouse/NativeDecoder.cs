@@ -11,15 +11,22 @@ namespace SciTS.Databases.ClickHouse;
 /// </summary>
 internal sealed class NativeDecoder(ServerUrl url)
 {
-    private readonly Column[] columns = [new(), new(), new()];
+    private readonly List<Column> columns = [];
     private readonly ArrayBufferWriter<byte> text = new();
     private readonly byte[] oneByte = new byte[1];
 
     public async Task ReadAsync(Stream body, AnswerShape shape, Action<AnswerRow> onRow, CancellationToken cancel)
     {
+        while (columns.Count < shape.Columns)
+        {
+            columns.Add(new Column());
+        }
+
+        bool countIsLong = shape.Columns >= 0x80;
         while (await body.ReadAsync(oneByte, cancel) > 0)
         {
-            if (oneByte[0] != shape.Columns)
+            if (oneByte[0] != (byte)(countIsLong ? shape.Columns | 0x80 : shape.Columns)
+                || (countIsLong && await ReadCountAsync(body, cancel) != shape.Columns >> 7))
             {
                 string error = (char)oneByte[0] + await HttpTransport.ReadErrorAsync(body, cancel);
                 throw ClickHouseErrors.Find(url, error) ?? Faults.Broken(url);
@@ -28,18 +35,22 @@ internal sealed class NativeDecoder(ServerUrl url)
             int rows = await ReadCountAsync(body, cancel);
             for (int index = 0; index < shape.Columns; index++)
             {
-                await ReadColumnAsync(body, columns[index], rows, TypeOf(shape, index), cancel);
+                await ReadColumnAsync(body, columns[index], rows, TypesOf(shape, index), cancel);
             }
 
             for (int row = 0; row < rows; row++)
             {
-                onRow(RowAt(row, shape));
+                for (int dimension = 0; dimension < shape.Dimensions; dimension++)
+                {
+                    onRow(RowAt(row, dimension, shape));
+                }
             }
         }
     }
 
-    private static string TypeOf(AnswerShape shape, int column) =>
-        column >= shape.ValueColumn ? "Float64" : column == 0 ? "DateTime64(6" : "Int64";
+    /// <summary>The type in SciTS's own tables, and the one in the original SciTS's.</summary>
+    private static (string Own, string Original) TypesOf(AnswerShape shape, int column) =>
+        column >= shape.ValueColumn ? ("Float64", "Float32") : column == 0 ? ("DateTime64(6", "DateTime64(9") : ("Int64", "Int32");
 
     private static async Task FillAsync(ArrayBufferWriter<byte> buffer, Stream body, int length, CancellationToken cancel)
     {
@@ -48,25 +59,31 @@ internal sealed class NativeDecoder(ServerUrl url)
         buffer.Advance(length);
     }
 
-    private AnswerRow RowAt(int row, AnswerShape shape) => new(
-        Time: shape.HasTime ? columns[0].Int64At(row) : 0,
-        Sensor: shape.HasSensor ? columns[1].Int64At(row) : 0,
-        Value: columns[shape.ValueColumn].IsNullAt(row) ? null : columns[shape.ValueColumn].DoubleAt(row),
-        Max: shape.HasMax ? columns[shape.ValueColumn + 1].DoubleAt(row) : 0);
+    private AnswerRow RowAt(int row, int dimension, AnswerShape shape) => new(
+        Time: shape.HasTime ? columns[0].TimeAt(row) : 0,
+        Sensor: shape.HasSensor ? columns[1].SensorAt(row) : 0,
+        Value: columns[shape.ValueColumn + dimension].ValueAt(row),
+        Max: shape.HasMax ? columns[shape.ValueColumn + 1].ValueAt(row) ?? double.NaN : 0,
+        dimension);
 
-    private async Task ReadColumnAsync(Stream body, Column column, int rows, string expectedType, CancellationToken cancel)
+    private async Task ReadColumnAsync(
+        Stream body, Column column, int rows, (string Own, string Original) expected, CancellationToken cancel)
     {
+        const string Nullable = "Nullable(";
         string name = await ReadTextAsync(body, cancel);
         string type = await ReadTextAsync(body, cancel);
-        bool nullable = type == $"Nullable({expectedType})";
-        if (!nullable && !type.StartsWith(expectedType, StringComparison.Ordinal))
+        bool nullable = type.StartsWith(Nullable, StringComparison.Ordinal);
+        string plain = nullable ? type[Nullable.Length..^1] : type;
+        column.IsOriginal = plain.StartsWith(expected.Original, StringComparison.Ordinal);
+        if (!column.IsOriginal && !plain.StartsWith(expected.Own, StringComparison.Ordinal))
         {
             throw new DatabaseException(
                 DatabaseFault.Refused, $"{url.Server} has {Faults.Quote($"{name} as {type}")}; query a table that SciTS made.");
         }
 
+        int width = plain is "Int32" or "Float32" ? sizeof(int) : sizeof(long);
         await FillAsync(column.NullFlags, body, nullable ? rows : 0, cancel);
-        await FillAsync(column.Values, body, checked(rows * sizeof(long)), cancel);
+        await FillAsync(column.Values, body, checked(rows * width), cancel);
     }
 
     private async Task<string> ReadTextAsync(Stream body, CancellationToken cancel)
@@ -96,10 +113,19 @@ internal sealed class NativeDecoder(ServerUrl url)
 
         public ArrayBufferWriter<byte> Values { get; } = new();
 
-        public bool IsNullAt(int row) => NullFlags.WrittenCount > 0 && NullFlags.WrittenSpan[row] != 0;
+        public bool IsOriginal { get; set; }
 
-        public long Int64At(int row) => BinaryPrimitives.ReadInt64LittleEndian(Values.WrittenSpan[(row * sizeof(long))..]);
+        public long TimeAt(int row) => IsOriginal ? Int64At(row) / 1_000 : Int64At(row);
 
-        public double DoubleAt(int row) => BitConverter.Int64BitsToDouble(Int64At(row));
+        public long SensorAt(int row) => IsOriginal ? Int32At(row) : Int64At(row);
+
+        public double? ValueAt(int row) =>
+            NullFlags.WrittenCount > 0 && NullFlags.WrittenSpan[row] != 0 ? null
+            : IsOriginal ? BitConverter.Int32BitsToSingle(Int32At(row))
+            : BitConverter.Int64BitsToDouble(Int64At(row));
+
+        private int Int32At(int row) => BinaryPrimitives.ReadInt32LittleEndian(Values.WrittenSpan[(row * sizeof(int))..]);
+
+        private long Int64At(int row) => BinaryPrimitives.ReadInt64LittleEndian(Values.WrittenSpan[(row * sizeof(long))..]);
     }
 }

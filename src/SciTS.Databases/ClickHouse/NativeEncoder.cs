@@ -1,14 +1,19 @@
 using System.Runtime.InteropServices;
+using System.Text;
 
 namespace SciTS.Databases.ClickHouse;
 
 /// <summary>A batch as one block of ClickHouse's Native format, whose little-endian columns are the batch's own.</summary>
-internal sealed class NativeEncoder : BatchEncoder
+/// <param name="table">Names the values. By default there is one, called value.</param>
+internal sealed class NativeEncoder(SampleTable? table = null) : BatchEncoder
 {
-    private const int Columns = 3;
-    private const int RoomForNames = 128;
+    private const int RoomForNames = 48;
 
-    protected override int MaxLength(int rows) => checked(RoomForNames + (rows * Columns * sizeof(long)));
+    private readonly byte[][] valueNames = [.. (table ?? SampleTable.Benchmark).ValueColumns.Select(Encoding.UTF8.GetBytes)];
+
+    private int Columns => 2 + valueNames.Length;
+
+    protected override int MaxLength(int rows) => checked(Columns * (RoomForNames + (rows * sizeof(long))));
 
     protected override int Write(SampleBatch batch, Span<byte> output)
     {
@@ -17,7 +22,11 @@ internal sealed class NativeEncoder : BatchEncoder
         WriteCount(ref rest, batch.Count);
         WriteColumn(ref rest, "time"u8, "DateTime64(6, 'UTC')"u8, MemoryMarshal.AsBytes(batch.Times));
         WriteColumn(ref rest, "sensor_id"u8, "Int64"u8, MemoryMarshal.AsBytes(batch.Sensors));
-        WriteColumn(ref rest, "value"u8, "Float64"u8, MemoryMarshal.AsBytes(batch.Values));
+        for (int dimension = 0; dimension < valueNames.Length; dimension++)
+        {
+            WriteColumn(ref rest, valueNames[dimension], "Float64"u8, MemoryMarshal.AsBytes(batch.ValuesOf(dimension)));
+        }
+
         return output.Length - rest.Length;
     }
 

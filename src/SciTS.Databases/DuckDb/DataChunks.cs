@@ -7,11 +7,10 @@ namespace SciTS.Databases.DuckDb;
 /// <summary>A batch in DuckDB's own column vectors. They have the batch's layout, so encoding is a copy.</summary>
 internal sealed class DataChunks : IDisposable
 {
-    private static readonly DuckDBType[] ColumnTypes = [DuckDBType.Timestamp, DuckDBType.BigInt, DuckDBType.Double];
-
     private readonly List<DuckDBDataChunk> chunks = [];
     private int filled;
 
+    /// <summary>The chunks are reused, so every batch must have the same dimensions.</summary>
     public void Fill(SampleBatch batch)
     {
         int capacity = (int)NativeMethods.Helpers.DuckDBVectorSize();
@@ -19,10 +18,14 @@ internal sealed class DataChunks : IDisposable
         for (int start = 0; start < batch.Count; start += capacity)
         {
             int rows = Math.Min(capacity, batch.Count - start);
-            DuckDBDataChunk chunk = NextChunk();
+            DuckDBDataChunk chunk = NextChunk(batch.Dimensions);
             Copy(batch.Times.Slice(start, rows), chunk, column: 0);
             Copy(batch.Sensors.Slice(start, rows), chunk, column: 1);
-            Copy(batch.Values.Slice(start, rows), chunk, column: 2);
+            for (int dimension = 0; dimension < batch.Dimensions; dimension++)
+            {
+                Copy(batch.ValuesOf(dimension).Slice(start, rows), chunk, column: 2 + dimension);
+            }
+
             DuckDBDataChunkSetSize(chunk, (ulong)rows);
         }
     }
@@ -60,11 +63,12 @@ internal sealed class DataChunks : IDisposable
         }
     }
 
-    private DuckDBDataChunk NextChunk()
+    private DuckDBDataChunk NextChunk(int dimensions)
     {
         if (filled == chunks.Count)
         {
-            DuckDBLogicalType[] types = Array.ConvertAll(ColumnTypes, NativeMethods.LogicalType.DuckDBCreateLogicalType);
+            DuckDBType[] columns = [DuckDBType.Timestamp, DuckDBType.BigInt, .. Enumerable.Repeat(DuckDBType.Double, dimensions)];
+            DuckDBLogicalType[] types = Array.ConvertAll(columns, NativeMethods.LogicalType.DuckDBCreateLogicalType);
             chunks.Add(DuckDBCreateDataChunk(Array.ConvertAll(types, type => type.DangerousGetHandle()), (ulong)types.Length));
             Array.ForEach(types, type => type.Dispose());
         }

@@ -7,7 +7,7 @@ using SciTS.Databases.Sql;
 namespace SciTS.Databases.DuckDb;
 
 /// <summary>The connections to one file share one instance of DuckDB, which closes the file with the last of them.</summary>
-internal sealed class DuckDbConnection : AdoConnection, ISampleWriter
+internal sealed class DuckDbConnection : AdoConnection
 {
     private static readonly ConcurrentDictionary<string, bool> OpenedToWrite = new();
 
@@ -38,8 +38,6 @@ internal sealed class DuckDbConnection : AdoConnection, ISampleWriter
     /// file.
     /// </summary>
     public Task LimitMemoryAsync(CancellationToken cancel) => ExecuteAsync("SET threads = 2; SET memory_limit = '256MB'", cancel);
-
-    public Task WriteAsync(SampleBatch batch, CancellationToken cancel) => AppendAsync(SampleTable.Benchmark, batch, cancel);
 
     public async Task AppendAsync(SampleTable table, SampleBatch batch, CancellationToken cancel)
     {

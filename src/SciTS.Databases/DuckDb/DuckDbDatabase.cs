@@ -12,8 +12,6 @@ internal sealed class DuckDbDatabase(DuckDbFile file) : IBenchmarkDatabase, IMon
 
     public Hosting Hosting => Hosting.Embedded;
 
-    public IBenchmarkTable Table { get; } = new DuckDbTable(file);
-
     public static DuckDbDatabase FromUrl(string url, string? baseFolder)
     {
         string rest = url[Scheme.Length..];
@@ -44,7 +42,13 @@ internal sealed class DuckDbDatabase(DuckDbFile file) : IBenchmarkDatabase, IMon
         ]);
     }
 
-    public async Task<ISampleWriter> OpenWriterAsync(CancellationToken cancel) => await DuckDbConnection.OpenAsync(file, cancel);
+    public IBenchmarkTable Administer(SampleTable table) => new DuckDbTable(file, table);
+
+    public async Task<ISampleWriter> OpenWriterAsync(SampleTable table, CancellationToken cancel)
+    {
+        DuckDbConnection connection = await DuckDbConnection.OpenAsync(file, cancel);
+        return new AdoWriter(connection, (batch, stop) => connection.AppendAsync(table, batch, stop));
+    }
 
     public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel)
     {

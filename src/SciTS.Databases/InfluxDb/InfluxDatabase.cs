@@ -35,7 +35,7 @@ internal sealed class InfluxDatabase : IBenchmarkDatabase, IMonitoringDatabase
 
     public Hosting Hosting => Hosting.Server;
 
-    public IBenchmarkTable Table => new InfluxTable(url);
+    public IBenchmarkTable Administer(SampleTable table) => new InfluxTable(url, table);
 
     public async Task<ServerInfo> InspectAsync(CancellationToken cancel)
     {
@@ -52,8 +52,8 @@ internal sealed class InfluxDatabase : IBenchmarkDatabase, IMonitoringDatabase
         ]);
     }
 
-    public async Task<ISampleWriter> OpenWriterAsync(CancellationToken cancel) =>
-        new InfluxWriter(await InfluxSession.OpenAsync(url, cancel));
+    public async Task<ISampleWriter> OpenWriterAsync(SampleTable table, CancellationToken cancel) =>
+        new InfluxWriter(await InfluxSession.OpenAsync(url, cancel), table);
 
     public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
         new InfluxReader(await InfluxSession.OpenAsync(url, cancel), table);

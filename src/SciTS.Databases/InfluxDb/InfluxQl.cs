@@ -13,24 +13,30 @@ internal static class InfluxQl
 
     public static string TextOf(Query query, SampleTable table) => query switch
     {
+        // Grouped by sensor, the limit would apply to each of them.
+        RawQuery { Limit: int limit } raw => Invariant($"""
+            SELECT {Values(raw, table)}, sensor_id
+            {From(table, raw.Sensors, raw.Range)}
+            LIMIT {limit}
+            """),
         RawQuery raw => $"""
-            SELECT value
+            SELECT {Values(raw, table)}
             {From(table, raw.Sensors, raw.Range)}
             GROUP BY sensor_id
             """,
         OutOfRangeQuery limits => $"""
             SELECT low, high FROM (
-            SELECT min(value) AS low, max(value) AS high
+            SELECT min({table.FirstValue}) AS low, max({table.FirstValue}) AS high
             {From(table, [limits.Sensor], limits.Range)}
             GROUP BY {Bucket(limits.Interval)} fill(none)
             ) WHERE low < {Number(limits.MinValue)} OR high > {Number(limits.MaxValue)}
             """,
         AggregateQuery total => $"""
-            SELECT {Call(total.Function)}
+            SELECT {Call(total.Function, table)}
             {From(table, total.Sensors, total.Range)}
             """,
         DownsampleQuery buckets => $"""
-            SELECT {Call(buckets.Function)}
+            SELECT {Call(buckets.Function, table)}
             {From(table, buckets.Sensors, buckets.Range)}
             GROUP BY {Bucket(buckets.Interval)}, sensor_id fill(none)
             """,
@@ -59,8 +65,10 @@ internal static class InfluxQl
     public static string AnyOf(IEnumerable<long> sensors) =>
         AnyOf([.. sensors.Select(id => id.ToString(CultureInfo.InvariantCulture))]);
 
-    private static string Call(Aggregate function) =>
-        function == Aggregate.Avg ? "mean(value)" : $"{function.ToString().ToLowerInvariant()}(value)";
+    private static string Values(RawQuery raw, SampleTable table) => raw.AllDimensions ? table.ValueList() : table.FirstValue;
+
+    private static string Call(Aggregate function, SampleTable table) =>
+        $"{(function == Aggregate.Avg ? "mean" : function.ToString().ToLowerInvariant())}({table.FirstValue})";
 
     private static string From(SampleTable table, IReadOnlyList<long> sensors, TimeRange range) =>
         $"FROM {table.Name}\nWHERE {Selecting(sensors, range)}";

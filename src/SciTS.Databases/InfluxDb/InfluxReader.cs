@@ -1,5 +1,5 @@
-using System.Globalization;
 using System.Text.Json;
+using static SciTS.Databases.Sql.TextRows;
 
 namespace SciTS.Databases.InfluxDb;
 
@@ -15,21 +15,24 @@ internal sealed class InfluxReader(InfluxSession session, SampleTable table) : Q
 
     protected override Task ReadRowsAsync(Query query, Action<AnswerRow> onRow, CancellationToken cancel)
     {
-        var shape = AnswerShape.Of(query);
+        var shape = AnswerShape.Of(query, table);
         Action<AnswerRow> deliver = query is DifferenceQuery pair ? Subtracting(pair, onRow) : onRow;
         return session.ReadAsync(TextOf(query), series => Decode(series, shape, deliver), cancel);
     }
 
     private static void Decode(Series series, AnswerShape shape, Action<AnswerRow> onRow)
     {
-        long sensor = series.Tag("sensor_id") is { } id ? long.Parse(id, CultureInfo.InvariantCulture) : 0;
+        long? sensorOfAll = series.Tag("sensor_id") is { } id ? ToInt64(id) : shape.HasSensor ? null : 0;
         foreach (JsonElement row in series.Rows)
         {
-            onRow(new AnswerRow(
-                Time: shape.HasTime ? row[0].GetInt64() : 0,
-                sensor,
-                Value: row[1].ValueKind == JsonValueKind.Null ? null : row[1].GetDouble(),
-                Max: shape.HasMax ? row[2].GetDouble() : 0));
+            long time = shape.HasTime ? row[0].GetInt64() : 0;
+            // A limited answer is one series, with the sensor after the values.
+            long sensor = sensorOfAll ?? ToInt64(row[1 + shape.Dimensions].ToString());
+            for (int dimension = 0; dimension < shape.Dimensions; dimension++)
+            {
+                double max = shape.HasMax ? row[2].GetDouble() : 0;
+                onRow(new AnswerRow(time, sensor, Series.NumberOf(row[1 + dimension]), max, dimension));
+            }
         }
     }
 

@@ -1,19 +1,25 @@
 using System.Text;
+using System.Text.Json;
+using SciTS.Databases.Sql;
 
 namespace SciTS.Databases.InfluxDb;
 
 /// <summary>
-/// The measurement sensor_data. The manifest is a field of its one untagged point, at time 0, and is dropped with it.
+/// A measurement. The manifest is a field of its one untagged point, at time 0, and is dropped with it.
 /// </summary>
-internal sealed class InfluxTable(ServerUrl url) : IBenchmarkTable
+internal sealed class InfluxTable(ServerUrl url, SampleTable table) : IBenchmarkTable
 {
-    private const string Name = "sensor_data";
+    /// <summary>About all the times that InfluxDB stores. Without bounds, grouping by time would stop at now.</summary>
+    private const string AllTime = "time >= '1678-01-01T00:00:00Z' AND time < '2262-01-01T00:00:00Z'";
+
     private const string ManifestField = "scits_manifest";
 
     /// <summary>The server plans compactions once a second, so it is idle only if it stays so for longer.</summary>
     private const int IdlePollsToSettle = 6;
 
     private static readonly TimeSpan PollInterval = TimeSpan.FromMilliseconds(250);
+
+    private string Name => table.Name;
 
     public async Task<TableState> InspectAsync(CancellationToken cancel)
     {
@@ -33,7 +39,7 @@ internal sealed class InfluxTable(ServerUrl url) : IBenchmarkTable
         using InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
         if (await ExistsAsync(session, cancel))
         {
-            throw Faults.TableExists(url);
+            throw Faults.TableExists(url, table);
         }
 
         if (!await session.Generation.HasDatabaseAsync(cancel))
@@ -69,22 +75,31 @@ internal sealed class InfluxTable(ServerUrl url) : IBenchmarkTable
         await WriteManifestAsync(session, manifest, cancel);
     }
 
-    public async Task<IReadOnlyList<SliceChecksum>> ChecksumAsync(long sliceLength, CancellationToken cancel)
+    public async Task<IReadOnlyList<SliceChecksum>> ChecksumAsync(long sliceLength, TimeRange? within, CancellationToken cancel)
     {
-        // These are about all the times that InfluxDB stores. Without bounds, grouping by time would stop at now.
         string query = $"""
-            SELECT count(value), sum(value) FROM {Name}
-            WHERE time >= '1678-01-01T00:00:00Z' AND time < '2262-01-01T00:00:00Z'
+            SELECT count({table.FirstValue}), {table.EachValue(column => $"sum({column})")} FROM {Name}
+            WHERE {(within is TimeRange range ? InfluxQl.Selecting(sensors: null, range) : AllTime)}
             GROUP BY {InfluxQl.Bucket(sliceLength)} fill(none)
             """;
         using InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
         List<SliceChecksum> slices = [];
-        await session.ReadAsync(
-            query,
-            series => slices.AddRange(series.Rows.Select(
-                row => new SliceChecksum(row[0].GetInt64(), row[1].GetInt64(), Bits: null, row[2].GetDouble()))),
-            cancel);
+        await session.ReadAsync(query, series => slices.AddRange(series.Rows.Select(ToChecksum)), cancel);
         return slices;
+
+        static SliceChecksum ToChecksum(JsonElement row) => new(
+            Start: row[0].GetInt64(),
+            Rows: (long)(Series.NumberOf(row[1]) ?? 0),
+            Bits: null,
+            Sum: row.EnumerateArray().Skip(2).Select((sum, dimension) => Series.NumberOf(sum) * SliceChecksum.WeightOf(dimension)).Sum());
+    }
+
+    public async Task<long?> FindNewestAsync(CancellationToken cancel)
+    {
+        using InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
+        return await session.QueryAsync($"SELECT last({table.FirstValue}) FROM {Name} WHERE {AllTime}", cancel) is [var point]
+            ? TextRows.ToInt64(point["time"])
+            : null;
     }
 
     public async Task<DiskUsage> SettleAsync(TimeSpan patience, CancellationToken cancel)
@@ -120,9 +135,9 @@ internal sealed class InfluxTable(ServerUrl url) : IBenchmarkTable
         }
     }
 
-    private static async Task<bool> ExistsAsync(InfluxSession session, CancellationToken cancel) =>
+    private async Task<bool> ExistsAsync(InfluxSession session, CancellationToken cancel) =>
         await session.Generation.HasDatabaseAsync(cancel) && await session.Generation.HasMeasurementAsync(Name, cancel);
 
-    private static Task WriteManifestAsync(InfluxSession session, string manifest, CancellationToken cancel) =>
+    private Task WriteManifestAsync(InfluxSession session, string manifest, CancellationToken cancel) =>
         session.WriteAsync(Encoding.UTF8.GetBytes($"{Name} {ManifestField}={InfluxQl.Quote(manifest)} 0\n"), cancel);
 }

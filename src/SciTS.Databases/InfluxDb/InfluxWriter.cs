@@ -1,8 +1,8 @@
 namespace SciTS.Databases.InfluxDb;
 
-internal sealed class InfluxWriter(InfluxSession session) : ISampleWriter
+internal sealed class InfluxWriter(InfluxSession session, SampleTable table) : ISampleWriter
 {
-    private readonly LineEncoder encoder = new(SampleTable.Benchmark);
+    private readonly LineEncoder encoder = new(table);
 
     // InfluxDB 2.x and 3 refuse an empty body.
     public Task WriteAsync(SampleBatch batch, CancellationToken cancel) =>

@@ -1,5 +1,6 @@
 using System.Buffers.Text;
 using System.Globalization;
+using System.Runtime.InteropServices;
 using System.Text;
 
 namespace SciTS.Databases.InfluxDb;
@@ -8,20 +9,26 @@ namespace SciTS.Databases.InfluxDb;
 internal sealed class LineEncoder(SampleTable table) : BatchEncoder
 {
     private const int LongestInteger = 20;
+    private const int LongestField = 12;
     private const int LongestDouble = 24;
     private const int RoomForTime = 24;
 
     private readonly byte[] start = Encoding.UTF8.GetBytes($"{table.Name},sensor_id=");
 
-    private static ReadOnlySpan<byte> Field => " value="u8;
+    /// <summary>Padded to one word, so that a single store writes it.</summary>
+    private readonly byte[] firstField = Encoding.UTF8.GetBytes($" {table.FirstValue}=".PadRight(sizeof(ulong)));
+
+    private readonly byte[][] furtherFields = [.. table.ValueColumns.Skip(1).Select(name => Encoding.UTF8.GetBytes($",{name}="))];
 
     protected override int MaxLength(int rows) =>
-        checked(rows * (start.Length + LongestInteger + Field.Length + LongestDouble + RoomForTime));
+        checked(rows * (start.Length + LongestInteger + (table.Dimensions * (LongestField + LongestDouble)) + RoomForTime));
 
     protected override int Write(SampleBatch batch, Span<byte> output)
     {
         ReadOnlySpan<long> times = batch.Times, sensors = batch.Sensors;
         ReadOnlySpan<double> values = batch.Values;
+        ulong field = MemoryMarshal.Read<ulong>(firstField);
+        int fieldLength = table.FirstValue.Length + " =".Length;
         Span<byte> ending = stackalloc byte[RoomForTime];
         int endingLength = 0, length = 0;
         for (int i = 0; i < times.Length; i++)
@@ -34,13 +41,30 @@ internal sealed class LineEncoder(SampleTable table) : BatchEncoder
             start.CopyTo(output[length..]);
             length += start.Length;
             length += WriteInteger(sensors[i], output[length..]);
-            Field.CopyTo(output[length..]);
-            length += Field.Length;
+            MemoryMarshal.Write(output[length..], in field);
+            length += fieldLength;
             length += WriteValue(values[i], output[length..]);
+            if (furtherFields.Length > 0)
+            {
+                length += WriteFurtherFields(batch, i, output[length..]);
+            }
 
             // A copy of constant size is faster, and the next line overwrites the excess.
             ending.CopyTo(output[length..]);
             length += endingLength;
+        }
+
+        return length;
+    }
+
+    private int WriteFurtherFields(SampleBatch batch, int row, Span<byte> output)
+    {
+        int length = 0;
+        for (int i = 0; i < furtherFields.Length; i++)
+        {
+            furtherFields[i].CopyTo(output[length..]);
+            length += furtherFields[i].Length;
+            length += WriteValue(batch.ValuesOf(1 + i)[row], output[length..]);
         }
 
         return length;

@@ -10,6 +10,8 @@ internal readonly struct Series(JsonElement json)
     /// <summary>Each row is an array. In the answer to a SELECT, the time comes first.</summary>
     public IEnumerable<JsonElement> Rows => json.TryGetProperty("values", out JsonElement rows) ? rows.EnumerateArray() : [];
 
+    public static double? NumberOf(JsonElement cell) => cell.ValueKind == JsonValueKind.Null ? null : cell.GetDouble();
+
     public string? Tag(string name) =>
         json.TryGetProperty("tags", out JsonElement tags) && tags.TryGetProperty(name, out JsonElement value)
             ? value.GetString()

@@ -9,8 +9,6 @@ internal sealed class NullDatabase : IBenchmarkDatabase, IBenchmarkTable, ISampl
 
     public Hosting Hosting => Hosting.Discard;
 
-    public IBenchmarkTable Table => this;
-
     public static NullDatabase FromUrl(string url) => url.Equals("null", StringComparison.OrdinalIgnoreCase)
         ? new NullDatabase()
         : throw new BadInputException("The null database has no address; write just null.");
@@ -18,7 +16,9 @@ internal sealed class NullDatabase : IBenchmarkDatabase, IBenchmarkTable, ISampl
     public Task<ServerInfo> InspectAsync(CancellationToken cancel) =>
         Answer(new ServerInfo("none", Durable: false, new Dictionary<string, string>(), ["Every batch is discarded."]), cancel);
 
-    public Task<ISampleWriter> OpenWriterAsync(CancellationToken cancel) => Answer<ISampleWriter>(this, cancel);
+    public IBenchmarkTable Administer(SampleTable table) => this;
+
+    public Task<ISampleWriter> OpenWriterAsync(SampleTable table, CancellationToken cancel) => Answer<ISampleWriter>(this, cancel);
 
     public Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) => Answer<IQueryReader>(this, cancel);
 
@@ -31,8 +31,10 @@ internal sealed class NullDatabase : IBenchmarkDatabase, IBenchmarkTable, ISampl
 
     public Task SetManifestAsync(string manifest, CancellationToken cancel) => Done(cancel);
 
-    public Task<IReadOnlyList<SliceChecksum>> ChecksumAsync(long sliceLength, CancellationToken cancel) =>
+    public Task<IReadOnlyList<SliceChecksum>> ChecksumAsync(long sliceLength, TimeRange? within, CancellationToken cancel) =>
         Answer<IReadOnlyList<SliceChecksum>>([], cancel);
+
+    public Task<long?> FindNewestAsync(CancellationToken cancel) => Answer<long?>(null, cancel);
 
     public Task<DiskUsage> SettleAsync(TimeSpan patience, CancellationToken cancel) =>
         Answer(new DiskUsage(Bytes: null, Settled: true), cancel);

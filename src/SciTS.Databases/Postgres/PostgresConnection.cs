@@ -3,14 +3,14 @@ using SciTS.Databases.Sql;
 
 namespace SciTS.Databases.Postgres;
 
-internal sealed class PostgresConnection : AdoConnection, ISampleWriter
+internal sealed class PostgresConnection : AdoConnection
 {
     /// <summary>The first with date_bin.</summary>
     private const int OldestVersion = 14;
 
     private readonly PostgresServer server;
     private readonly NpgsqlConnection driver;
-    private readonly CopyEncoder encoder = new();
+    private CopyEncoder encoder = new();
 
     private PostgresConnection(PostgresServer server, NpgsqlConnection driver)
         : base(driver) => (this.server, this.driver) = (server, driver);
@@ -24,7 +24,13 @@ internal sealed class PostgresConnection : AdoConnection, ISampleWriter
         return connection;
     }
 
-    public Task WriteAsync(SampleBatch batch, CancellationToken cancel) => CopyAsync(SampleTable.Benchmark, batch, cancel);
+    /// <summary>Binary COPY converts nothing, and a table of the original SciTS may have ids of either width.</summary>
+    public async Task FitEncoderAsync(SampleTable table, CancellationToken cancel)
+    {
+        string idLength = $"SELECT attlen FROM pg_attribute WHERE attrelid = to_regclass('{table.Name}') AND attname = 'sensor_id'";
+        bool narrowIds = table.Layout != TableLayout.Own && await ScalarAsync(idLength, cancel) != "8";
+        encoder = new CopyEncoder(table.Dimensions, narrowIds);
+    }
 
     public async Task CopyAsync(SampleTable table, SampleBatch batch, CancellationToken cancel)
     {
@@ -36,7 +42,7 @@ internal sealed class PostgresConnection : AdoConnection, ISampleWriter
                 // Disposing the stream ends the COPY and waits for its commit.
                 await using NpgsqlRawCopyStream copy =
                     await driver.BeginRawBinaryCopyAsync(
-                        $"COPY {table.Name} (time, sensor_id, value) FROM STDIN (FORMAT binary)", stop);
+                        $"COPY {table.Name} (time, sensor_id, {table.ValueList()}) FROM STDIN (FORMAT binary)", stop);
                 await copy.WriteAsync(rows, stop);
             },
             cancel);

@@ -19,8 +19,6 @@ internal class PostgresDatabase(ServerUrl url) : IBenchmarkDatabase, IMonitoring
 
     public Hosting Hosting => Hosting.Server;
 
-    public virtual IBenchmarkTable Table => new PostgresTable(Server);
-
     protected PostgresServer Server { get; } = new(url);
 
     protected virtual PostgresQueries Queries => PostgresQueries.Plain;
@@ -31,8 +29,14 @@ internal class PostgresDatabase(ServerUrl url) : IBenchmarkDatabase, IMonitoring
         return await InspectAsync(connection, cancel);
     }
 
-    public async Task<ISampleWriter> OpenWriterAsync(CancellationToken cancel) =>
-        await PostgresConnection.OpenAsync(Server, cancel);
+    public virtual IBenchmarkTable Administer(SampleTable table) => new PostgresTable(Server, table);
+
+    public async Task<ISampleWriter> OpenWriterAsync(SampleTable table, CancellationToken cancel)
+    {
+        PostgresConnection connection = await PostgresConnection.OpenAsync(Server, cancel);
+        return await new AdoWriter(connection, (batch, stop) => connection.CopyAsync(table, batch, stop))
+            .PreparedAsync(_ => connection.FitEncoderAsync(table, cancel));
+    }
 
     public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
         new AdoReader(await PostgresConnection.OpenAsync(Server, cancel), Queries, table);

@@ -2,47 +2,58 @@ using SciTS.Databases.Sql;
 
 namespace SciTS.Databases.Postgres;
 
-/// <summary>A heap with one B-tree in the sort order.</summary>
-internal class PostgresTable(PostgresServer server) : AdoTable
+/// <summary>A heap with one B-tree in the sort order, or with the original SciTS's indexes.</summary>
+internal class PostgresTable(PostgresServer server, SampleTable table) : AdoTable(table)
 {
-    protected override string CommentQuery => """
+    protected override string CommentQuery => $"""
         SELECT CASE relkind WHEN 'r' THEN obj_description(oid, 'pg_class') END
-        FROM pg_class WHERE oid = to_regclass('sensor_data')
+        FROM pg_class WHERE oid = to_regclass('{Name}')
         """;
 
-    protected override string SchemaQuery => """
-        SELECT format('CREATE TABLE sensor_data (%s);', string_agg(
+    protected override string SchemaQuery => $"""
+        SELECT format('CREATE TABLE {Name} (%s);', string_agg(
             concat_ws(' ', attname, format_type(atttypid, atttypmod), CASE WHEN attnotnull THEN 'NOT NULL' END),
             ', ' ORDER BY attnum))
-        FROM pg_attribute WHERE attrelid = 'sensor_data'::regclass AND attnum > 0 AND NOT attisdropped
+        FROM pg_attribute WHERE attrelid = '{Name}'::regclass AND attnum > 0 AND NOT attisdropped
         UNION ALL
-        SELECT pg_get_indexdef(indexrelid) || ';' FROM pg_index WHERE indrelid = 'sensor_data'::regclass
+        SELECT pg_get_indexdef(indexrelid) || ';' FROM pg_index WHERE indrelid = '{Name}'::regclass
         """;
 
-    protected override string SizeQuery => "SELECT pg_total_relation_size('sensor_data')";
+    protected override string SizeQuery => $"SELECT pg_total_relation_size('{Name}')";
 
     protected override async Task<AdoConnection> ConnectAsync(CancellationToken cancel) =>
         await PostgresConnection.OpenAsync(server, cancel);
 
-    protected override Task<string> DefinitionAsync(AdoConnection connection, SortOrder order, CancellationToken cancel) =>
-        Task.FromResult($"""
-            CREATE TABLE sensor_data (time timestamptz NOT NULL, sensor_id bigint NOT NULL, value double precision NOT NULL);
-            CREATE INDEX ON sensor_data ({(order == SortOrder.SensorTime ? "sensor_id, time" : "time, sensor_id")})
-            """);
+    protected override Task<string> DefinitionAsync(AdoConnection connection, SortOrder order, CancellationToken cancel)
+    {
+        string columns = Table.Layout == TableLayout.Own
+            ? $"sensor_id bigint NOT NULL, {Table.EachValue(column => $"{column} double precision NOT NULL")}"
+            : $"sensor_id integer, {Table.EachValue(column => $"{column} double precision")}";
+        string[] indexes = Table.Layout switch
+        {
+            TableLayout.OriginalV1 => ["time DESC", "sensor_id, time DESC"],
+            TableLayout.OriginalV2 => ["sensor_id, time DESC"],
+            _ => [order == SortOrder.SensorTime ? "sensor_id, time" : "time, sensor_id"],
+        };
+        return Task.FromResult($"CREATE TABLE {Name} (time timestamptz NOT NULL, {columns})"
+            + string.Concat(indexes.Select(key => $"; CREATE INDEX ON {Name} ({key})")));
+    }
 
     // No cast gives the bits of a double, so they go through its wire form.
-    protected override string ChecksumQuery(long sliceLength) => $"""
-        SELECT (extract(epoch FROM slice) * 1000000)::bigint, count(*), sum(bits # (sensor_id << 32))::text
+    protected override string ChecksumQuery(long sliceLength, TimeRange? within) => $"""
+        SELECT (extract(epoch FROM slice) * 1000000)::bigint,
+               count(*),
+               {Table.EachValue(column => $"sum({column} # (sensor_id::bigint << 32))::text")}
         FROM (SELECT {PostgresQueries.Plain.Bucket(sliceLength)} AS slice,
                      sensor_id,
-                     ('x' || encode(float8send(value), 'hex'))::bit(64)::bigint AS bits
-              FROM sensor_data) AS samples
+                     {Table.EachValue(column => $"('x' || encode(float8send({column}), 'hex'))::bit(64)::bigint AS {column}")}
+              FROM {Name} {PostgresQueries.Plain.Within(within)}) AS bits
         GROUP BY slice
         ORDER BY slice
         """;
 
     protected override Task TidyAsync(AdoConnection connection, CancellationToken cancel) =>
-        connection.ExecuteAsync("VACUUM ANALYZE sensor_data", cancel);
+        connection.ExecuteAsync($"VACUUM ANALYZE {Name}", cancel);
 
     /// <summary>The E form means the same whatever standard_conforming_strings is.</summary>
     protected override string Literal(string text) => "E" + base.Literal(text.Replace(@"\", @"\\", StringComparison.Ordinal));

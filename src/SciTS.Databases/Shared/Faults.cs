@@ -73,10 +73,10 @@ internal static class Faults
     public static DatabaseException TooOld(ServerUrl url, string version, string oldest) =>
         new(DatabaseFault.Setup, $"{url.Server} is version {version}, which is too old; upgrade it to {oldest} or later.");
 
-    public static DatabaseException TableExists(ServerUrl url) =>
+    public static DatabaseException TableExists(ServerUrl url, SampleTable table) =>
         new(
             DatabaseFault.Refused,
-            $"{url.Server} already has a table {SampleTable.Benchmark.Name}; drop it or use another database.");
+            $"{url.Server} already has a table {table.Name}; drop it or use another database.");
 
     /// <summary>Passes on the database's own words.</summary>
     public static DatabaseException Reported(DatabaseFault fault, string database, string message, Exception? cause = null) =>

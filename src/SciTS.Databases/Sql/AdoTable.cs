@@ -1,9 +1,13 @@
 namespace SciTS.Databases.Sql;
 
 /// <summary>The benchmark's table in a database with transactional DDL. The manifest is the table's comment.</summary>
-internal abstract class AdoTable : IBenchmarkTable
+internal abstract class AdoTable(SampleTable table) : IBenchmarkTable
 {
-    /// <summary>Gives the comment of whatever is called sensor_data, or no row.</summary>
+    protected SampleTable Table => table;
+
+    protected string Name => table.Name;
+
+    /// <summary>Gives the comment of whatever has the table's name, or no row.</summary>
     protected abstract string CommentQuery { get; }
 
     /// <summary>Gives the schema, one statement to a row.</summary>
@@ -27,8 +31,17 @@ internal abstract class AdoTable : IBenchmarkTable
 
     public Task SetManifestAsync(string manifest, CancellationToken cancel) => ExecuteAsync(Commenting(manifest), cancel);
 
-    public async Task<IReadOnlyList<SliceChecksum>> ChecksumAsync(long sliceLength, CancellationToken cancel) =>
-        (await QueryAsync(ChecksumQuery(sliceLength), cancel)).ToChecksums();
+    public async Task<IReadOnlyList<SliceChecksum>> ChecksumAsync(long sliceLength, TimeRange? within, CancellationToken cancel) =>
+        (await QueryAsync(ChecksumQuery(sliceLength, within), cancel)).ToChecksums();
+
+    public async Task<long?> FindNewestAsync(CancellationToken cancel)
+    {
+        long? newest = null;
+        await using AdoConnection connection = await ConnectAsync(cancel);
+        await connection.ReadAsync(
+            $"SELECT max(time) FROM {Name}", row => newest = row.IsDBNull(0) ? null : Micros.FromUtc(row.GetDateTime(0)), cancel);
+        return newest;
+    }
 
     public async Task<DiskUsage> SettleAsync(TimeSpan patience, CancellationToken cancel)
     {
@@ -42,7 +55,7 @@ internal abstract class AdoTable : IBenchmarkTable
         return new DiskUsage(size is [[{ Length: > 0 } bytes]] ? TextRows.ToInt64(bytes) : null, settled);
     }
 
-    public Task DropAsync(CancellationToken cancel) => ExecuteAsync("DROP TABLE IF EXISTS sensor_data", cancel);
+    public Task DropAsync(CancellationToken cancel) => ExecuteAsync($"DROP TABLE IF EXISTS {Name}", cancel);
 
     protected abstract Task<AdoConnection> ConnectAsync(CancellationToken cancel);
 
@@ -50,13 +63,13 @@ internal abstract class AdoTable : IBenchmarkTable
     protected abstract Task<string> DefinitionAsync(AdoConnection connection, SortOrder order, CancellationToken cancel);
 
     /// <summary>Gives what <see cref="TextRows.ToChecksums"/> reads.</summary>
-    protected abstract string ChecksumQuery(long sliceLength);
+    protected abstract string ChecksumQuery(long sliceLength, TimeRange? within);
 
     protected abstract Task TidyAsync(AdoConnection connection, CancellationToken cancel);
 
     protected virtual string Literal(string text) => $"'{text.Replace("'", "''", StringComparison.Ordinal)}'";
 
-    private string Commenting(string manifest) => $"COMMENT ON TABLE sensor_data IS {Literal(manifest)}";
+    private string Commenting(string manifest) => $"COMMENT ON TABLE {Name} IS {Literal(manifest)}";
 
     private async Task ExecuteAsync(string sql, CancellationToken cancel)
     {

@@ -11,46 +11,51 @@ internal abstract class SqlQueries
         (Micros.Millisecond, "millisecond"), (1, "microsecond"),
     ];
 
-    public string TextOf(Query query, string table) => query switch
+    /// <param name="source">The table as this dialect names it.</param>
+    public string TextOf(Query query, SampleTable table, string source)
     {
-        RawQuery raw => $"""
-            SELECT time, sensor_id, value
-            FROM {table}
-            WHERE {Selecting(raw.Sensors, raw.Range)}
-            ORDER BY sensor_id, time
-            """,
-        OutOfRangeQuery limits => $"""
-            SELECT {Bucket(limits.Interval)} AS bucket, min(value), max(value)
-            FROM {table}
-            WHERE {Selecting([limits.Sensor], limits.Range)}
-            GROUP BY bucket
-            HAVING min(value) < {Number(limits.MinValue)} OR max(value) > {Number(limits.MaxValue)}
-            ORDER BY bucket
-            """,
-        AggregateQuery total => $"""
-            SELECT {Call(total.Function)}
-            FROM {table}
-            WHERE {Selecting(total.Sensors, total.Range)}
-            HAVING count(*) > 0
-            """,
-        DownsampleQuery buckets => $"""
-            SELECT {Bucket(buckets.Interval)} AS bucket, sensor_id, {Call(buckets.Function)}
-            FROM {table}
-            WHERE {Selecting(buckets.Sensors, buckets.Range)}
-            GROUP BY sensor_id, bucket
-            ORDER BY sensor_id, bucket
-            """,
-        DifferenceQuery pair => $"""
-            SELECT {Bucket(pair.Interval)} AS bucket,
-                   {Call(pair.Function, Only(pair.Second))} - {Call(pair.Function, Only(pair.First))}
-            FROM {table}
-            WHERE {Selecting([pair.First, pair.Second], pair.Range)}
-            GROUP BY bucket
-            HAVING count(value){Only(pair.First)} > 0 AND count(value){Only(pair.Second)} > 0
-            ORDER BY bucket
-            """,
-        _ => throw new ArgumentOutOfRangeException(nameof(query)),
-    };
+        string value = table.FirstValue;
+        return query switch
+        {
+            RawQuery raw => $"""
+                SELECT time, sensor_id, {(raw.AllDimensions ? table.ValueList() : value)}
+                FROM {source}
+                WHERE {Selecting(raw.Sensors, raw.Range)}
+                ORDER BY {(raw.Limit is int limit ? Invariant($"time\nLIMIT {limit}") : "sensor_id, time")}
+                """,
+            OutOfRangeQuery limits => $"""
+                SELECT {Bucket(limits.Interval)} AS bucket, min({value}), max({value})
+                FROM {source}
+                WHERE {Selecting([limits.Sensor], limits.Range)}
+                GROUP BY bucket
+                HAVING min({value}) < {Number(limits.MinValue)} OR max({value}) > {Number(limits.MaxValue)}
+                ORDER BY bucket
+                """,
+            AggregateQuery total => $"""
+                SELECT {Call(total.Function, value)}
+                FROM {source}
+                WHERE {Selecting(total.Sensors, total.Range)}
+                HAVING count(*) > 0
+                """,
+            DownsampleQuery buckets => $"""
+                SELECT {Bucket(buckets.Interval)} AS bucket, sensor_id, {Call(buckets.Function, value)}
+                FROM {source}
+                WHERE {Selecting(buckets.Sensors, buckets.Range)}
+                GROUP BY sensor_id, bucket
+                ORDER BY sensor_id, bucket
+                """,
+            DifferenceQuery pair => $"""
+                SELECT {Bucket(pair.Interval)} AS bucket,
+                       {Call(pair.Function, value, Only(pair.Second))} - {Call(pair.Function, value, Only(pair.First))}
+                FROM {source}
+                WHERE {Selecting([pair.First, pair.Second], pair.Range)}
+                GROUP BY bucket
+                HAVING count({value}){Only(pair.First)} > 0 AND count({value}){Only(pair.Second)} > 0
+                ORDER BY bucket
+                """,
+            _ => throw new ArgumentOutOfRangeException(nameof(query)),
+        };
+    }
 
     /// <summary>The start of the epoch-aligned bucket that holds <c>time</c>.</summary>
     public abstract string Bucket(long interval);
@@ -65,6 +70,9 @@ internal abstract class SqlQueries
             string.Join(", ", ids.Select(id => id.ToString(CultureInfo.InvariantCulture)));
     }
 
+    /// <summary>A WHERE clause, or nothing for all time.</summary>
+    public string Within(TimeRange? range) => range is TimeRange some ? $"WHERE {Selecting(sensors: null, some)}" : "";
+
     public string Time(long time) =>
         Timestamp(Micros.ToUtc(time).ToString("yyyy-MM-dd HH:mm:ss.FFFFFF", CultureInfo.InvariantCulture));
 
@@ -73,7 +81,7 @@ internal abstract class SqlQueries
 
     protected virtual string Number(double value) => Invariant($"CAST('{value:R}' AS DOUBLE PRECISION)");
 
-    protected virtual string Stddev(string filter) => $"stddev_samp(value){filter}";
+    protected virtual string Stddev(string value, string filter) => $"stddev_samp({value}){filter}";
 
     /// <summary>Never in days, whose length depends on the session's time zone.</summary>
     protected static string Interval(long length)
@@ -84,10 +92,10 @@ internal abstract class SqlQueries
 
     private static string Only(long sensor) => Invariant($" FILTER (WHERE sensor_id = {sensor})");
 
-    private string Call(Aggregate function, string filter = "") => function switch
+    private string Call(Aggregate function, string value, string filter = "") => function switch
     {
-        Aggregate.Stddev => Stddev(filter),
-        Aggregate.Count => $"CAST(count(value){filter} AS DOUBLE PRECISION)",
-        _ => $"{function.ToString().ToLowerInvariant()}(value){filter}",
+        Aggregate.Stddev => Stddev(value, filter),
+        Aggregate.Count => $"CAST(count({value}){filter} AS DOUBLE PRECISION)",
+        _ => $"{function.ToString().ToLowerInvariant()}({value}){filter}",
     };
 }

@@ -14,10 +14,12 @@ internal static class TextRows
     public static TableState ToTableState(this List<string[]> comments) =>
         new(Exists: comments.Count > 0, Manifest: comments is [[{ Length: > 0 } comment]] ? comment : null);
 
-    /// <param name="slices">Start, row count and the sum of the bits, which may be signed or wider than 64 bits.</param>
+    /// <param name="slices">Start, row count and each dimension's sum of bits, which may be signed or wider than 64 bits.</param>
     public static List<SliceChecksum> ToChecksums(this List<string[]> slices) => slices.ConvertAll(slice => new SliceChecksum(
         Start: ToInt64(slice[0]),
         Rows: ToInt64(slice[1]),
-        Bits: slice[2].Length == 0 ? 0 : (ulong)Int128.Parse(slice[2], CultureInfo.InvariantCulture),
+        Bits: slice[2..].Select((sum, dimension) => ToBits(sum) * SliceChecksum.WeightOf(dimension)).Aggregate((a, b) => a + b),
         Sum: null));
+
+    private static ulong ToBits(string sum) => sum.Length == 0 ? 0 : (ulong)Int128.Parse(sum, CultureInfo.InvariantCulture);
 }

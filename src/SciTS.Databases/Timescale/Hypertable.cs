@@ -4,16 +4,16 @@ using SciTS.Databases.Sql;
 namespace SciTS.Databases.Timescale;
 
 /// <summary>PostgreSQL's table in chunks of 12 hours, compressed where the licence allows.</summary>
-internal sealed class Hypertable(PostgresServer server) : PostgresTable(server)
+internal sealed class Hypertable(PostgresServer server, SampleTable table) : PostgresTable(server, table)
 {
-    private const string ThisTable = "to_regclass(format('%I.%I', hypertable_schema, hypertable_name)) = 'sensor_data'::regclass";
-
     private readonly ServerUrl url = server.Url;
+
+    private string ThisTable => $"to_regclass(format('%I.%I', hypertable_schema, hypertable_name)) = '{Name}'::regclass";
 
     protected override string SchemaQuery => $"""
         {base.SchemaQuery}
         UNION ALL
-        SELECT format('SELECT create_hypertable(''sensor_data'', %L, chunk_time_interval => INTERVAL ''%s hours'');',
+        SELECT format('SELECT create_hypertable(''{Name}'', %L, chunk_time_interval => INTERVAL ''%s hours'');',
                       column_name, trim_scale(extract(epoch FROM time_interval) / 3600))
         FROM timescaledb_information.dimensions WHERE {ThisTable}
         UNION ALL
@@ -22,34 +22,34 @@ internal sealed class Hypertable(PostgresServer server) : PostgresTable(server)
         FROM timescaledb_information.compression_settings WHERE {ThisTable}
         """;
 
-    protected override string SizeQuery => "SELECT hypertable_size('sensor_data')";
+    protected override string SizeQuery => $"SELECT hypertable_size('{Name}')";
 
     protected override async Task<string> DefinitionAsync(AdoConnection connection, SortOrder order, CancellationToken cancel)
     {
-        string hypertable = $"""
-            {await base.DefinitionAsync(connection, order, cancel)};
-            SELECT create_hypertable('sensor_data', 'time', chunk_time_interval => INTERVAL '12 hours',
-                                     create_default_indexes => false)
-            """;
+        string options = Table.Layout == TableLayout.OriginalV2
+            ? ""
+            : ", chunk_time_interval => INTERVAL '12 hours', create_default_indexes => false";
+        string hypertable =
+            $"{await base.DefinitionAsync(connection, order, cancel)}; SELECT create_hypertable('{Name}', 'time'{options})";
         (string segments, string rows) = order == SortOrder.SensorTime ? ("sensor_id", "time") : ("", "time, sensor_id");
         string compression = $"""
-            ALTER TABLE sensor_data SET (
+            ALTER TABLE {Name} SET (
                 timescaledb.compress, timescaledb.compress_segmentby = '{segments}', timescaledb.compress_orderby = '{rows}')
             """;
         TimescaleExtension extension = await TimescaleExtension.ReadAsync(connection, url, cancel);
-        return extension.Compresses ? $"{hypertable}; {compression}" : hypertable;
+        return extension.Compresses && Table.Layout == TableLayout.Own ? $"{hypertable}; {compression}" : hypertable;
     }
 
     protected override async Task TidyAsync(AdoConnection connection, CancellationToken cancel)
     {
-        const string ChunksToCompress = $"""
+        string chunksToCompress = $"""
             SELECT format('SELECT compress_chunk(%L, if_not_compressed => true)', chunk)
-            FROM timescaledb_information.hypertables, show_chunks('sensor_data') AS chunk
+            FROM timescaledb_information.hypertables, show_chunks('{Name}') AS chunk
             WHERE compression_enabled AND {ThisTable}
             """;
 
         // One transaction for each chunk, so that what is done stays done when patience runs out.
-        foreach (string[] statement in await connection.QueryAsync(ChunksToCompress, cancel))
+        foreach (string[] statement in await connection.QueryAsync(chunksToCompress, cancel))
         {
             await connection.ExecuteAsync(statement[0], cancel);
         }

@@ -12,9 +12,9 @@ internal sealed class TimescaleDatabase(ServerUrl url) : PostgresDatabase(url)
         LocalUrl = "timescale://scits:scits@127.0.0.1:6432/scits",
     };
 
-    public override IBenchmarkTable Table => new Hypertable(Server);
-
     protected override PostgresQueries Queries { get; } = new("time_bucket");
+
+    public override IBenchmarkTable Administer(SampleTable table) => new Hypertable(Server, table);
 
     protected override PostgresSchema SchemaOn(PostgresConnection connection) => new TimescaleSchema(connection, Server.Url);
 

@@ -34,7 +34,7 @@ public abstract partial class DatabaseContract(Subject subject) : IAsyncLifetime
 
         await Table.CreateAsync(SortOrder.SensorTime, Awkward, default);
         Assert.Equal(new TableState(true, Awkward), await Table.InspectAsync(default));
-        Assert.Empty(await Table.ChecksumAsync(Micros.Day, default));
+        Assert.Empty(await Table.ChecksumAsync(Micros.Day, within: null, default));
 
         await Database.WriteAsync([(0, 1, 1), (T0, 1, 1)]);
         await Table.SetManifestAsync(Manifest + Awkward, default);
@@ -76,7 +76,7 @@ public abstract partial class DatabaseContract(Subject subject) : IAsyncLifetime
 
         await Task.WhenAll(Ids(0, 4).Select(async client =>
         {
-            await using ISampleWriter writer = await Database.OpenWriterAsync(default);
+            await using ISampleWriter writer = await Database.OpenWriterAsync(SampleTable.Benchmark, default);
             foreach (int rows in new[] { 5000, 0, 1, 2048 })
             {
                 await writer.WriteAsync(Ids(0, rows).Select(row => (T0 + (rows * Micros.Second) + row, client, 1.0)));
@@ -89,7 +89,7 @@ public abstract partial class DatabaseContract(Subject subject) : IAsyncLifetime
     [Fact]
     public async Task A_writer_outlives_the_table()
     {
-        await using ISampleWriter writer = await Database.OpenWriterAsync(default);
+        await using ISampleWriter writer = await Database.OpenWriterAsync(SampleTable.Benchmark, default);
         foreach (int sensors in new[] { 3000, 2000, 1000 })
         {
             await Table.DropAsync(default);
@@ -130,7 +130,7 @@ public abstract partial class DatabaseContract(Subject subject) : IAsyncLifetime
 
         await Scratch.ChangeValueAsync(T0, sensor: 1, 1.0000000000000002);
 
-        await AssertChecksumAsync(new SliceChecksum(T0, 1, 0x3FF0_0001_0000_0001, 1.0000000000000002));
+        await AssertChecksumAsync(new SliceChecksum(T0, within: null, 1, 0x3FF0_0001_0000_0001, 1.0000000000000002));
     }
 
     [Fact]
@@ -153,7 +153,7 @@ public abstract partial class DatabaseContract(Subject subject) : IAsyncLifetime
     {
         var cancelled = new CancellationToken(canceled: true);
         await LoadAsync([(T0, 1, 1)]);
-        await using ISampleWriter writer = await Database.OpenWriterAsync(default);
+        await using ISampleWriter writer = await Database.OpenWriterAsync(SampleTable.Benchmark, default);
 
         await Assert.ThrowsAnyAsync<OperationCanceledException>(() => writer.WriteAsync([(T0, 2, 1)], cancelled));
         await Assert.ThrowsAnyAsync<OperationCanceledException>(() => Table.DropAsync(cancelled));
@@ -206,5 +206,5 @@ public abstract partial class DatabaseContract(Subject subject) : IAsyncLifetime
 
     private async Task AssertChecksumAsync(params SliceChecksum[] expected) => Assert.Equal(
         expected.Select(slice => Database.Name == "influxdb" ? slice with { Bits = null } : slice with { Sum = null }),
-        await Table.ChecksumAsync(Micros.Hour, default));
+        await Table.ChecksumAsync(Micros.Hour, within: null, default));
 }

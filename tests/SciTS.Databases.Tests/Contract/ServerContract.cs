@@ -78,7 +78,7 @@ public abstract class ServerContract(Subject subject) : DatabaseContract(subject
         await LoadAsync([(T0, 1, 1)]);
         using var proxy = new FaultyProxy(Scratch.Port);
         IBenchmarkDatabase frozen = DatabaseRegistry.Resolve(Scratch.UrlVia(proxy.Port));
-        ISampleWriter writer = await frozen.OpenWriterAsync(default);
+        ISampleWriter writer = await frozen.OpenWriterAsync(SampleTable.Benchmark, default);
         IQueryReader reader = await frozen.OpenReaderAsync(SampleTable.Benchmark, default);
         using var cancel = new CancellationTokenSource();
 
@@ -88,7 +88,7 @@ public abstract class ServerContract(Subject subject) : DatabaseContract(subject
             writer.WriteAsync(Ids(0, 200_000).Select(row => (T0 + row, 2L, 0.5)), cancel.Token),
             reader.ReadAsync(AnyQuery, _ => { }, cancel.Token),
             frozen.InspectAsync(cancel.Token),
-            frozen.OpenWriterAsync(cancel.Token),
+            frozen.OpenWriterAsync(SampleTable.Benchmark, cancel.Token),
             frozen.Table.SettleAsync(Patience, cancel.Token),
         ];
         await Task.Delay(200);
@@ -101,7 +101,7 @@ public abstract class ServerContract(Subject subject) : DatabaseContract(subject
     {
         await Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
         using var proxy = new FaultyProxy(Scratch.Port);
-        ISampleWriter writer = await DatabaseRegistry.Resolve(Scratch.UrlVia(proxy.Port)).OpenWriterAsync(default);
+        ISampleWriter writer = await DatabaseRegistry.Resolve(Scratch.UrlVia(proxy.Port)).OpenWriterAsync(SampleTable.Benchmark, default);
         using var cancel = new CancellationTokenSource();
         long sentBefore = proxy.BytesToServer;
 
@@ -119,7 +119,7 @@ public abstract class ServerContract(Subject subject) : DatabaseContract(subject
         await Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
         using var proxy = new FaultyProxy(Scratch.Port);
         IBenchmarkDatabase flaky = DatabaseRegistry.Resolve(Scratch.UrlVia(proxy.Port));
-        await using ISampleWriter writer = await flaky.OpenWriterAsync(default);
+        await using ISampleWriter writer = await flaky.OpenWriterAsync(SampleTable.Benchmark, default);
         await using IQueryReader reader = await flaky.OpenReaderAsync(SampleTable.Benchmark, default);
 
         proxy.Stall();

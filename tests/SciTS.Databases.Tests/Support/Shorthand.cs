@@ -43,7 +43,7 @@ internal static class Shorthand
 
     public static async Task WriteAsync(this IBenchmarkDatabase database, IEnumerable<(long, long, double)> samples)
     {
-        await using ISampleWriter writer = await database.OpenWriterAsync(default);
+        await using ISampleWriter writer = await database.OpenWriterAsync(SampleTable.Benchmark, default);
         await writer.WriteAsync(samples);
     }
 

@@ -73,7 +73,8 @@ internal static class MethodSections
 
     private static string Started(BenchmarkResults results) => $"{results.Started.ToUniversalTime():yyyy-MM-dd HH:mm} UTC";
 
-    private static string Size(DataSpec data) => $"{Words.Count(data.Rows, "row")} of {Words.Count(data.Sensors, "sensor")}";
+    private static string Size(DataSpec data) => $"{Words.Count(data.Rows, "row")} of {Words.Count(data.Sensors, "sensor")}"
+        + (data.Dimensions > 1 ? $" with {data.Dimensions} values each" : "");
 
     private static string Describe(StorageResult disk) =>
         $"{Figures.Bytes(disk.Bytes)} for {disk.Rows:N0} rows{(disk.Settled ? "" : ", not settled")}";
