@@ -56,6 +56,18 @@ public sealed record RunResult
     public IEnumerable<string> WrongAnswers() => Steps.Select(step => step.WrongAnswer).Prepend(WrongAnswer).OfType<string>();
 
     public IEnumerable<string> Errors() => Steps.Select(step => step.Error).Append(Error).OfType<string>().Distinct();
+
+    internal static RunResult Of(IDatabase database, ServerInfo server, IReadOnlyList<StepResult> steps) => new()
+    {
+        Database = database.Name,
+        Address = database.Address,
+        Hosting = database.Hosting,
+        ServerVersion = server.Version,
+        Durable = server.Durable,
+        DurabilitySettings = server.Settings,
+        Notes = server.Notes,
+        Steps = steps,
+    };
 }
 
 /// <param name="Settled">False if merges or compaction were still going on.</param>

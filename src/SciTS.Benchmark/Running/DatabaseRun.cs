@@ -17,35 +17,8 @@ internal sealed class DatabaseRun(RunContext run, Workload workload, RunOptions 
     /// <summary>Returns what was measured, also after a failure or an interruption.</summary>
     public async Task<RunResult> RunAsync(ServerInfo server, CancellationToken cancel)
     {
-        string? error = null;
-        try
-        {
-            await RunStepsAsync(cancel);
-        }
-        catch (DatabaseException failure)
-        {
-            error = failure.Message;
-        }
-        catch (OperationCanceledException) when (cancel.IsCancellationRequested)
-        {
-            // The caller knows, and saves the steps so far.
-        }
-
-        return new RunResult
-        {
-            Database = run.Database.Name,
-            Address = run.Database.Address,
-            Hosting = run.Database.Hosting,
-            ServerVersion = server.Version,
-            Durable = server.Durable,
-            DurabilitySettings = server.Settings,
-            Notes = server.Notes,
-            Ddl = table.Ddl,
-            Storage = storage,
-            Error = error,
-            WrongAnswer = wrongTable,
-            Steps = steps,
-        };
+        string? error = await Ending.OfAsync(() => RunStepsAsync(cancel), cancel);
+        return RunResult.Of(run.Database, server, steps) with { Ddl = table.Ddl, Storage = storage, Error = error, WrongAnswer = wrongTable };
     }
 
     public Task CleanUpAsync() => options.Keep ? Task.CompletedTask : table.CleanUpAsync();

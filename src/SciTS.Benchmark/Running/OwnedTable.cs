@@ -21,7 +21,7 @@ internal sealed class OwnedTable(RunContext run, SortOrder order)
         TableState state = await deadline.GetAsync(database.Table.InspectAsync, cancel);
         return !state.Exists ? null : Manifest.Parse(state.Manifest) ?? throw new DatabaseException(
             DatabaseFault.Setup,
-            $"{database.Address} has a {SampleTable.Benchmark.Name} table that SciTS did not make, and it was left untouched; "
+            $"{database.Address} has a {SampleTable.Benchmark.Name} table that SciTS did not make for a workload, and it was left untouched; "
             + "name another database in the URL.");
     }
 

@@ -1,4 +1,3 @@
-using SciTS.Benchmark.Generators;
 using SciTS.Benchmark.Workloads;
 using SciTS.Common.Text;
 using SciTS.Common.Xml;
@@ -6,45 +5,64 @@ using static SciTS.Benchmark.Workloads.QueryType;
 
 namespace SciTS.Benchmark.Upstream;
 
+/// <param name="Name">The original's.</param>
+internal sealed record NamedQuery(string Name, QuerySpec Spec);
+
 /// <summary>The original's names for Q1-Q5, and the keys from which each takes its sensors.</summary>
 internal static class UpstreamQueries
 {
-    private static readonly Dictionary<string, QueryType[]> Names = new(StringComparer.OrdinalIgnoreCase)
+    private static readonly Kind Raw = new("RangeQueryRawData", Q1);
+    private static readonly Kind RawAll = new("RangeQueryRawAllDimsData", Q1, AllDimensions: true);
+    private static readonly Kind RawLimited = new("RangeQueryRawLimitedData", Q1, IsLimited: true);
+    private static readonly Kind OutOfRange = new("OutOfRangeQuery", Q2);
+    private static readonly Kind Deviation = new("STDDevQuery", Q3);
+    private static readonly Kind Means = new("RangeQueryAggData", Q4);
+    private static readonly Kind Difference = new("DifferenceAggQuery", Q5);
+
+    public static Kind RawAllLimited { get; } = new("RangeQueryRawAllDimsLimitedData", Q1, AllDimensions: true, IsLimited: true);
+
+    public static Kind[] Agg { get; } = [Means, Difference, Deviation];
+
+    public static Kind[] All { get; } = [Raw, RawAll, Means, OutOfRange, Difference, Deviation];
+
+    private static Dictionary<string, Kind[]> Names { get; } = new(
+        All.Append(RawLimited).Append(RawAllLimited).ToDictionary(kind => kind.Name, kind => new[] { kind }),
+        StringComparer.OrdinalIgnoreCase)
     {
-        ["RangeQueryRawData"] = [Q1],
-        ["OutOfRangeQuery"] = [Q2],
-        ["STDDevQuery"] = [Q3],
-        ["RangeQueryAggData"] = [Q4],
-        ["DifferenceAggQuery"] = [Q5],
-        ["Agg"] = [Q4, Q5, Q3],
-        ["All"] = [Q1, Q4, Q2, Q5, Q3],
+        [nameof(Agg)] = Agg,
+        [nameof(All)] = All,
     };
 
-    public static QuerySpec[] Read(ConfigElement keys, DataSpec? data)
+    public static Kind[] Listed(ConfigElement keys) => [.. keys.Required("QueryType", Parse.ListOf(KindsNamed), []).SelectMany(kinds => kinds)];
+
+    public static NamedQuery[] Read(UpstreamFile config, QueryReader reader, Kind[] kinds)
     {
         // A script may set all of these, whichever query the file asks.
         string[] anyQuery = ["SensorsFilter", "SensorID", "FirstSensorID", "SecondSensorID", "AggregationIntervalHour", "MinValue", "MaxValue"];
+        ConfigElement keys = config.Keys;
         Array.ForEach(anyQuery, key => keys.Has(key));
+        return Array.ConvertAll(kinds, ReadQuery);
 
-        var reader = new QueryReader(data);
-        return [.. keys.Required("QueryType", Parse.ListOf(TypesNamed), []).SelectMany(types => types).Select(ReadQuery)];
-
-        QuerySpec ReadQuery(QueryType type)
+        NamedQuery ReadQuery(Kind kind)
         {
-            long[]? sensors = type switch
+            long[]? sensors = kind.Type switch
             {
                 Q2 => [Sensor("SensorID")],
                 Q3 => [Sensor("SecondSensorID")],
                 Q5 => [Sensor("FirstSensorID"), Sensor("SecondSensorID")],
                 _ => keys.Optional("SensorsFilter", reader.SensorList, null),
             };
-            return reader.Read(keys, type, sensors, sensors?.Length ?? Math.Min(data?.Sensors ?? 1, Limits.SensorsPerQuery));
+            int count = sensors?.Length ?? Math.Min(config.Data.Sensors, Limits.SensorsPerQuery);
+            QuerySpec spec = reader.Read(keys, kind.Type, sensors, count, kind.AllDimensions, kind.IsLimited ? config.LastBatchSize : null);
+            return new NamedQuery(kind.Name, spec with { Repeats = config.Retries });
         }
 
         long Sensor(string key) => keys.Required(key, reader.Sensor, 1);
     }
 
-    private static QueryType[] TypesNamed(string name) =>
-        Names.GetValueOrDefault(name)
-        ?? (name is ['Q' or 'q', _] ? [Parse.Choice<QueryType>(name)] : throw new FormatException(Spelling.Suggest(name, Names.Keys)));
+    private static Kind[] KindsNamed(string name) => Names.GetValueOrDefault(name) ?? (name is ['Q' or 'q', _]
+        ? [All.First(kind => kind.Type == Parse.Choice<QueryType>(name))]
+        : throw new FormatException(Spelling.Suggest(name, Names.Keys)));
+
+    internal sealed record Kind(string Name, QueryType Type, bool AllDimensions = false, bool IsLimited = false);
 }

@@ -7,39 +7,57 @@ namespace SciTS.Benchmark.Upstream;
 /// <summary>Builds a database URL from the original's connection keys.</summary>
 internal static class UpstreamTarget
 {
-    private static readonly Dictionary<string, Func<ConfigElement, string>> Targets = new(StringComparer.OrdinalIgnoreCase)
-    {
-        ["PostgresDB"] = keys => FromNpgsql("postgres", keys, "PostgresConnection"),
-        ["TimescaleDB"] = keys => FromNpgsql("timescale", keys, "TimescaleConnection"),
-        ["InfluxDB"] = InfluxDb,
-        ["ClickhouseDB"] = ClickHouse,
-        ["DummyDB"] = _ => "null",
-    };
+    private static readonly Target[] Targets =
+    [
+        new("PostgresDB", "postgres", keys => FromNpgsql("postgres", keys, "PostgresConnection")),
+        new("TimescaleDB", "timescale", keys => FromNpgsql("timescale", keys, "TimescaleConnection")),
+        new("InfluxDB", "influxdb", InfluxDb),
+        new("ClickhouseDB", "clickhouse", ClickHouse),
+        new("DummyDB", "null", _ => "null"),
+    ];
+
+    /// <summary>What the original's files call this database. It has no name for DuckDB.</summary>
+    public static string NameOf(IDatabase database) => Array.Find(Targets, target => target.Ours == database.Name)?.Name ?? "DuckDB";
 
     /// <param name="check">Null when --db replaces the file's target.</param>
-    public static string[] Read(ConfigElement keys, Action<string>? check)
+    /// <param name="named">A target on the command line, which replaces the file's.</param>
+    public static string[] Read(ConfigElement keys, Action<string>? check, string? named = null)
     {
+        bool inFile = keys.Has("TargetDatabase");
         if (check is null)
         {
-            _ = keys.Has("TargetDatabase");
             return [];
         }
 
-        if (!keys.Has("TargetDatabase"))
+        if (named is not null)
+        {
+            try
+            {
+                return UrlOf(named);
+            }
+            catch (FormatException error)
+            {
+                throw new BadInputException($"TargetDatabase: {error.Message}");
+            }
+        }
+
+        if (!inFile)
         {
             keys.Report("there is no TargetDatabase. Add that key, or give --db.");
         }
 
-        return keys.Secret<string[]>("TargetDatabase", name =>
+        return keys.Secret("TargetDatabase", UrlOf, []);
+
+        string[] UrlOf(string name)
         {
-            string url = Targets.TryGetValue(name, out Func<ConfigElement, string>? urlFrom)
-                ? urlFrom(keys)
-                : throw new FormatException(name.All(char.IsLetterOrDigit)
-                    ? $"SciTS has no target {name}. {Spelling.Suggest(name, Targets.Keys)}"
+            Target target = Array.Find(Targets, target => target.Name.Equals(name, StringComparison.OrdinalIgnoreCase))
+                ?? throw new FormatException(name.All(char.IsLetterOrDigit)
+                    ? $"SciTS has no target {name}. {Spelling.Suggest(name, Targets.Select(target => target.Name))}"
                     : "This is one of the original's names, such as ClickhouseDB. Give a URL with --db.");
+            string url = target.UrlFrom(keys);
             check(url);
             return [url];
-        }, []);
+        }
     }
 
     private static string ClickHouse(ConfigElement keys)
@@ -97,4 +115,6 @@ internal static class UpstreamTarget
     private static string Bracket(string host) => host.Contains(':') && !host.StartsWith('[') ? $"[{host}]" : host;
 
     private static string Escape(string text) => Uri.EscapeDataString(text);
+
+    private sealed record Target(string Name, string Ours, Func<ConfigElement, string> UrlFrom);
 }

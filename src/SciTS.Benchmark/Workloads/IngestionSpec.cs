@@ -21,10 +21,11 @@ public sealed record IngestionSpec
 
     public string Describe()
     {
-        string clients = Clients == 1 ? "1 client" : $"{Clients} clients";
         string rate = Rate is null ? "" : $", {Rate:N0} rows/s";
-        return $"{(Mixed is null ? "Ingestion" : "Mixed")}: batches of {BatchSize:N0}, {clients}{rate}";
+        return $"{(Mixed is null ? "Ingestion" : "Mixed")}: batches of {BatchSize:N0}, {Describe(Clients)}{rate}";
     }
+
+    internal static string Describe(int clients) => clients == 1 ? "1 client" : $"{clients} clients";
 }
 
 /// <summary>Clients that ask the queries in turn while ingestion goes on, each time about the newest acknowledged window.</summary>

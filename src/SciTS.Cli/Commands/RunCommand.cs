@@ -54,13 +54,13 @@ internal sealed class RunCommand : Command
             results = await BenchmarkRunner.RunAsync(file.Workload, targets, options, progress, cancel);
         }
 
-        SummaryTable.Print(results);
+        SummaryTable.Print(results.Runs);
         if (Report.OfRun(results, options.Folder).Verdict is { IsComparison: true } verdict)
         {
             ReportCommand.PrintAdvice(verdict);
         }
 
-        Messages.Findings(results);
+        Messages.Findings(results.Runs);
         string page = Path.Combine(options.Folder, Report.FileName);
         Messages.Note($"{(results.Interrupted ? "Interrupted. The results so far" : "The results")} are in {options.Folder}; open {page}");
         return ExitCodes.Of(

@@ -11,15 +11,15 @@ internal static class Messages
 
     public static void Error(IEnumerable<string> errors) => Print("error: ", errors);
 
-    public static void Findings(BenchmarkResults results)
+    public static void Findings(IReadOnlyList<RunResult> runs)
     {
-        foreach (RunResult run in results.Runs)
+        foreach (RunResult run in runs)
         {
             IEnumerable<string> warnings = run.Steps.SelectMany(step => step.Warnings.Select(warning => $"{step.Label}. {warning}"));
             Findings(run.Database, warnings, run.Errors(), run.WrongAnswers());
         }
 
-        if (results.Runs.SelectMany(run => run.Errors()).Any(error => error.Contains(Deadline.Complaint, StringComparison.Ordinal)))
+        if (runs.SelectMany(run => run.Errors()).Any(error => error.Contains(Deadline.Complaint, StringComparison.Ordinal)))
         {
             Note("If the database is only slow, give it longer: --set Timeout=10m");
         }

@@ -7,9 +7,9 @@ internal static class SummaryTable
 {
     private static readonly string[] Columns = ["Step", "Rows/s", "Min", "Mean", "p50", "p95", "p99", "Max", "SD", "Check"];
 
-    public static void Print(BenchmarkResults results)
+    public static void Print(IReadOnlyList<RunResult> runs)
     {
-        foreach (RunResult run in results.Runs.Where(run => run.Steps.Count > 0))
+        foreach (RunResult run in runs.Where(run => run.Steps.Count > 0))
         {
             string disk = run.Storage is { } storage
                 ? $", {Figures.Number(storage.BytesPerSample)} bytes per sample{(storage.Settled ? "" : " (not settled)")}"

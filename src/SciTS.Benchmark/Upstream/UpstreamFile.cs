@@ -1,0 +1,91 @@
+using SciTS.Benchmark.Generators;
+using SciTS.Benchmark.Workloads;
+using SciTS.Common.Text;
+using SciTS.Common.Xml;
+
+namespace SciTS.Benchmark.Upstream;
+
+/// <summary>The keys of an App.config that both a workload and a verb need.</summary>
+internal sealed class UpstreamFile
+{
+    private static readonly string[] KeysOfV2 =
+    [
+        "RegularTsScaleMilliseconds", "IngestionType", "DataDimensionsNrOptions", "MultiDimensionStorageType",
+        "MixedWLPercentageOptions", "GlancesStorageFileSystem", "PrintModeEnabled",
+    ];
+
+    /// <param name="isVerb">A verb repeats v2's sweep of single batches, where a workload makes the steps longer.</param>
+    public UpstreamFile(ConfigFile file, bool isVerb)
+    {
+        Keys = ReadKeys(file);
+        IsV2 = KeysOfV2.Any(key => Keys.Literal(key) is not null);
+        int sensors = Keys.Required("SensorNumber", Limits.SensorNumber, 1);
+        Days = Keys.Required("DaySpan", Parse.Count(1, (int)(Limits.Span / Micros.Day)), 1);
+        Retries = Keys.Required("TestRetries", Limits.TestRetries, 1);
+        Dimensions = IsV2 ? [.. Keys.Optional("DataDimensionsNrOptions", Parse.ListOf(Limits.DimensionCount), [1]).Distinct()] : [1];
+        Sweep = IngestionReader.ReadSweep(Keys, !IsV2 ? (long)Days * Retries : isVerb ? 1 : Retries, Dimensions.Max());
+        TimeoutMicros = Keys.Optional("Timeout", Limits.Timeout, Workload.DefaultTimeout);
+        Keys.Optional("MultiDimensionStorageType", ColumnsOnly, "");
+
+        long rows = Sweep.Select(spec => spec.Rows).DefaultIfEmpty(1).Max();
+        long rounds = ((rows - 1) / sensors) + 1;
+        Data = DataReader.Checked(Keys, new DataSpec
+        {
+            Sensors = sensors,
+            Rows = rows,
+            StartMicros = Keys.Optional("StartTime", Parse.Time, DataReader.DefaultStart),
+            PeriodMicros = IsV2
+                ? Keys.Optional("RegularTsScaleMilliseconds", Parse.SpanIn(Micros.Millisecond, 1, Micros.Day), Micros.Second)
+                : Math.Max(1, Days * Micros.Day / rounds),
+            Dimensions = Dimensions.Max(),
+            Generator = Keys.Optional("Generator", Parse.Choice<GeneratorKind>, IsV2 ? GeneratorKind.Fraction : GeneratorKind.Uniform),
+            Seed = Keys.Optional("Seed", Limits.Seed, 1),
+            Timestamps = Keys.Optional("IngestionType", Parse.Choice<Timestamps>, Timestamps.Regular),
+        });
+    }
+
+    public ConfigElement Keys { get; }
+
+    public bool IsV2 { get; }
+
+    public int Days { get; }
+
+    public int Retries { get; }
+
+    public int[] Dimensions { get; }
+
+    public IngestionSpec[] Sweep { get; }
+
+    public long TimeoutMicros { get; }
+
+    /// <summary>The rows of the largest step, with the most dimensions.</summary>
+    public DataSpec Data { get; }
+
+    /// <summary>What the original limits a limited query to.</summary>
+    public int LastBatchSize => Sweep.LastOrDefault()?.BatchSize ?? 1;
+
+    private static string ColumnsOnly(string text) => text.Equals("column", StringComparison.OrdinalIgnoreCase)
+        ? text
+        : throw new FormatException("SciTS stores each value in a column of its own. Write column.");
+
+    /// <summary>The add elements as the attributes of one element. Keys that nothing needs are left alone, as the original does.</summary>
+    private static ConfigElement ReadKeys(ConfigFile file)
+    {
+        file.Root.IgnoreUnread();
+        ConfigElement section = file.RootNamed("configuration").Child("appSettings");
+        var keys = new List<Setting>();
+        foreach (ConfigElement add in section.Children("add"))
+        {
+            if (add.Literal("key") is not { } key || add.Literal("value") is not { } value)
+            {
+                add.Report("<add> needs both key and value.");
+            }
+            else if (!string.IsNullOrWhiteSpace(value.Value))
+            {
+                keys.Add(value with { Name = key.Value.Trim() });
+            }
+        }
+
+        return section.With(keys);
+    }
+}

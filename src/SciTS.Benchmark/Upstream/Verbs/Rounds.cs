@@ -1,0 +1,115 @@
+using System.Diagnostics;
+using SciTS.Benchmark.Generators;
+using SciTS.Benchmark.Measuring;
+using SciTS.Benchmark.Results;
+using SciTS.Benchmark.Running;
+using SciTS.Benchmark.Workloads;
+using Activity = SciTS.Benchmark.Running.Activity;
+
+namespace SciTS.Benchmark.Upstream;
+
+/// <summary>Runs and records the rounds of a verb. As in the original, a step's clients connect for that step alone.</summary>
+internal sealed class Rounds(VerbPlan plan, MetricsFiles metrics, GlancesFile glances)
+{
+    private readonly List<Tally> inOrder = [];
+    private readonly Dictionary<string, Tally> tallies = [];
+    private long questions;
+
+    public IReadOnlyList<Tally> Tallies => inOrder;
+
+    /// <summary>The database hangs or keeps failing.</summary>
+    public bool GaveUp => inOrder.Exists(tally => tally.Recorder.GaveUp);
+
+    /// <summary>Appends the step's rows. The clients take its batches in turn, so each has the same share.</summary>
+    /// <param name="sweep">Null where each batch of a client is an iteration of its own.</param>
+    public async Task WriteAsync(SharedTable table, IngestionSpec step, int? sweep, int? percentage, CancellationToken cancel)
+    {
+        RunContext run = table.Run;
+        var round = new Round(Round.Ingestion, step.Clients, step.BatchSize, run.Table.Dimensions, percentage ?? 0);
+        string label = Label(step.Describe(), table);
+        Tally tally = TallyOf(table, StepResult.IngestionKind, label, step.Clients);
+        Activity activity = run.Begin(label, step.Rows, "rows");
+        (DataSet data, long firstRow) = table.Next;
+        long acknowledged = 0;
+
+        await using var writers = new Team<Client<ISampleWriter>>(step.Clients, run.NewWriter);
+        await writers.EachInTurnAsync(writer => writer.ConnectAsync(cancel));
+        glances.Watch(round);
+        long start = Stopwatch.GetTimestamp();
+        try
+        {
+            await writers.AllAtOnceAsync(WriteShareAsync);
+        }
+        finally
+        {
+            tally.Writing += Stopwatch.GetElapsedTime(start);
+            table.Advance(step.Rows, allAcknowledged: acknowledged == step.Rows);
+            metrics.Flush();
+        }
+
+        async Task WriteShareAsync(Client<ISampleWriter> writer, int index)
+        {
+            using var batch = new SampleBatch(step.BatchSize, round.Dimensions);
+            long row = (long)index * step.BatchSize;
+            for (long turn = 0; row < step.Rows && !tally.Recorder.GaveUp; turn++, row += (long)step.Clients * step.BatchSize)
+            {
+                cancel.ThrowIfCancellationRequested();
+                long began = Stopwatch.GetTimestamp();
+                data.Fill(batch, firstRow + row, (int)Math.Min(step.BatchSize, step.Rows - row));
+                Operation operation = await writer.TimeAsync((connection, token) => connection.WriteAsync(batch, token), cancel);
+                Interlocked.Add(ref acknowledged, operation.Failure is null ? batch.Count : 0);
+                activity.Advance(batch.Count);
+                tally.Recorder.Record(operation, batch.Count, measured: true);
+                var range = new TimeRange(batch.Times[0], batch.Times[^1]);
+                metrics.Add(new Measured(round, operation, batch.Count, Stopwatch.GetElapsedTime(began, operation.End), range, sweep ?? turn));
+            }
+        }
+    }
+
+    /// <summary>For one query after another, all the clients ask at once, each about a window of its own.</summary>
+    public async Task ReadAsync(SharedTable table, NamedQuery[] queries, int clients, int iteration, int? percentage, CancellationToken cancel)
+    {
+        RunContext run = table.Run;
+        await using var readers = new Team<Reader>(clients, number => new Reader(run, number) { Room = Limits.RowsPerAnswer / clients });
+        await readers.EachInTurnAsync(reader => reader.Client.ConnectAsync(cancel));
+        foreach ((string name, QuerySpec spec) in queries.TakeWhile(_ => !GaveUp))
+        {
+            var round = new Round(name, clients, BatchSize: 0, run.Table.Dimensions, percentage ?? -1);
+            string label = Label($"{spec.Describe()}, {IngestionSpec.Describe(clients)}", table);
+            Tally tally = TallyOf(table, spec.Type.ToString(), label, clients);
+            Query[] asked = [.. Enumerable.Range(0, clients).Select(_ => table.Pick(spec, plan, questions++))];
+            glances.Watch(round);
+            var answers = new Measured[clients];
+            await readers.AllAtOnceAsync(async (reader, index) =>
+            {
+                long began = Stopwatch.GetTimestamp();
+                Operation operation = await reader.AskAsync(asked[index], cancel);
+                answers[index] = new Measured(round, operation, reader.Rows, Stopwatch.GetElapsedTime(began, operation.End), asked[index].Range, iteration);
+            });
+            Array.ForEach(answers, metrics.Add);
+            metrics.Flush();
+
+            // Only now, so that checking one answer slows nobody's query.
+            for (int i = 0; i < clients; i++)
+            {
+                Operation operation = answers[i].Operation;
+                Verdict verdict = operation.Failure is null ? await table.JudgeAsync(asked[i], readers[i], cancel) : default;
+                tally.UnverifiedAnswers += verdict.IsUnverified ? 1 : 0;
+                tally.Recorder.Record(operation, answers[i].Rows, measured: true, verdict.Wrong);
+            }
+        }
+    }
+
+    private string Label(string work, SharedTable table) => plan.IsV2 ? $"{work}, dim {table.Run.Table.Dimensions}" : work;
+
+    private Tally TallyOf(SharedTable table, string kind, string label, int clients)
+    {
+        if (!tallies.TryGetValue(label, out Tally? tally))
+        {
+            tallies[label] = tally = new Tally(new StepRecorder(table.Run.NameStep(kind, label, clients), table.Run.Log), table);
+            inOrder.Add(tally);
+        }
+
+        return tally;
+    }
+}

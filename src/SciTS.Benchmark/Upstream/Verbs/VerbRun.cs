@@ -1,0 +1,133 @@
+using SciTS.Benchmark.Generators;
+using SciTS.Benchmark.Measuring;
+using SciTS.Benchmark.Results;
+using SciTS.Benchmark.Running;
+using SciTS.Benchmark.Workloads;
+
+namespace SciTS.Benchmark.Upstream;
+
+/// <param name="Files">The CSV files that it appended to.</param>
+public sealed record VerbResult(RunResult Run, IReadOnlyList<string> Files);
+
+/// <summary>A verb of the original SciTS on one database: its sweeps, in the original's order.</summary>
+public sealed class VerbRun
+{
+    private readonly VerbPlan plan;
+    private readonly SharedTable[] tables;
+    private readonly Rounds rounds;
+    private readonly GlancesFile glances;
+    private string? wrongTable;
+
+    private VerbRun(VerbPlan plan, SharedTable[] tables, MetricsFiles metrics, GlancesFile glances) =>
+        (this.plan, this.tables, this.glances, rounds) = (plan, tables, glances, new Rounds(plan, metrics, glances));
+
+    /// <summary>Returns what was measured, also after a failure or an interruption.</summary>
+    public static async Task<VerbResult> RunAsync(VerbPlan plan, IBenchmarkDatabase database, IRunObserver observer, CancellationToken cancel)
+    {
+        ServerInfo server = await Deadline.ForLogin(database).GetAsync(database.InspectAsync, cancel);
+        using var log = new OperationLog(TextWriter.Null);
+        var context = new RunContext(database, new DataSet(plan.Data), Micros.ToTimeSpan(plan.Config.TimeoutMicros), log, observer);
+        SharedTable[] tables = [.. plan.Config.Dimensions.Select(count => new SharedTable(context with { Table = plan.TableWith(count) }))];
+        foreach (SharedTable table in tables)
+        {
+            await table.OpenAsync(mustExist: !plan.Writes, cancel);
+        }
+
+        string target = UpstreamTarget.NameOf(database);
+        using var metrics = new MetricsFiles(plan, target, observer);
+        await using var glances = new GlancesFile(plan, target, observer);
+        var run = new VerbRun(plan, tables, metrics, glances);
+        string? error = await Ending.OfAsync(() => run.RunAsync(cancel), cancel);
+        run.WarnOfAnswers(context);
+        RunResult result = RunResult.Of(database, server, [.. run.rounds.Tallies.Select(tally => tally.Result())]);
+        return new VerbResult(result with { Error = error, WrongAnswer = run.wrongTable }, [.. metrics.Paths.Concat(glances.Paths)]);
+    }
+
+    private async Task RunAsync(CancellationToken cancel)
+    {
+        if (plan.Writes)
+        {
+            foreach (SharedTable table in tables)
+            {
+                await table.BeginAppendAsync(plan.Data, plan.Populated?.From, plan.RowsPerTable, cancel);
+            }
+
+            await (plan.Populated is null ? WriteSweepsAsync(cancel) : PopulateAsync(cancel));
+            glances.Pause();
+            foreach (SharedTable table in tables)
+            {
+                string? difference = await table.EndAppendAsync(cancel);
+                wrongTable ??= difference;
+            }
+        }
+
+        if (plan.Verb.Kind is VerbKind.Read or VerbKind.Consecutive)
+        {
+            await ReadSweepsAsync(cancel);
+        }
+    }
+
+    private async Task WriteSweepsAsync(CancellationToken cancel)
+    {
+        var steps =
+            from percentage in plan.Percentages
+            from sweep in Enumerable.Range(0, plan.Sweeps)
+            from sameClients in plan.Config.Sweep.GroupBy(step => step.Clients)
+            from table in tables
+            from step in sameClients
+            select (percentage, sweep, table, step);
+        foreach ((int? percentage, int sweep, SharedTable table, IngestionSpec step) in steps.TakeWhile(_ => !rounds.GaveUp))
+        {
+            await rounds.WriteAsync(table, step, plan.IsV2 ? sweep : null, percentage, cancel);
+            if (plan.Verb.Kind is VerbKind.MixedAggregates or VerbKind.MixedLimited && !rounds.GaveUp)
+            {
+                int? limit = percentage is int share ? Math.Max(1, int.CreateSaturating((long)step.BatchSize * share / 100)) : null;
+                NamedQuery[] queries = Array.ConvertAll(plan.Queries, query => query with { Spec = query.Spec with { Limit = limit } });
+                await rounds.ReadAsync(table, queries, step.Clients, sweep, percentage, cancel);
+            }
+        }
+    }
+
+    private async Task PopulateAsync(CancellationToken cancel)
+    {
+        int clients = plan.Config.Sweep[^1].Clients;
+        long oneMinute = plan.Data.Sensors * Math.Max(1, Micros.Minute / plan.Data.PeriodMicros);
+        foreach (SharedTable table in tables.TakeWhile(_ => !rounds.GaveUp))
+        {
+            long size = Math.Min(plan.IsV2 ? oneMinute : plan.Config.LastBatchSize, Limits.LargestBatch(clients, table.Run.Table.Dimensions));
+            var step = new IngestionSpec { BatchSize = (int)size, Clients = clients, Rows = plan.RowsPerTable };
+            await rounds.WriteAsync(table, step, sweep: null, percentage: null, cancel);
+        }
+    }
+
+    private async Task ReadSweepsAsync(CancellationToken cancel)
+    {
+        int[] clientCounts = plan.IsV2 ? [.. plan.Config.Sweep.Select(step => step.Clients).Distinct()] : [1];
+        var steps =
+            from retry in Enumerable.Range(0, plan.Config.Retries)
+            from clients in clientCounts
+            from table in tables
+            select (retry, clients, table);
+        long total = clientCounts.Sum(clients => (long)clients) * plan.Config.Retries * tables.Length * plan.Queries.Length;
+        Activity activity = tables[0].Run.Begin("reading", total, "queries");
+        foreach ((int retry, int clients, SharedTable table) in steps.TakeWhile(_ => !rounds.GaveUp))
+        {
+            await rounds.ReadAsync(table, plan.Queries, clients, retry, percentage: null, cancel);
+            activity.Advance(clients * plan.Queries.Length);
+        }
+    }
+
+    private void WarnOfAnswers(RunContext context)
+    {
+        foreach (string warning in tables.SelectMany(table => table.Doubts))
+        {
+            context.Observer.Warn(warning);
+        }
+
+        StepResult[] queries = [.. rounds.Tallies.Select(tally => tally.Result()).Where(step => step.Kind != StepResult.IngestionKind)];
+        if (context.Database.Hosting != Hosting.Discard && queries.Any(step => step.Operations > 0) && queries.All(step => step.Rows == 0))
+        {
+            context.Observer.Warn("Every answer was empty. Check StartTime, DaySpan and the sensors against what the table holds.");
+        }
+    }
+}

@@ -1,0 +1,70 @@
+using System.CommandLine;
+using System.CommandLine.Help;
+using System.CommandLine.Invocation;
+using SciTS.Benchmark.Results;
+using SciTS.Benchmark.Upstream;
+using SciTS.Cli.Output;
+
+namespace SciTS.Cli.Commands;
+
+internal sealed class VerbCommand : Command
+{
+    private readonly Argument<string[]> words = new("WORDS")
+    {
+        Description = "regular or irregular, and a TargetDatabase such as ClickhouseDB. They replace the file's.",
+        Arity = ArgumentArity.ZeroOrMore,
+    };
+
+    private readonly Option<string> config = new("--config") { HelpName = "FILE", Description = "The original's settings. [default: App.config]" };
+    private readonly Option<string> database = new("--db") { HelpName = "DB", Description = "A database's URL, in place of TargetDatabase." };
+    private readonly Option<string[]> overrides = new("--set") { HelpName = "KEY=VALUE", Description = "Replaces a key of the file." };
+
+    public VerbCommand(string name, string purpose, string example)
+        : base(name, $"As the original SciTS: {purpose}.")
+    {
+        Add(words);
+        Array.ForEach<Option>([config, database, overrides, new HelpOption { Action = new Help(example) }], Add);
+        SetAction(async (parsed, cancel) => (int)await RunAsync(parsed, cancel));
+    }
+
+    private async Task<ExitCode> RunAsync(ParseResult parsed, CancellationToken cancel)
+    {
+        string? url = parsed.GetValue(database);
+        string[] given = parsed.GetValue(words) ?? [];
+        if (Array.Find(given, word => word.StartsWith('-')) is string option)
+        {
+            throw new BadInputException($"scits {Name} takes no {option.Split('=')[0]}. See scits {Name} --help.");
+        }
+
+        var plan = VerbPlan.Read(Name, given, parsed.GetValue(config), parsed.GetValue(overrides) ?? [], url is null ? DatabaseList.Check : null);
+        using var target = new DatabaseList(url is null ? plan.Databases : [url]);
+        Messages.Warning(plan.Warnings);
+
+        VerbResult result;
+        using (var progress = new ProgressDisplay())
+        {
+            result = await VerbRun.RunAsync(plan, target[0], progress, cancel);
+        }
+
+        RunResult run = result.Run;
+        SummaryTable.Print([run]);
+        Messages.Findings([run]);
+        if (result.Files.Count > 0)
+        {
+            Messages.Note($"The metrics{(cancel.IsCancellationRequested ? " so far" : "")} are in {string.Join(", ", result.Files)}");
+        }
+
+        return ExitCodes.Of(wrong: run.WrongAnswers().Any(), cancel.IsCancellationRequested, failed: run.Errors().Any());
+    }
+
+    /// <summary>An example cannot be found by its verb's name when that holds a number.</summary>
+    private sealed class Help(string example) : SynchronousCommandLineAction
+    {
+        public override int Invoke(ParseResult parseResult)
+        {
+            int exitCode = new HelpWithExamples().Invoke(parseResult);
+            parseResult.InvocationConfiguration.Output.WriteLine($"  scits {example}");
+            return exitCode;
+        }
+    }
+}
