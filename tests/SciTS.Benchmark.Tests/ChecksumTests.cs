@@ -39,6 +39,16 @@ public class ChecksumTests
     public void A_sum_shows_one_step_of_a_signal() => Assert.NotNull(
         Check(Spec with { Generator = GeneratorKind.Signal }, rows => rows[5] = rows[5] with { Value = rows[5].Value + 0.01 }, bits: false));
 
+    [Theory]
+    [InlineData(true)]
+    [InlineData(false)]
+    public void Values_in_each_others_columns_are_found(bool bits)
+    {
+        DataSpec wide = Specs.Of(10, 1000) with { Dimensions = 3 };
+        Assert.Null(Check(wide, rows => rows.Reverse(), bits));
+        Assert.NotNull(Check(wide, rows => (rows[1], rows[2]) = (rows[1] with { Dimension = 2 }, rows[2] with { Dimension = 1 }), bits));
+    }
+
     private static WrongSlice? Check(DataSpec spec, Action<List<AnswerRow>> change, bool bits)
     {
         var expected = new ExpectedChecksums(new DataSet(spec), spec.Rows, CancellationToken.None);
@@ -46,8 +56,8 @@ public class ChecksumTests
         change(rows);
         return expected.FirstDifference([.. rows.GroupBy(row => Micros.Bucket(row.Time, expected.SliceLength)).Select(slice => new SliceChecksum(
             slice.Key,
-            slice.Count(),
-            bits ? slice.Aggregate(0UL, (sum, row) => sum + SliceChecksum.BitsOf(row.Sensor, row.Value!.Value)) : null,
-            bits ? null : slice.Sum(row => row.Value)))]);
+            slice.Count(row => row.Dimension == 0),
+            bits ? slice.Aggregate(0UL, (sum, row) => sum + (SliceChecksum.WeightOf(row.Dimension) * SliceChecksum.BitsOf(row.Sensor, row.Value!.Value))) : null,
+            bits ? null : slice.Sum(row => SliceChecksum.WeightOf(row.Dimension) * row.Value)))]);
     }
 }

@@ -28,15 +28,20 @@ internal static class Specs
         new() { Sensors = sensors, Rows = rows, StartMicros = 19_000 * Micros.Day, PeriodMicros = Micros.Second };
 
     /// <summary>The rows in the order in which they are written.</summary>
-    public static AnswerRow[] RowsOf(DataSpec spec, int batchSize = 1000)
+    public static AnswerRow[] RowsOf(DataSpec spec, int batchSize = 1000) => RowsOf(new DataSet(spec), batchSize);
+
+    /// <summary>A row with several values gives one of these for each.</summary>
+    public static AnswerRow[] RowsOf(IDataSet data, int batchSize = 1000)
     {
-        var data = new DataSet(spec);
         var rows = new List<AnswerRow>();
-        using var batch = new SampleBatch(batchSize);
-        while (rows.Count < spec.Rows)
+        using var batch = new SampleBatch(1, data.Spec.Dimensions);
+        for (long row = 0; row < data.Spec.Rows; row += batchSize)
         {
-            data.Fill(batch, rows.Count, (int)Math.Min(batchSize, spec.Rows - rows.Count));
-            rows.AddRange(Enumerable.Range(0, batch.Count).Select(i => new AnswerRow(batch.Times[i], batch.Sensors[i], batch.Values[i])));
+            data.Fill(batch, row, (int)Math.Min(batchSize, data.Spec.Rows - row));
+            rows.AddRange(
+                from i in Enumerable.Range(0, batch.Count)
+                from dimension in Enumerable.Range(0, batch.Dimensions)
+                select new AnswerRow(batch.Times[i], batch.Sensors[i], batch.ValuesOf(dimension)[i], Dimension: dimension));
         }
 
         return [.. rows];

@@ -1,3 +1,4 @@
+using SciTS.Benchmark.Generators;
 using SciTS.Benchmark.Workloads;
 
 namespace SciTS.Benchmark.Tests;
@@ -17,15 +18,20 @@ public sealed class UpstreamReaderTests : IDisposable
     }
 
     [Fact]
-    public void V2_has_its_own_time_step_and_is_told_what_is_left_out()
+    public void V2_has_its_own_time_step_and_values_and_runs_with_its_most_dimensions()
     {
         WorkloadFile file = Read("RegularTsScaleMilliseconds=250", "DataDimensionsNrOptions=1,6", "QueryType=All", "DurationMinutes=0.05");
-        Assert.Equal((4_000, 250_000, 5), (file.Workload.Data.Rows, file.Workload.Data.PeriodMicros, file.Workload.Queries.Count));
-        Assert.Contains("DataDimensionsNrOptions is left out", Assert.Single(file.Warnings));
+        DataSpec data = file.Workload.Data;
+        Assert.Equal((4_000, 250_000, 6, GeneratorKind.Fraction), (data.Rows, data.PeriodMicros, data.Dimensions, data.Generator));
+        Assert.Equal(["Q1", "Q1", "Q4", "Q2", "Q5", "Q3"], file.Workload.Queries.Select(query => query.Type.ToString()));
+        Assert.Contains("every row has 6 values", Assert.Single(file.Warnings));
     }
 
     [Theory]
     [InlineData("RangeQueryRawData", "Q1: raw, 3 sensors, 10h", 1, 2, 3)]
+    [InlineData("RangeQueryRawAllDimsData", "Q1: raw, all dimensions, 3 sensors, 10h", 1, 2, 3)]
+    [InlineData("RangeQueryRawLimitedData", "Q1: raw, first 1,000 rows, 3 sensors, 10h", 1, 2, 3)]
+    [InlineData("RangeQueryRawAllDimsLimitedData", "Q1: raw, all dimensions, first 1,000 rows, 3 sensors, 10h", 1, 2, 3)]
     [InlineData("outofrangequery", "Q2: out of range per 2h, 1 sensor, 10h", 7)]
     [InlineData("STDDevQuery", "Q3: stddev, 1 sensor, 10h", 200)]
     [InlineData("RangeQueryAggData", "Q4: avg per 2h, 3 sensors, 10h", 1, 2, 3)]
@@ -50,6 +56,7 @@ public sealed class UpstreamReaderTests : IDisposable
     [InlineData("TargetDatabase=TimescaleDB", "needs the key TimescaleConnection")]
     [InlineData("PostgresConnection=secret", ":4: PostgresConnection: Write it as")]
     [InlineData("TestRetries=many", ":15: TestRetries=\"many\": Write a whole number")]
+    [InlineData("MultiDimensionStorageType=array", "Write column.")]
     [InlineData("SensorNumber=", "needs SensorNumber")]
     [InlineData("QueryType=StdDevQery", "Did you mean STDDevQuery?")]
     public void A_bad_key_is_never_read_as_zero(string change, string expected) =>

@@ -99,6 +99,10 @@ public sealed class WorkloadReaderTests : IDisposable
     [InlineData("postgres://me:secret@host", "--set postgres: write NAME=VALUE")]
     [InlineData("Period=6M", "Write a number with a unit")]
     [InlineData("LateBy=5m", "Add LatePercent")]
+    [InlineData("Dimensions=401", "from 1 to 400")]
+    [InlineData("Dimensions=6", "Use batches of up to 833333.", "BatchSizeOptions=1000000")]
+    [InlineData("Limit=5", "nothing in FILE takes this")]
+    [InlineData("Dimensions=400", "over 5,000,000 values", "QueryType=Q1", "AllDimensions=true", "Period=1s")]
     [InlineData("Rate=1", "rows a second of all sensors together", "BatchSizeOptions=61")]
     public void A_bad_value_says_what_to_write(string set, string expected, params string[] more) =>
         Assert.Contains(Mistakes(Clean, [set, .. more]), mistake => mistake.Contains(expected));
@@ -144,7 +148,7 @@ public sealed class WorkloadReaderTests : IDisposable
     [Fact]
     public void The_schema_names_the_same_attributes_as_the_reader()
     {
-        string suggestions = Mistakes("<Workload><Data SensorNumber='1'/><Mixed><Query QueryType='Q1'/></Mixed><Query QueryType='?'/></Workload>", "~~~=1")[^1];
+        string suggestions = Mistakes("<Workload><Data File=''/><Mixed><Query QueryType='Q1'/></Mixed><Query QueryType='?'/></Workload>", "~~~=1")[^1];
         IEnumerable<string> inSchema = XDocument.Load(Repository.PathOf("workloads/workload.xsd")).Descendants()
             .Where(node => node.Name.LocalName == "attribute").Select(node => node.Attribute("name")!.Value);
         Assert.Equal(inSchema.Distinct().Order(), suggestions.Split("one of: ")[1].TrimEnd('.').Split(", ").Order());

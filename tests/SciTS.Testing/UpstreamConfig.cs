@@ -16,6 +16,17 @@ public static class UpstreamConfig
         "SensorID=7", "FirstSensorID=100", "SecondSensorID=200", "MinValue=100000000", "MaxValue=2000000000",
     ];
 
+    private static readonly string[] OfV2 =
+    [
+        "TargetDatabase=DummyDB", "DaySpan=1", "SensorNumber=10", "RegularTsScaleMilliseconds=20000", "IngestionType=regular",
+        "DataDimensionsNrOptions=1,3", "MultiDimensionStorageType=column", "MixedWLPercentageOptions=33, 300", "PrintModeEnabled=false",
+        "BatchSizeOptions= 100 , 1005 ", "ClientNumberOptions=1 , 2", "MetricsCSVPath=Metrics_", "QueryType=All", "DurationMinutes=60",
+        "AggregationIntervalHour=1", "SensorID=1", "FirstSensorID=1", "SecondSensorID=2", "MinValue=0.1", "MaxValue=0.9",
+    ];
+
+    /// <summary>Like <see cref="With"/>, for a small v2 file.</summary>
+    public static string V2With(params string[] changes) => With([.. OfV2, .. changes]);
+
     /// <param name="changes">KEY=VALUE pairs that replace or add to a small v1 file's.</param>
     public static string With(params string[] changes) => new XElement(
         "configuration",

@@ -10,6 +10,11 @@ public enum Timestamps
     Irregular,
 }
 
+/// <param name="File">Its name, without the folder.</param>
+/// <param name="Samples">Without repeats.</param>
+/// <param name="Digest">SHA-256 of those samples.</param>
+public sealed record RecordingSpec(string File, long Samples, string Digest);
+
 /// <summary>All that determines the rows of a data set. Two tables with equal specs hold the same rows.</summary>
 public sealed record DataSpec
 {
@@ -23,6 +28,9 @@ public sealed record DataSpec
 
     /// <summary>Values per row.</summary>
     public int Dimensions { get; init; } = 1;
+
+    /// <summary>Takes the place of the generator. The period is then a sensor's mean.</summary>
+    public RecordingSpec? Recording { get; init; }
 
     public GeneratorKind Generator { get; init; }
 

@@ -35,7 +35,7 @@ public static class BenchmarkRunner
             Runs = [],
         };
 
-        var data = new DataSet(workload.Data);
+        IDataSet data = workload.Replay ?? new DataSet(workload.Data);
         try
         {
             for (int i = 0; i < databases.Count && !results.Interrupted; i++)

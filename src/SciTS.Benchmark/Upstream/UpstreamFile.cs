@@ -86,6 +86,9 @@ internal sealed class UpstreamFile
             }
         }
 
-        return section.With(keys);
+        // A script may set any key of its file, whether or not this verb or query needs it.
+        ConfigElement all = section.With(keys);
+        keys.ForEach(key => all.Has(key.Name));
+        return all;
     }
 }

@@ -10,6 +10,9 @@ internal static class DataReader
 
     private const int DefaultLatePeriods = 10;
 
+    /// <summary>Lets reading go on without a data set, to find the other mistakes.</summary>
+    public static DataSpec StandIn { get; } = new() { Sensors = 1, StartMicros = 0, PeriodMicros = 1, Rows = 1 };
+
     public static DataSpec Read(ConfigElement element)
     {
         int sensors = element.Required("SensorNumber", Limits.SensorNumber, 1);

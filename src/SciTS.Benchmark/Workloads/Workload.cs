@@ -20,6 +20,9 @@ public sealed record Workload
     public IReadOnlyList<IngestionSpec> Ingestions { get; init; } = [];
 
     public IReadOnlyList<QuerySpec> Queries { get; init; } = [];
+
+    /// <summary>The rows of a recording, which <see cref="Data"/> alone cannot give.</summary>
+    internal IDataSet? Replay { get; init; }
 }
 
 /// <summary>A workload as read from a file, with where the file says to run it.</summary>

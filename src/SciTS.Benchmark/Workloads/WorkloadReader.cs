@@ -13,22 +13,28 @@ public static partial class WorkloadReader
     public static WorkloadFile Read(string path, IEnumerable<string> overrides, Action<string>? checkDatabase)
     {
         var file = new ConfigFile(path, overrides);
-        WorkloadFile result = file.Root.Is("configuration") ? UpstreamReader.Read(file, checkDatabase) : Read(file, checkDatabase);
+        // A path on the command line starts from the current folder, and one in the file from the file's.
+        bool isSet = overrides.Any(pair => pair.Split('=')[0].Trim().Equals(ReplayReader.FileAttribute, StringComparison.OrdinalIgnoreCase));
+        string folder = isSet ? "" : Path.GetDirectoryName(path) ?? "";
+        WorkloadFile result = file.Root.Is("configuration") ? UpstreamReader.Read(file, checkDatabase) : Read(file, folder, checkDatabase);
         file.ThrowIfMistaken();
         return result;
     }
 
-    private static WorkloadFile Read(ConfigFile file, Action<string>? checkDatabase)
+    private static WorkloadFile Read(ConfigFile file, string folder, Action<string>? checkDatabase)
     {
         ConfigElement root = file.RootNamed("Workload");
         ConfigElement dataElement = root.Child("Data");
-        DataSpec data = DataReader.Read(dataElement);
+        bool replays = dataElement.Has(ReplayReader.FileAttribute);
+        ReplayedData? replay = replays ? ReplayReader.Read(dataElement, folder, file.Warnings) : null;
+        DataSpec data = replays ? replay?.Spec ?? DataReader.StandIn : DataReader.Read(dataElement);
         var queries = new QueryReader(dataElement.IsSound ? data : null);
         IReadOnlyList<ConfigElement> ingestions = root.Children("Ingestion", "Mixed");
         var workload = new Workload
         {
             Name = root.Optional("Name", Parse.Text, Path.GetFileNameWithoutExtension(file.Path)),
             Data = data,
+            Replay = replay,
             SortOrder = dataElement.Optional("SortOrder", Parse.Choice<SortOrder>, SortOrder.SensorTime),
             TimeoutMicros = root.Optional("Timeout", Limits.Timeout, Workload.DefaultTimeout),
             Ingestions = [.. ingestions.SelectMany(element => IngestionReader.Read(element, data, queries))],

@@ -200,6 +200,34 @@ public abstract partial class DatabaseContract
     }
 
     [Fact]
+    public async Task A_row_with_several_values_is_stored_summed_up_and_read_whole_or_by_its_first()
+    {
+        var wide = SampleTable.BenchmarkWith(2);
+        IBenchmarkTable table = Database.Administer(wide);
+        await table.CreateAsync(SortOrder.SensorTime, Manifest, default);
+        Assert.Null(await table.FindNewestAsync(default));
+        using var batch = new SampleBatch(1, dimensions: 2);
+        batch.Add(At(1), 1, 1);
+        batch.Add(At(0), 2, 2);
+        batch.Add(At(2), 2, 3);
+        new double[] { 10, 20, 30 }.CopyTo(batch.ValuesOf(1));
+        await using (ISampleWriter writer = await Database.OpenWriterAsync(wide, default))
+        {
+            await writer.WriteAsync(batch, default);
+        }
+
+        List<AnswerRow> rows = [];
+        await using IQueryReader reader = await Database.OpenReaderAsync(wide, default);
+        await reader.ReadAsync(new RawQuery(FirstDay, [1]) { AllDimensions = true }, rows.Add, default);
+        await reader.ReadAsync(new RawQuery(FirstDay, [1, 2]) { Limit = 2 }, rows.Add, default);
+        SliceChecksum slice = Assert.Single(await table.ChecksumAsync(Micros.Day, new TimeRange(At(1), At(2)), default));
+
+        Assert.Equal([new(At(1), 1, 1), new(At(1), 1, 10, Dimension: 1), new(At(0), 2, 2), new(At(1), 1, 1)], rows);
+        Assert.Equal((1, At(2)), (slice.Rows, await table.FindNewestAsync(default)));
+        Assert.True(slice.Sum == 31 || slice.Bits == SliceChecksum.BitsOf(1, 1) + (3 * SliceChecksum.BitsOf(1, 10)), $"{slice}");
+    }
+
+    [Fact]
     public async Task The_monitoring_reader_asks_the_samples_table()
     {
         await using IQueryReader reader = await Database.OpenReaderAsync(SampleTable.Monitoring, default);

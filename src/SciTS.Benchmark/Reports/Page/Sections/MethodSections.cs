@@ -25,7 +25,7 @@ internal static class MethodSections
 
     public static Section Method(Comparison comparison) => new(
         "Method",
-        "In a run, each database in turn gets the same rows and the same queries. Stored rows and answers are checked against the generator, "
+        "In a run, each database in turn gets the same rows and the same queries. Stored rows and answers are checked against the data set, "
             + "outside the timer. Intervals come from the spread within one run, so repeat a run before you trust a small lead.")
     {
         Tables = [Databases(comparison.Contenders), Runs(comparison.Files)],
@@ -82,6 +82,8 @@ internal static class MethodSections
     private static string Describe(Machine machine) =>
         $"{machine.Processor}, {Words.Count(machine.Cores, "core")}, {Figures.Bytes(machine.MemoryBytes)}";
 
-    private static string Describe(DataSpec data) => $"{Size(data)}, one every {Spans.Format(data.PeriodMicros)}; "
-        + $"{data.Generator} values, seed {data.Seed}, {data.Timestamps} timestamps, {data.LatePercent}% late".ToLowerInvariant();
+    private static string Describe(DataSpec data) => data.Recording is { } recording
+        ? $"{Size(data)}, replayed from the {Words.Count(recording.Samples, "sample")} of {recording.File}"
+        : $"{Size(data)}, one every {Spans.Format(data.PeriodMicros)}; "
+            + $"{data.Generator} values, seed {data.Seed}, {data.Timestamps} timestamps, {data.LatePercent}% late".ToLowerInvariant();
 }

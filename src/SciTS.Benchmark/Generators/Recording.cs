@@ -1,0 +1,106 @@
+using System.Runtime.InteropServices;
+using System.Security.Cryptography;
+using SciTS.Benchmark.Workloads;
+using SciTS.Common.Csv;
+
+namespace SciTS.Benchmark.Generators;
+
+/// <summary>One sensor's samples, with strictly rising times.</summary>
+internal sealed record Series(long[] Times, double[] Values);
+
+/// <summary>A CSV recording in memory. Of several samples with the same sensor and time, the file's first is kept.</summary>
+/// <param name="Series">In the order of the sensors' first samples.</param>
+internal sealed record Recording(string Name, IReadOnlyList<Series> Series, IReadOnlyList<string> Warnings)
+{
+    private const int RepeatsShown = 20;
+
+    /// <exception cref="BadInputException">The file cannot be read, has no samples, or has too many.</exception>
+    public static Recording Load(string path, RecordingOptions options, int mostSamples = Limits.RecordedSamples)
+    {
+        using var reader = new RecordingReader(path, options);
+        List<List<Entry>> sensors = [];
+        for (int count = 0; reader.Read(out RecordedSample sample); count++)
+        {
+            if (count == mostSamples)
+            {
+                throw new BadInputException($"{path}:{sample.Line}: a recording is replayed from memory, and may have {mostSamples:N0} samples. "
+                    + "Cut it before this line, and repeat it with DaySpan or SensorNumber.");
+            }
+
+            if (sample.Sensor == sensors.Count)
+            {
+                sensors.Add([]);
+            }
+
+            sensors[sample.Sensor].Add(new Entry(sample.Time, count, sample.Line, sample.Value));
+        }
+
+        if (sensors is [])
+        {
+            throw new BadInputException([$"{path}: the file has no samples to replay. Check its columns.", .. reader.Findings.Warnings]);
+        }
+
+        List<string> warnings = [.. reader.Findings.Warnings];
+        long repeats = 0;
+        Series[] series = [.. sensors.Select((entries, sensor) => WithoutRepeats(entries, (kept, repeat) =>
+        {
+            if (++repeats <= RepeatsShown)
+            {
+                warnings.Add($"{path}:{repeat.Line}: {Findings.Quote(reader.Sensors[sensor].Name)} already has a value "
+                    + $"at {Micros.ToIso(repeat.Time)}, on line {kept.Line}.");
+            }
+        }))];
+        if (repeats > 0)
+        {
+            warnings.Add($"{path}: {Findings.Count(repeats, "repeat")} of a sensor and time left out; the first value stays.");
+        }
+
+        return new Recording(Path.GetFileName(path), series, warnings);
+    }
+
+    /// <summary>Of the samples alone, so that the form in which they were saved makes no difference.</summary>
+    public string Digest()
+    {
+        using var hash = IncrementalHash.CreateHash(HashAlgorithmName.SHA256);
+        foreach ((long[] times, double[] values) in Series)
+        {
+            hash.AppendData(BitConverter.GetBytes(times.Length));
+            hash.AppendData(MemoryMarshal.AsBytes(times.AsSpan()));
+            hash.AppendData(MemoryMarshal.AsBytes(values.AsSpan()));
+        }
+
+        return Convert.ToHexString(hash.GetHashAndReset());
+    }
+
+    /// <summary>Empties the list, so that the recording is never in memory twice.</summary>
+    private static Series WithoutRepeats(List<Entry> entries, Action<Entry, Entry> onRepeat)
+    {
+        Span<Entry> all = CollectionsMarshal.AsSpan(entries);
+        all.Sort((a, b) => a.Time == b.Time ? a.Place.CompareTo(b.Place) : a.Time.CompareTo(b.Time));
+        int kept = 1;
+        foreach (Entry entry in all[1..])
+        {
+            if (entry.Time == all[kept - 1].Time)
+            {
+                onRepeat(all[kept - 1], entry);
+            }
+            else
+            {
+                all[kept++] = entry;
+            }
+        }
+
+        var series = new Series(new long[kept], new double[kept]);
+        for (int i = 0; i < kept; i++)
+        {
+            (series.Times[i], series.Values[i]) = (all[i].Time, all[i].Value);
+        }
+
+        entries.Clear();
+        entries.TrimExcess();
+        return series;
+    }
+
+    /// <param name="Place">Among all the file's samples.</param>
+    private readonly record struct Entry(long Time, int Place, int Line, double Value);
+}
