@@ -17,17 +17,18 @@ internal sealed class InfluxReader(InfluxSession session, SampleTable table) : Q
     {
         var shape = AnswerShape.Of(query, table);
         Action<AnswerRow> deliver = query is DifferenceQuery pair ? Subtracting(pair, onRow) : onRow;
-        return session.ReadAsync(TextOf(query), series => Decode(series, shape, deliver), cancel);
+        bool isLimited = query is RawQuery { Limit: not null };
+        return session.ReadAsync(TextOf(query), series => Decode(series, shape, isLimited, deliver), cancel);
     }
 
-    private static void Decode(Series series, AnswerShape shape, Action<AnswerRow> onRow)
+    /// <param name="isLimited">Such an answer is one series, with the sensor after the values.</param>
+    private static void Decode(Series series, AnswerShape shape, bool isLimited, Action<AnswerRow> onRow)
     {
-        long? sensorOfAll = series.Tag("sensor_id") is { } id ? ToInt64(id) : shape.HasSensor ? null : 0;
+        long sensorOfAll = series.Tag("sensor_id") is { } id ? ToInt64(id) : 0;
         foreach (JsonElement row in series.Rows)
         {
             long time = shape.HasTime ? row[0].GetInt64() : 0;
-            // A limited answer is one series, with the sensor after the values.
-            long sensor = sensorOfAll ?? ToInt64(row[1 + shape.Dimensions].ToString());
+            long sensor = isLimited ? ToInt64(row[1 + shape.Dimensions].ToString()) : sensorOfAll;
             for (int dimension = 0; dimension < shape.Dimensions; dimension++)
             {
                 double max = shape.HasMax ? row[2].GetDouble() : 0;

@@ -130,7 +130,7 @@ public abstract partial class DatabaseContract(Subject subject) : IAsyncLifetime
 
         await Scratch.ChangeValueAsync(T0, sensor: 1, 1.0000000000000002);
 
-        await AssertChecksumAsync(new SliceChecksum(T0, within: null, 1, 0x3FF0_0001_0000_0001, 1.0000000000000002));
+        await AssertChecksumAsync(new SliceChecksum(T0, 1, 0x3FF0_0001_0000_0001, 1.0000000000000002));
     }
 
     [Fact]
