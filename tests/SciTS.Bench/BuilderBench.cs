@@ -6,7 +6,7 @@ namespace SciTS.Bench;
 internal static class BuilderBench
 {
     private const int Rounds = 7;
-    private const string Seconds = "1";
+    private const string Seconds = "0.8";
 
     public static async Task RunAsync(Scoreboard scoreboard)
     {

@@ -1,5 +1,6 @@
 #include "fabric.h"
 
+#include <netdb.h>
 #include <poll.h>
 #include <rdma/fi_cm.h>
 #include <rdma/fi_errno.h>
@@ -65,6 +66,19 @@ static int find_provider(const FabricSetup *setup, const Endpoint *endpoint, uin
     return error;
 }
 
+static bool find_own_provider(Fabric *fabric, const Endpoint *own, Problem *problem)
+{
+    if (find_provider(&fabric->setup, own, FI_SOURCE, &fabric->info) == 0)
+        return true;
+    struct addrinfo *addresses = NULL;
+    int error = getaddrinfo(own->host, NULL, NULL, &addresses);
+    if (error != 0)
+        return refuse(problem, "cannot find the address of %s: %s; check this node's HOST", own->host, gai_strerror(error));
+    freeaddrinfo(addresses);
+    return refuse(problem, "libfabric has no provider '%s' for %s; check HOST, and --provider against `fi_info -t FI_EP_MSG`",
+                  fabric->setup.provider, own->host);
+}
+
 static bool step(int error, const char *action, Problem *problem)
 {
     return error == 0 || refuse(problem, "libfabric could not %s: %s", action, fi_strerror(-error));
@@ -122,10 +136,8 @@ Fabric *fabric_open(const FabricSetup *setup, Problem *problem)
         die(EXIT_FAILED, "no memory for the links");
     fabric->setup = *setup;
     const Endpoint *own = &setup->endpoints[setup->self];
-    if (find_provider(setup, own, FI_SOURCE, &fabric->info) != 0)
-        refuse(problem, "libfabric has no provider '%s' for %s; check HOST, and --provider against `fi_info -t FI_EP_MSG`",
-               setup->provider, own->host);
-    else if (open_queues(fabric, problem) && register_region(fabric, problem) && listen_on(fabric, own, problem))
+    if (find_own_provider(fabric, own, problem) && open_queues(fabric, problem) && register_region(fabric, problem) &&
+        listen_on(fabric, own, problem))
         return fabric;
     fabric_close(fabric);
     return NULL;
@@ -157,12 +169,17 @@ Buffer *fabric_take_buffers(Fabric *fabric, size_t count)
 }
 
 /* A failure is reported once all that arrived before it has been handed over. */
+static void fail(Fabric *fabric, Link *link, const char *cause)
+{
+    if (!link->failure)
+        link->failure = cause;
+    fabric->has_failures = true;
+}
+
 static void check(Fabric *fabric, Link *link, ssize_t error)
 {
-    if (error == 0 || link->failure)
-        return;
-    link->failure = error == -FI_ECANCELED || error == -FI_ENOTCONN ? "its connection closed" : fi_strerror((int)-error);
-    fabric->has_failures = true;
+    if (error != 0)
+        fail(fabric, link, error == -FI_ECANCELED || error == -FI_ENOTCONN ? "its connection closed" : fi_strerror((int)-error));
 }
 
 static int open_link(Fabric *fabric, unsigned index, struct fi_info *info)
@@ -185,9 +202,11 @@ static int open_link(Fabric *fabric, unsigned index, struct fi_info *info)
 void fabric_call(Fabric *fabric, unsigned link, const void *greeting, size_t size)
 {
     struct fi_info *info = NULL;
-    int error = find_provider(&fabric->setup, &fabric->setup.endpoints[link], 0, &info) == 0 ? 0 : -FI_EHOSTUNREACH;
-    if (error == 0)
-        error = open_link(fabric, link, info);
+    if (find_provider(&fabric->setup, &fabric->setup.endpoints[link], 0, &info) != 0) {
+        fail(fabric, &fabric->links[link], "its HOST is unknown, or out of the provider's reach");
+        return;
+    }
+    int error = open_link(fabric, link, info);
     if (error == 0)
         error = fi_connect(fabric->links[link].endpoint, info->dest_addr, greeting, size);
     check(fabric, &fabric->links[link], error);
@@ -331,7 +350,7 @@ static bool read_event(Fabric *fabric)
 bool fabric_wait(Fabric *fabric, int64_t nanoseconds, int other)
 {
     struct fid *queues[] = {&fabric->events->fid, &fabric->completions->fid};
-    if (nanoseconds < 0 || fabric->has_failures || (nanoseconds > 0 && fi_trywait(fabric->fabric, queues, COUNT(queues)) != 0))
+    if (nanoseconds < 0 || fabric->has_failures || (nanoseconds > 0 && fi_trywait(fabric->fabric, queues, 2) != 0))
         nanoseconds = 0;
     struct pollfd watched[] = {{other, POLLIN, 0}, {fabric->events_ready, POLLIN, 0}, {fabric->completions_ready, POLLIN, 0}};
     ppoll(watched, COUNT(watched), &(struct timespec){nanoseconds / NS_PER_SECOND, nanoseconds % NS_PER_SECOND}, NULL);

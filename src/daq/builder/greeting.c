@@ -4,13 +4,25 @@
 
 #include "random.h"
 
-static uint64_t mix(uint64_t hash, const void *bytes, size_t size)
+static uint64_t mix(uint64_t hash, uint64_t word)
 {
-    for (const uint8_t *byte = bytes; size > 0; size--) {
-        uint64_t state = hash ^ *byte++;
-        hash = random_next(&state);
-    }
+    uint64_t state = hash ^ word;
+    return random_next(&state);
+}
+
+static uint64_t hash_numbers(const double *numbers, size_t count)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < count; i++)
+        hash = mix(hash, (uint64_t)(numbers[i] * 1000)); /* to a thousandth */
     return hash;
+}
+
+static uint64_t mix_name(uint64_t hash, const char *name)
+{
+    for (; *name; name++)
+        hash = mix(hash, (uint8_t)*name);
+    return mix(hash, 0);
 }
 
 Greeting greeting_for(const Options *options, unsigned to)
@@ -19,10 +31,10 @@ Greeting greeting_for(const Options *options, unsigned to)
     const double numbers[] = {config->mean,        config->deviation, config->frequency,
                               config->max_payload, config->credits,   config->schedule.bulk_events};
     const double flags[] = {(double)options->events, options->timeout, options->headers_only};
-    Greeting greeting = {"SciTSb1", options->self, to, mix(0, numbers, sizeof numbers), mix(0, flags, sizeof flags)};
+    Greeting greeting = {"SciTSb1", options->self, to, hash_numbers(numbers, COUNT(numbers)), hash_numbers(flags, COUNT(flags))};
     /* Not the hosts: each node may know the others by addresses of its own. */
     for (unsigned node = 0; node < config->schedule.nodes; node++)
-        greeting.config = mix(greeting.config, config->endpoints[node].name, strlen(config->endpoints[node].name) + 1);
+        greeting.config = mix_name(greeting.config, config->endpoints[node].name);
     return greeting;
 }
 

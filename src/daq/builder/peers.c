@@ -58,6 +58,7 @@ static void on_lost(void *context, unsigned node, const char *cause, uint8_t ref
     Peers *peers = context;
     Member *member = &peers->roster.members[node];
     disconnect(peers, node, cause);
+    peers_tick(peers, monotonic_ns()); /* the pause may have come in the middle of this turn */
     if (refusal != WELCOME) {
         peers->exit_code = refusal == TOO_LATE ? EXIT_FAILED : EXIT_BAD_INPUT;
         refuse(&peers->problem, "%s turned this node down: %s", name_of(peers, node), verdict_explain(refusal));

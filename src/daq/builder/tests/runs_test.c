@@ -111,6 +111,14 @@ static void a_node_with_other_settings_is_turned_down_and_may_try_again(void **s
     assert_true(reported(0, "seconds") >= 0.3 || reported(1, "seconds") >= 0.3);
 }
 
+static void a_timed_run_that_checks_only_headers_loses_nothing(void **state)
+{
+    start_all(2, 0, "--no-opcua --headers-only --duration 0.1 -o /dev/null");
+    await_survivors(NOBODY);
+    assert_true(reported(0, "triggers") > 0 && reported(0, "triggers") == reported(1, "triggers"));
+    assert_true(reported(0, "built_events") + reported(1, "built_events") == reported(0, "triggers"));
+}
+
 static void a_node_names_those_that_never_came(void **state)
 {
     cluster_configure(3, 0);
@@ -128,6 +136,7 @@ int main(void)
         cmocka_unit_test_teardown(a_hung_node_is_given_up_and_builds_no_more_when_it_wakes, cluster_remove),
         cmocka_unit_test_teardown(a_node_that_cannot_write_confirms_nothing, cluster_remove),
         cmocka_unit_test_teardown(a_node_with_other_settings_is_turned_down_and_may_try_again, cluster_remove),
+        cmocka_unit_test_teardown(a_timed_run_that_checks_only_headers_loses_nothing, cluster_remove),
         cmocka_unit_test_teardown(a_node_names_those_that_never_came, cluster_remove),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
