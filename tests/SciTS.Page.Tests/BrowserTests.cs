@@ -37,11 +37,14 @@ public class BrowserTests
         Assert.Empty(tab.Errors);
         Assert.All(tab.Requests, url => Assert.Matches($"^(blob:)?{address}", url));
 
-        using Process plant = Process.GetProcessById(demo.Processes().Single(process => process.Name == "scits-plant").Id);
-        plant.Kill();
-        await tab.ShowsAsync("#findings [data-level=unrecorded]", "source plant");
+        await tab.ShowsAsync("#dataflow h3", "readout.Readout");
+        await tab.Page.WaitForFunctionAsync("() => [...document.querySelectorAll('#dataflow h3 .note')].filter(state => state.textContent == 'running').length == 3");
+        using Process builder = Process.GetProcessById(demo.Processes().First(process => process.Name == "scits-builder").Id);
+        builder.Kill();
+        await tab.ShowsAsync("#findings [data-level=unrecorded]", "source node");
+        await tab.ShowsAsync("#dataflow tr[data-level=losing]", "Incomplete");
         demo.Process.Signal(ChildProcess.SigInt);
-        Assert.Contains("scits-plant ended", (await demo.Process.FinishAsync()).Expect(0).Errors);
+        Assert.Contains("scits-builder ended", (await demo.Process.FinishAsync()).Expect(0).Errors);
         Assert.Empty(demo.Processes());
         Assert.Empty(Directory.GetDirectories(demo.Folder.Path, "scits-demo-*"));
         await tab.ShowsAsync("#headline", "No contact with the gateway");

@@ -19,10 +19,10 @@ public class DemoTests
         JsonNode? overview = null;
         await Eventually.TrueAsync(
             async () => (overview = await http.GetFromJsonAsync<JsonNode>("api/overview"))!["status"]!.IsHealthy()
-                && overview!["programs"]!.AsArray().Count(program => (double?)program!["readings"]!.AsArray().FirstOrDefault()?["value"] > 0) == 1,
+                && overview!["programs"]!.AsArray().Count(program => (double?)program!["readings"]!.AsArray().FirstOrDefault()?["value"] > 0) == 4,
             () => $"{overview}{demo.Process.Errors}");
         Assert.Equal(
-            ["scits-detector", "scits-opcua", "scits-plant", "scits-receiver"],
+            ["scits-builder", "scits-detector", "scits-opcua", "scits-plant", "scits-readout", "scits-receiver"],
             demo.Processes().Select(process => process.Name).Where(name => name.StartsWith("scits-", StringComparison.Ordinal)).Distinct().Order());
 
         demo.Process.Signal(ChildProcess.SigKill);

@@ -65,6 +65,15 @@ public sealed class OverviewTests : IDisposable
     }
 
     [Fact]
+    public void Back_pressure_is_a_share_of_the_time_and_no_loss()
+    {
+        After(1, ("a.Readout.Triggers", 0), ("a.Readout.BackPressure", 7));
+        Assert.Empty(After(2, ("a.Readout.Triggers", 9), ("a.Readout.BackPressure", 7.01)).Findings);
+        Finding finding = Assert.Single(After(2, ("a.Readout.Triggers", 12), ("a.Readout.BackPressure", 7.51)).Findings);
+        Assert.Equal((Level.Attention, "Back-pressure holds its triggers back for 25% of the time."), (finding.Level, finding.What));
+    }
+
+    [Fact]
     public void Rows_that_wait_are_no_loss_but_dropped_rows_and_gaps_are()
     {
         database = database with { Problem = "It is down.", Ledger = new Ledger(2_010, 5, new Dropped(5, 0, 0), 60) };

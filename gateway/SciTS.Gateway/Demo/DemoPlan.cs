@@ -1,3 +1,4 @@
+using System.Text.Json;
 using System.Xml.Linq;
 
 namespace SciTS.Gateway.Demo;
@@ -19,6 +20,8 @@ internal sealed class DemoPlan
     public DemoPlan(bool withFaults, int pagePort)
     {
         AddPlant(withFaults);
+        AddReadout();
+        AddBuilders();
         AddReceiver(withFaults);
         config.Add(
             XElement.Parse("""<Spool MaxSize="1GB"/>"""),
@@ -53,6 +56,26 @@ internal sealed class DemoPlan
         string loss = withFaults ? $"--skip 0.1 --burst-first {SecondsUntilFaults} --burst-every 60 --burst-length 15" : "";
         AddDaqProgram("scits-receiver", $"{data} --no-control --no-pin", "daq", "Receiver");
         Programs.Add(new DemoProgram("scits-detector", $"{data} --rate 200 {loss}"));
+    }
+
+    private void AddReadout()
+    {
+        int port = ports.Next();
+        AddDaqProgram("scits-readout", $"buffer --port {port} --rate 500 --memory 4M", "readout", "Readout");
+        Programs.Add(new DemoProgram("scits-readout", $"request --port {port} --patience 0"));
+    }
+
+    private void AddBuilders()
+    {
+        string[] nodes = ["node1", "node2"];
+        Files["builder.json"] = JsonSerializer.Serialize(new
+        {
+            GENERATOR = new { MEAN = 200, STD_DEV = 20, FREQUENCY = 500 },
+            GENERAL = new { MAX_FRAGMENT_SIZE = 240, BULKED_EVENTS = 25, CREDITS = 40 },
+            ENDPOINTS = nodes.ToDictionary(node => node, _ => new { HOST = "127.0.0.1", PORT = ports.Next() }),
+        });
+        // A busy laptop must not look like a dead node.
+        Array.ForEach(nodes, node => AddDaqProgram("scits-builder", $"--config builder.json --node {node} --timeout 60", node, "Builder"));
     }
 
     private void AddDaqProgram(string program, string arguments, string source, string folder)

@@ -35,7 +35,7 @@ interface Program {
 }
 
 interface Reading {
-  role: "flow" | "rate" | "gauge" | "loss";
+  role: "flow" | "rate" | "gauge" | "loss" | "fault" | "holdup";
   label: string;
   unit: string;
   sensor: number;

@@ -19,7 +19,7 @@ export async function showPrograms(programs) {
 
 /** @param {Program} program */
 function card({ name, state, level, readings }) {
-  const heading = make("tr", {}, ...["Loss", "5 min", "Total"].map(title => make("th", {}, title)));
+  const heading = make("tr", {}, ...[readings.some(({ role }) => role === "loss") ? "Loss" : "Faults", "5 min", "Total"].map(title => make("th", {}, title)));
   return make(
     "article",
     { class: "card program", "data-level": level },
@@ -33,19 +33,19 @@ function card({ name, state, level, readings }) {
 }
 
 /** @param {Reading} reading */
-const isCounted = ({ role }) => role === "loss";
+const isCounted = ({ role }) => role === "loss" || role === "fault";
 
 /** @param {Reading} reading */
-function figure({ role, label, unit, sensor, value }) {
+function figure({ role, label, unit, sensor, value, level }) {
   const text = value === null ? "–" : scaled(value, role === "flow" || role === "rate" ? `${unit}/s` : unit);
-  return make("a", { class: role, ...liveLink(sensor) }, label, make("b", {}, text));
+  return make("a", { class: role, "data-level": level, ...liveLink(sensor) }, label, make("b", {}, text));
 }
 
 /** @param {Reading} reading */
 const countRow = ({ label, unit, sensor, recent, total, level }) => make(
   "tr",
-  { "data-level": level, title: `In ${unit}` },
-  make("td", {}, make("a", liveLink(sensor), label)),
+  { "data-level": level },
+  make("td", {}, make("a", liveLink(sensor), label), " ", make("small", {}, unit)),
   make("td", {}, whole(recent)),
   make("td", {}, whole(total)));
 

@@ -6,6 +6,7 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
 {
     private const int Ready = 2;
     private const int Failed = 5;
+    private const int NotablePercentHeldBack = 5;
     private const int TrendLength = (int)(Tally.Memory / Micros.Second);
 
     /// <summary>So long a pause is more than the start of a run.</summary>
@@ -31,7 +32,12 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
             (long Id, TimedValue Sample)? found = isLive ? latest($"{name}.{track.Metric.Path}") : null;
             track.Sensor = found?.Id ?? track.Sensor;
             track.Tally.Observe(now, found?.Sample);
-            track.Value = found is null ? null : track.Metric.Role == Role.Gauge ? track.Tally.Total : track.Tally.Rate;
+            track.Value = found is null ? null : track.Metric.Role switch
+            {
+                Role.Gauge => track.Tally.Total,
+                Role.Holdup => track.Tally.Rate is double share ? Math.Min(100 * share, 100) : null,
+                _ => track.Tally.Rate,
+            };
             Append(track.Trend, (float?)track.Value);
         }
     }
@@ -40,7 +46,10 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
     {
         foreach (Track track in tracks.Where(track => track.Level != Level.Good))
         {
-            yield return new Finding(track.Level, name, $"{track.Metric.Label}: {Phrase.Recently(track.Tally, track.Metric.Unit)}", track.Sensor);
+            string what = track.Metric.Role == Role.Holdup
+                ? $"Back-pressure holds its triggers back for {track.Value:0}% of the time."
+                : $"{track.Metric.Label}: {Phrase.Recently(track.Tally, track.Metric.Unit)}";
+            yield return new Finding(track.Level, name, what, track.Sensor);
         }
 
         if (state == Failed)
@@ -80,7 +89,13 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
 
         public double? Value { get; set; }
 
-        public Level Level => Metric.Role == Role.Loss ? Tally.AsLoss : Level.Good;
+        public Level Level => Metric.Role switch
+        {
+            Role.Loss => Tally.AsLoss,
+            Role.Fault when Tally.Recent > 0 => Level.Attention,
+            Role.Holdup when Value >= NotablePercentHeldBack => Level.Attention,
+            _ => Level.Good,
+        };
 
         public ReadingView View() => new(
             Metric.Role,

@@ -13,6 +13,12 @@ internal enum Role
 
     /// <summary>A counter of lost data.</summary>
     Loss,
+
+    /// <summary>A counter of things that went wrong without a known loss.</summary>
+    Fault,
+
+    /// <summary>A counter of the seconds for which triggers were held back. It is shown as a share of the time.</summary>
+    Holdup,
 }
 
 /// <param name="Path">The end of its sensor's name, after the program's folder.</param>
@@ -40,6 +46,25 @@ internal sealed record ProgramKind(string Section, string Folder, params Metric[
             new(Role.Loss, "Total.SkippedEvents", "Outside the histogram", "events"),
             new(Role.Loss, "Total.UnsavedPackets", "Disk buffer full", "packets"),
             new(Role.Loss, "Total.UnwrittenBytes", "Refused by the disk", "bytes")),
+        new(
+            "dataflow",
+            "Builder",
+            new(Role.Flow, "Triggers", "Triggers", ""),
+            new(Role.Flow, "BuiltEvents", "Built", ""),
+            new(Role.Gauge, "BufferOccupancy", "Buffer", "%"),
+            new(Role.Holdup, "BackPressure", "Held back", "%"),
+            new(Role.Gauge, "LivePeers", "Peers", ""),
+            new(Role.Loss, "IncompleteEvents", "Incomplete", "events"),
+            new(Role.Loss, "LostEvents", "Lost with a dead node", "events")),
+        new(
+            "dataflow",
+            "Readout",
+            new(Role.Flow, "Triggers", "Triggers", ""),
+            new(Role.Flow, "Requests", "Requests", ""),
+            new(Role.Gauge, "BufferOccupancy", "Buffer", "%"),
+            new(Role.Holdup, "BackPressure", "Held back", "%"),
+            new(Role.Fault, "UnknownIds", "Not in the buffer", "ids"),
+            new(Role.Fault, "MalformedMessages", "Malformed", "messages")),
     ];
 
     public string Ending => $".{Folder}.{Metrics[0].Path}";
