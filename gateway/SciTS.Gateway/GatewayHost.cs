@@ -45,7 +45,6 @@ public sealed class GatewayHost
     private async Task RunAsync(CancellationToken stop)
     {
         var lookout = new Lookout(Status, intake);
-        lookout.Look(Micros.Now);
         using var page = new PageApi(config.Databases, intake, lookout);
         await using WebApplication? web = config.Http is null ? null : await WebServer.StartAsync(config.Http, Status, page);
         log.Info("gateway", $"Started with the spool {spool.Folder}.{(web is null ? "" : $" Its page is at {web.Urls.First()}/")}");

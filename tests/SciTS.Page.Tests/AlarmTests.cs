@@ -26,7 +26,8 @@ public sealed class AlarmTests : IDisposable
         Assert.Equal(
             [
                 (101, "alarm", "high at 5.0000001 K, above 5 K"), (104, "clear", "high ended at 4.5 K"),
-                (106, "alarm", "low at 1.9 K, below 2 K"), (108, "clear", "low ended at 6 K"), (108, "alarm", "high at 6 K, above 5 K"),
+                (106, "alarm", "low at 1.9 K, below 2 K"), (108, "clear", "low ended at 6 K"),
+                (108, "alarm", "high at 6 K, above 5 K"),
             ],
             Events().Select(row => ((int)row.Time, row.Kind, row.Text)));
         Assert.Equal(1, Standing());
@@ -151,7 +152,8 @@ public sealed class AlarmTests : IDisposable
             <Gateway><Database Url='duckdb:x'/><OpcUa Name='plant' Endpoint='opc.tcp://127.0.0.1:4840' Security='None'>
             <Browse Path='Objects' {limits}/></OpcUa></Gateway>
             """);
-        string mistake = Assert.Single(Assert.Throws<BadInputException>(() => GatewayConfigReader.Read(path, DatabaseRegistry.ResolveMonitoring)).Mistakes);
+        string mistake = Assert.Single(
+            Assert.Throws<BadInputException>(() => GatewayConfigReader.Read(path, DatabaseRegistry.ResolveMonitoring)).Mistakes);
         Assert.Contains(":2: ", mistake);
         Assert.Contains(expected, mistake);
     }

@@ -38,7 +38,9 @@ public class BrowserTests
         Assert.All(tab.Requests, url => Assert.Matches($"^(blob:)?{address}", url));
 
         await tab.ShowsAsync("#dataflow h3", "readout.Readout");
-        await tab.Page.WaitForFunctionAsync("() => [...document.querySelectorAll('#dataflow h3 .note')].filter(state => state.textContent == 'running').length == 3");
+        await Eventually.TrueAsync(async () => await tab.TextsAsync("#dataflow h3 .note") is ["running", "running", "running"]);
+        // Loss shows as a rise, so the builders' counters must have been seen before it.
+        await Eventually.TrueAsync(async () => !(await tab.TextsAsync("#dataflow .figures b")).Contains("–"));
         using Process builder = Process.GetProcessById(demo.Processes().First(process => process.Name == "scits-builder").Id);
         builder.Kill();
         await tab.ShowsAsync("#findings [data-level=unrecorded]", "source node");
@@ -56,7 +58,8 @@ public class BrowserTests
         const string Token = "sixteen:letters-or-more";
         const string Markup = "<img src=x onerror=alert(1)>";
         await using ScratchDatabase scratch = await ScratchDatabase.CreateAsync("duckdb");
-        await using ScriptedGateway gateway = await ScriptedGateway.StartAsync([DatabaseRegistry.ResolveMonitoring(scratch.Url)], Token);
+        await using ScriptedGateway gateway =
+            await ScriptedGateway.StartAsync([DatabaseRegistry.ResolveMonitoring(scratch.Url)], Token);
         SensorInfo[] sensors = [.. Enumerable.Range(0, 100_000).Select(n => gateway.Announce($"rig.Load.S{n}"))];
         SensorInfo odd = gateway.Announce($"{Markup}.Receiver.Total.Packets", unit: Markup);
         gateway.Outlet.Watch(odd, new Limits(High: 5));
@@ -64,7 +67,8 @@ public class BrowserTests
         await gateway.PublishAsync(odd, [(now - 3_000, 6), (now - 1_000, 7)], (now - 2_000, EventKinds.Bad, Markup));
         await gateway.PublishAsync(sensors[7], [(now, 77)]);
 
-        using var stranger = new HttpClient(new SocketsHttpHandler { UseProxy = false }) { BaseAddress = gateway.Http.BaseAddress };
+        using var stranger =
+            new HttpClient(new SocketsHttpHandler { UseProxy = false }) { BaseAddress = gateway.Http.BaseAddress };
         foreach (string path in (string[])["", "page.js", "api/overview", "api/sensors", $"api/samples.csv?sensor={odd.Id}"])
         {
             Assert.Equal(HttpStatusCode.Unauthorized, (await stranger.GetAsync(path)).StatusCode);
@@ -72,7 +76,8 @@ public class BrowserTests
 
         await using Chromium chromium = await Chromium.StartAsync();
         await gateway.SettleAsync();
-        Tab tab = await chromium.OpenAsync(new UriBuilder(gateway.Http.BaseAddress!) { UserName = "anyone", Password = Uri.EscapeDataString(Token) }.Uri);
+        Tab tab = await chromium.OpenAsync(
+            new UriBuilder(gateway.Http.BaseAddress!) { UserName = "anyone", Password = Uri.EscapeDataString(Token) }.Uri);
         await tab.PlotAsync("load s7", "rig.Load.S7");
         await tab.ShowsAsync("#match-count", "50 of 11,111");
         Assert.Equal(77, (await tab.CurveAsync())[0]);
@@ -94,13 +99,15 @@ public class BrowserTests
     {
         // The last tenth of five minutes, in which the demo has run.
         await tab.Page.Locator("#plot").ScrollIntoViewIfNeededAsync();
-        JsonNode box = JsonNode.Parse(await tab.Page.EvaluateAsync<string>("JSON.stringify(document.querySelector('#plot .nsewdrag').getBoundingClientRect())"))!;
+        JsonNode box = JsonNode.Parse(await tab.Page.EvaluateAsync<string>(
+            "JSON.stringify(document.querySelector('#plot .nsewdrag').getBoundingClientRect())"))!;
         (float right, float middle) = ((float)box["right"]!, (float)box["top"]! + ((float)box["height"]! / 2));
         await tab.Page.Mouse.MoveAsync(right - ((float)box["width"]! / 10), middle);
         await tab.Page.Mouse.DownAsync();
         await tab.Page.Mouse.MoveAsync(right - 1, middle, new MouseMoveOptions { Steps = 3 });
         await tab.Page.Mouse.UpAsync();
-        await tab.Page.WaitForFunctionAsync("() => location.hash.includes('from=2') && document.querySelector('#plot[aria-busy=false]')");
+        await tab.Page.WaitForFunctionAsync(
+            "() => location.hash.includes('from=2') && document.querySelector('#plot[aria-busy=false]')");
         await Eventually.TrueAsync(async () => await MomentAsync("#to") - await MomentAsync("#from") < TimeSpan.FromSeconds(35));
         await tab.ShowsAsync("#resolution", "Every sample");
 
@@ -110,6 +117,7 @@ public class BrowserTests
         Assert.InRange(rows.Length, 1, 350);
         Assert.All(rows, row => Assert.InRange(double.Parse(row[2], CultureInfo.InvariantCulture), 4, 6.5));
 
-        async Task<DateTime> MomentAsync(string input) => DateTime.Parse(await tab.Page.InputValueAsync(input), CultureInfo.InvariantCulture);
+        async Task<DateTime> MomentAsync(string input) =>
+            DateTime.Parse(await tab.Page.InputValueAsync(input), CultureInfo.InvariantCulture);
     }
 }

@@ -19,11 +19,13 @@ public class DemoTests
         JsonNode? overview = null;
         await Eventually.TrueAsync(
             async () => (overview = await http.GetFromJsonAsync<JsonNode>("api/overview"))!["status"]!.IsHealthy()
-                && overview!["programs"]!.AsArray().Count(program => (double?)program!["readings"]!.AsArray().FirstOrDefault()?["value"] > 0) == 4,
+                && overview!["programs"]!.AsArray()
+                    .Count(program => (double?)program!["readings"]!.AsArray().FirstOrDefault()?["value"] > 0) == 4,
             () => $"{overview}{demo.Process.Errors}");
         Assert.Equal(
             ["scits-builder", "scits-detector", "scits-opcua", "scits-plant", "scits-readout", "scits-receiver"],
-            demo.Processes().Select(process => process.Name).Where(name => name.StartsWith("scits-", StringComparison.Ordinal)).Distinct().Order());
+            demo.Processes().Select(process => process.Name).Where(name => name.StartsWith("scits-", StringComparison.Ordinal))
+                .Distinct().Order());
 
         demo.Process.Signal(ChildProcess.SigKill);
         await Eventually.TrueAsync(() => demo.Processes() is [], () => $"These are left: {string.Join(", ", demo.Processes())}");
@@ -35,7 +37,8 @@ public class DemoTests
         using var holder = new TcpListener(IPAddress.Loopback, 0);
         holder.Start();
         var demo = new DemoHost(DatabaseRegistry.ResolveMonitoring, new GatewayLog(TextWriter.Null), _ => { });
-        IOException error = await Assert.ThrowsAsync<IOException>(() => demo.RunAsync(false, ((IPEndPoint)holder.LocalEndpoint).Port, default));
+        IOException error =
+            await Assert.ThrowsAsync<IOException>(() => demo.RunAsync(false, ((IPEndPoint)holder.LocalEndpoint).Port, default));
         Assert.Contains("Choose another --port", error.Message);
     }
 }

@@ -15,8 +15,8 @@ public class LineBuilderTests
             int[] times = [.. Enumerable.Range(0, Length).Where(_ => random.Next(6) == 0)];
             Period[] holes = [.. Enumerable.Range(0, random.Next(5)).Select(_ => random.Next(-5, Length))
                 .Select(from => new Period(from, from + random.Next(1, 15), "gap", ""))];
-            List<List<Stretch>> lines = LineBuilder.Build(
-                new TimeRange(0, Length), before: -1, [.. times.Select(time => new SampleBucket(time, 1, time, time, time, time))], interval: 1, holes);
+            List<SampleBucket> samples = [.. times.Select(time => new SampleBucket(time, 1, time, time, time, time))];
+            List<List<Stretch>> lines = LineBuilder.Build(new TimeRange(0, Length), before: -1, samples, interval: 1, holes);
 
             for (int instant = 0; instant < Length; instant++)
             {
@@ -24,10 +24,12 @@ public class LineBuilderTests
                 (double, bool IsAlone)[] drawn = [.. lines.SelectMany(line => line
                     .Where(stretch => stretch.From <= instant && instant < stretch.To)
                     .Select(stretch => (stretch.Mean, isInHole && line.Count == 1)))];
-                Assert.Equal(isInHole && !times.Contains(instant) ? [] : [(times.LastOrDefault(time => time <= instant, -1), isInHole)], drawn);
+                double value = times.LastOrDefault(time => time <= instant, -1);
+                Assert.Equal(isInHole && !times.Contains(instant) ? [] : [(value, isInHole)], drawn);
             }
 
-            Assert.All(lines, line => Assert.Equal(line.Skip(1).Select(stretch => stretch.From), line.SkipLast(1).Select(stretch => stretch.To)));
+            Assert.All(lines, line =>
+                Assert.Equal(line.Skip(1).Select(stretch => stretch.From), line.SkipLast(1).Select(stretch => stretch.To)));
         }
     }
 }

@@ -21,7 +21,8 @@ public sealed class OverviewTests : IDisposable
     public OverviewTests()
     {
         lookout = new Lookout(
-            () => new GatewayStatus("test", new SpoolHealth(null, 0, 100), [new SourceHealth("plant", "", outage, 1, 0, counters)], [database], 0),
+            () => new GatewayStatus(
+                "test", new SpoolHealth(null, 0, 100), [new SourceHealth("plant", "", outage, 1, 0, counters)], [database], 0),
             spool.Intake);
         now = Micros.Now;
     }
@@ -34,7 +35,8 @@ public sealed class OverviewTests : IDisposable
         Assert.Empty(After(1, (Packets, 1_000), (RingFull, 70)).Findings);
         Overview losing = After(2, (Packets, 3_000), (RingFull, 73));
         Assert.Equal(
-            [new Finding(Level.Losing, "hall.Receiver", "Ring full: 3 packets in the last 5 minutes", SensorInfo.IdOf(RingFull))], losing.Findings);
+            [new Finding(Level.Losing, "hall.Receiver", "Ring full: 3 packets in the last 5 minutes", SensorInfo.IdOf(RingFull))],
+            losing.Findings);
         Assert.Equal([1_000, 1.5], losing.Programs[0].Readings.Select(reading => reading.Value));
 
         Assert.Equal(Level.Lost, Assert.Single(After(11, (Packets, 4_000)).Findings).Level);
@@ -59,7 +61,8 @@ public sealed class OverviewTests : IDisposable
     [Fact]
     public void A_run_that_takes_nothing_or_has_failed_is_not_good()
     {
-        Level?[] levels = [.. Enumerable.Range(0, 12).Select(_ => After(1, (Packets, 5), ("hall.Receiver.State", 2)).Findings.FirstOrDefault()?.Level)];
+        Level?[] levels = [.. Enumerable.Range(0, 12)
+            .Select(_ => After(1, (Packets, 5), ("hall.Receiver.State", 2)).Findings.FirstOrDefault()?.Level)];
         Assert.Equal((null, Level.Attention), (levels[5], levels[^1]));
         Assert.Equal(Level.Unrecorded, Assert.Single(After(1, ("hall.Receiver.State", 5)).Findings).Level);
     }
@@ -70,26 +73,30 @@ public sealed class OverviewTests : IDisposable
         After(1, ("a.Readout.Triggers", 0), ("a.Readout.BackPressure", 7));
         Assert.Empty(After(2, ("a.Readout.Triggers", 9), ("a.Readout.BackPressure", 7.01)).Findings);
         Finding finding = Assert.Single(After(2, ("a.Readout.Triggers", 12), ("a.Readout.BackPressure", 7.51)).Findings);
-        Assert.Equal((Level.Attention, "Back-pressure holds its triggers back for 25% of the time."), (finding.Level, finding.What));
+        Assert.Equal(
+            (Level.Attention, "Back-pressure holds its triggers back for 25% of the time."), (finding.Level, finding.What));
     }
 
     [Fact]
     public void Rows_that_wait_are_no_loss_but_dropped_rows_and_gaps_are()
     {
         database = database with { Problem = "It is down.", Ledger = new Ledger(2_010, 5, new Dropped(5, 0, 0), 60) };
-        Assert.Equal([new Finding(Level.Attention, "database db", "It is down. The spool holds 2,000 rows for it.")], After(1).Findings);
+        Assert.Equal(
+            [new Finding(Level.Attention, "database db", "It is down. The spool holds 2,000 rows for it.")], After(1).Findings);
 
         database = database with { Ledger = new Ledger(2_010, 5, new Dropped(6, 0, 0), 60) };
         counters["gaps"]++;
         Finding[] findings = After(1).Findings;
-        Assert.Equal(new Finding(Level.Losing, "database db", "Pushed out of the full spool: 1 row in the last 5 minutes"), findings[0]);
+        Assert.Equal(
+            new Finding(Level.Losing, "database db", "Pushed out of the full spool: 1 row in the last 5 minutes"), findings[0]);
         Assert.Equal((Level.Lost, "source plant"), (findings[1].Level, findings[1].Where));
     }
 
     private Overview After(int seconds, params (string Name, double Value)[] values)
     {
         now += seconds * Micros.Second;
-        Array.ForEach(values, each => spool.Intake.Catalog.Announce(new SensorInfo(SensorInfo.IdOf(each.Name), each.Name, "plant")));
+        Array.ForEach(
+            values, each => spool.Intake.Catalog.Announce(new SensorInfo(SensorInfo.IdOf(each.Name), each.Name, "plant")));
         spool.Publish(values.Select(each => (now, SensorInfo.IdOf(each.Name), each.Value)), [], heardUntil: now);
         return lookout.Look(now);
     }

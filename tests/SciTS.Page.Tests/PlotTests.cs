@@ -84,15 +84,18 @@ public class PlotTests(FiveDatabases databases) : IClassFixture<FiveDatabases>
         Assert.Equal(2_001, (await DownloadAsync("ramp")).Count(letter => letter == '\n'));
         Assert.Equal("time,sensor,value\n", await DownloadAsync("constant"));
 
-        Task<string> DownloadAsync(string sensor) => Gateway.Http.GetStringAsync($"api/samples.csv?{Query(database, sensor, 0, 60)}");
+        Task<string> DownloadAsync(string sensor) =>
+            Gateway.Http.GetStringAsync($"api/samples.csv?{Query(database, sensor, 0, 60)}");
     }
 
     [Theory]
     [MemberData(nameof(Each), MemberType = typeof(FiveDatabases))]
     public async Task All_of_time_is_one_small_answer(string database)
     {
-        JsonNode plot = await Gateway.GetAsync($"api/plot?database={database}&sensor={SensorInfo.IdOf("ramp")}&from=1970-01-01&to=2200-01-01");
-        Assert.Equal(1_999, plot["lines"]!.AsArray().SelectMany(line => line!.AsArray()).Max(stretch => (double)stretch!["max"]!));
+        JsonNode plot = await Gateway.GetAsync(
+            $"api/plot?database={database}&sensor={SensorInfo.IdOf("ramp")}&from=1970-01-01&to=2200-01-01");
+        Assert.Equal(
+            1_999, plot["lines"]!.AsArray().SelectMany(line => line!.AsArray()).Max(stretch => (double)stretch!["max"]!));
     }
 
     [Theory]
@@ -123,12 +126,14 @@ public class PlotTests(FiveDatabases databases) : IClassFixture<FiveDatabases>
 
     private static string[] Lines(JsonNode plot) => [.. plot["lines"]!.AsArray().Select(line => line!.AsArray()).Select(line =>
     {
-        IEnumerable<JsonNode?> steps = line.Where((stretch, i) => i == 0 || (double)stretch!["mean"]! != (double)line[i - 1]!["mean"]!);
+        IEnumerable<JsonNode?> steps =
+            line.Where((stretch, i) => i == 0 || (double)stretch!["mean"]! != (double)line[i - 1]!["mean"]!);
         return $"{string.Join(' ', steps.Select(step => $"{Second(step!["from"])}:{step["mean"]}"))} ..{Second(line[^1]!["to"])}";
     })];
 
     private static string[] Periods(JsonNode plot) =>
-        [.. plot["periods"]!.AsArray().Select(period => $"{period!["kind"]} {Second(period["from"])}..{Second(period["to"])}").Order()];
+        [.. plot["periods"]!.AsArray().Select(period => $"{period!["kind"]} {Second(period["from"])}..{Second(period["to"])}")
+            .Order()];
 
     private Task<JsonNode> PlotAsync(string database, string sensor, double from, double to) =>
         Gateway.GetAsync($"api/plot?{Query(database, sensor, from, to)}");

@@ -23,7 +23,9 @@ internal sealed class AlarmBoard(Action<SensorEvent> spool, GatewayLog log)
 
     public Limits? LimitsOf(long sensor) => watches.GetValueOrDefault(sensor)?.Limits;
 
-    /// <summary>Takes over an alarm that stood when the last run ended, so that it is neither raised again nor forgotten.</summary>
+    /// <summary>
+    /// Takes over an alarm that stood when the last run ended, so that it is neither raised again nor forgotten.
+    /// </summary>
     public void Restore(Alarm alarm, SensorInfo sensor, SourceStatus? source)
     {
         standing[(alarm.Sensor, Alarm.ConditionOf(alarm.Text))] = alarm;
@@ -65,7 +67,8 @@ internal sealed class AlarmBoard(Action<SensorEvent> spool, GatewayLog log)
 
         foreach (SensorEvent row in events.Where(row => row.Kind != EventKinds.Gap))
         {
-            if (row.Time >= lastSampleTimes.GetValueOrDefault(row.Sensor) && watches.TryGetValue(row.Sensor, out SensorWatch? watch))
+            if (row.Time >= lastSampleTimes.GetValueOrDefault(row.Sensor)
+                && watches.TryGetValue(row.Sensor, out SensorWatch? watch))
             {
                 watch.ObserveQuality(isGood: row.Kind is not (EventKinds.Bad or EventKinds.Uncertain or EventKinds.NotFinite));
             }

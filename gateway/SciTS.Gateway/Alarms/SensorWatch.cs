@@ -11,7 +11,9 @@ internal sealed class SensorWatch(SensorInfo sensor, SourceStatus? source, Actio
 {
     private readonly (bool Stands, long ChangedAt)[] conditions = new (bool, long)[3];
 
-    /// <summary>Since when the gateway has known no good value, as a timestamp that a change of the clock does not move.</summary>
+    /// <summary>
+    /// Since when the gateway has known no good value, as a timestamp that a change of the clock does not move.
+    /// </summary>
     private long? doubtSince = Stopwatch.GetTimestamp();
     private int outagesAtLastValue = -1;
 
@@ -29,14 +31,15 @@ internal sealed class SensorWatch(SensorInfo sensor, SourceStatus? source, Actio
     {
         doubtSince = Limits is null ? Stopwatch.GetTimestamp() : doubtSince;
         Limits = limits;
-        foreach ((Condition condition, bool isWatched) in new[]
-        {
-            (Condition.Low, limits.Low is not null), (Condition.High, limits.High is not null), (Condition.Stale, limits.StaleAfter is not null),
-        })
+        EndUnless(limits.Low is not null, Condition.Low);
+        EndUnless(limits.High is not null, Condition.High);
+        EndUnless(limits.StaleAfter is not null, Condition.Stale);
+
+        void EndUnless(bool isWatched, Condition condition)
         {
             if (!isWatched && Stands(condition))
             {
-                Change(condition, Micros.Now, "ended: it is no longer watched");
+                Change(condition, null, "ended: it is no longer watched");
             }
         }
     }
@@ -93,7 +96,9 @@ internal sealed class SensorWatch(SensorInfo sensor, SourceStatus? source, Actio
         doubtSince ??= wasHeard ? null : timestamp;
         if (doubtSince is long since && Stopwatch.GetElapsedTime(since, timestamp) >= Micros.ToTimeSpan(patience))
         {
-            string cause = wasHeard ? "its value is not good" : Source.Problem is null ? "the server gives no value" : "its source is down";
+            string cause = wasHeard ? "its value is not good"
+                : Source.Problem is null ? "the server gives no value"
+                : "its source is down";
             Change(Condition.Stale, null, $"for {Spans.Format(patience)}: {cause}");
         }
     }
@@ -110,6 +115,9 @@ internal sealed class SensorWatch(SensorInfo sensor, SourceStatus? source, Actio
     }
 
     /// <summary>Six digits, or all of them if it would then look like <paramref name="unlike"/>.</summary>
-    private string Quantity(double value, double unlike = double.NaN) =>
-        (Invariant($"{value:G6}") == Invariant($"{unlike:G6}") ? Invariant($"{value} {Sensor.Unit}") : Invariant($"{value:G6} {Sensor.Unit}")).TrimEnd();
+    private string Quantity(double value, double unlike = double.NaN)
+    {
+        string brief = Invariant($"{value:G6}");
+        return $"{(brief == Invariant($"{unlike:G6}") ? Invariant($"{value}") : brief)} {Sensor.Unit}".TrimEnd();
+    }
 }

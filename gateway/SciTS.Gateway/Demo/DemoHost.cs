@@ -9,8 +9,9 @@ public sealed class DemoHost(DatabaseResolver resolve, GatewayLog log, Action<Ur
 {
     private const int UsualPort = 9480;
 
-    private static readonly TimeSpan Glance = TimeSpan.FromMilliseconds(50);
+    private static readonly TimeSpan PollInterval = TimeSpan.FromMilliseconds(50);
 
+    private readonly Ports ports = new();
     private readonly List<DemoProcess> processes = [];
 
     /// <param name="port">The page's. Null takes the usual one, or another if that is in use.</param>
@@ -18,12 +19,13 @@ public sealed class DemoHost(DatabaseResolver resolve, GatewayLog log, Action<Ur
     {
         if (port is int asked && !Ports.IsFree(asked))
         {
-            throw new IOException($"The page cannot have port {asked}, which is in use or needs privileges. Choose another --port.");
+            throw new IOException(
+                $"The page cannot have port {asked}, which is in use or needs privileges. Choose another --port.");
         }
 
         // The programs live as long as the thread that starts them, so it must not be one that the pool may retire.
         return Task.Factory.StartNew(
-            () => Run(withFaults, port ?? (Ports.IsFree(UsualPort) ? UsualPort : new Ports().Next()), stop),
+            () => Run(withFaults, port ?? (Ports.IsFree(UsualPort) ? UsualPort : ports.Next()), stop),
             stop,
             TaskCreationOptions.LongRunning,
             TaskScheduler.Default);
@@ -43,7 +45,7 @@ public sealed class DemoHost(DatabaseResolver resolve, GatewayLog log, Action<Ur
 
     private void Run(bool withFaults, int port, CancellationToken stop)
     {
-        var plan = new DemoPlan(withFaults, port);
+        var plan = new DemoPlan(withFaults, port, ports);
         _ = PathOf(ChildProgram.Name);
         string folder = Directory.CreateTempSubdirectory("scits-demo-").FullName;
         try
@@ -69,12 +71,12 @@ public sealed class DemoHost(DatabaseResolver resolve, GatewayLog log, Action<Ur
         processes.Add(process);
         while (program.Port is int port && !Ports.Answers(port))
         {
-            if (process.Obituary() is string end)
+            if (process.HowItEnded() is string end)
             {
                 throw new IOException(end);
             }
 
-            Task.Delay(Glance, stop).Wait(stop);
+            Task.Delay(PollInterval, stop).Wait(stop);
         }
     }
 
@@ -83,17 +85,17 @@ public sealed class DemoHost(DatabaseResolver resolve, GatewayLog log, Action<Ur
     {
         Task gateway = Task.Run(() => GatewayHost.RunAsync(config, forget: [], log, stop), CancellationToken.None);
         HashSet<DemoProcess> running = [.. processes];
-        for (bool isReady = false; Task.WaitAny([gateway], isReady ? 10 * Glance : Glance) < 0;)
+        for (bool isReady = false; Task.WaitAny([gateway], isReady ? 10 * PollInterval : PollInterval) < 0;)
         {
             if (!isReady && (isReady = Ports.Answers(port)))
             {
                 onReady(new Uri($"http://127.0.0.1:{port}/"));
             }
 
-            foreach (DemoProcess process in running.Where(process => process.Obituary() is not null).ToArray())
+            foreach (DemoProcess process in running.Where(process => process.HowItEnded() is not null).ToArray())
             {
                 running.Remove(process);
-                log.Warning("demo", process.Obituary()!);
+                log.Warning("demo", process.HowItEnded()!);
             }
         }
 

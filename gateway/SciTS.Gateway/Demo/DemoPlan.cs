@@ -14,11 +14,12 @@ internal sealed class DemoPlan
     /// <summary>Time to open the page, and to see it calm first.</summary>
     private const int SecondsUntilFaults = 8;
 
-    private readonly Ports ports = new();
+    private readonly Ports ports;
     private readonly XElement config = new("Gateway", new XAttribute("Name", "demo"), new XAttribute("LedgerInterval", "1s"));
 
-    public DemoPlan(bool withFaults, int pagePort)
+    public DemoPlan(bool withFaults, int pagePort, Ports ports)
     {
+        this.ports = ports;
         AddPlant(withFaults);
         AddReadout();
         AddBuilders();
@@ -40,7 +41,8 @@ internal sealed class DemoPlan
         string excursion = withFaults ? $"--excursion --excursion-at {(DateTime.UtcNow.Second + SecondsUntilFaults) % 60}" : "";
         Programs.Add(new DemoProgram("scits-plant", $"--port {port} --oddities {excursion}", port));
         AddSource("plant", port, """
-            <Browse Path="Objects/Cryostat/ColdPlateTemperature" Interval="0ms" Low="3.5" High="5" Hysteresis="0.2" StaleAfter="10s"/>
+            <Browse Path="Objects/Cryostat/ColdPlateTemperature" Interval="0ms"
+                    Low="3.5" High="5" Hysteresis="0.2" StaleAfter="10s"/>
             <Browse Path="Objects/Cryostat" Interval="0ms"/>
             <Browse Path="Objects/Magnets" Interval="0ms"/>
             <Browse Path="Objects/Vacuum" Interval="0ms"/>
@@ -75,7 +77,8 @@ internal sealed class DemoPlan
             ENDPOINTS = nodes.ToDictionary(node => node, _ => new { HOST = "127.0.0.1", PORT = ports.Next() }),
         });
         // A busy laptop must not look like a dead node.
-        Array.ForEach(nodes, node => AddDaqProgram("scits-builder", $"--config builder.json --node {node} --timeout 60", node, "Builder"));
+        Array.ForEach(
+            nodes, node => AddDaqProgram("scits-builder", $"--config builder.json --node {node} --timeout 60", node, "Builder"));
     }
 
     private void AddDaqProgram(string program, string arguments, string source, string folder)
@@ -86,5 +89,6 @@ internal sealed class DemoPlan
     }
 
     private void AddSource(string name, int port, string sensors) =>
-        config.Add(XElement.Parse($"""<OpcUa Name="{name}" Endpoint="opc.tcp://127.0.0.1:{port}" Security="None">{sensors}</OpcUa>"""));
+        config.Add(
+            XElement.Parse($"""<OpcUa Name="{name}" Endpoint="opc.tcp://127.0.0.1:{port}" Security="None">{sensors}</OpcUa>"""));
 }

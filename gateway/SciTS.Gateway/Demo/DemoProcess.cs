@@ -6,6 +6,8 @@ namespace SciTS.Gateway.Demo;
 /// <summary>A program of the demo. The kernel kills it when the thread that started it ends, however that ends.</summary>
 internal sealed class DemoProcess : IDisposable
 {
+    private const int Signalled = 128;
+
     /// <summary>
     /// In a session of its own, Ctrl-C does not reach it before the gateway has stopped. The shell covers the instant in
     /// which the parent could die before setpriv has asked to be told.
@@ -20,7 +22,8 @@ internal sealed class DemoProcess : IDisposable
     public DemoProcess(string path, string arguments, string folder)
     {
         name = Path.GetFileName(path);
-        var start = new ProcessStartInfo("setsid", [.. Leash, path, .. arguments.Split(' ', StringSplitOptions.RemoveEmptyEntries)])
+        var start =
+            new ProcessStartInfo("setsid", [.. Leash, path, .. arguments.Split(' ', StringSplitOptions.RemoveEmptyEntries)])
         {
             WorkingDirectory = folder,
             RedirectStandardOutput = true,
@@ -40,8 +43,8 @@ internal sealed class DemoProcess : IDisposable
         process.BeginOutputReadLine();
     }
 
-    /// <returns>Why it has ended, or null while it runs.</returns>
-    public string? Obituary()
+    /// <returns>Null while it runs.</returns>
+    public string? HowItEnded()
     {
         if (!process.HasExited)
         {
@@ -49,7 +52,9 @@ internal sealed class DemoProcess : IDisposable
         }
 
         process.WaitForExit();
-        return $"{name} ended with exit code {process.ExitCode}. {(process.ExitCode is 1 or 2 or 126 or 127 ? lastWords : "")}".TrimEnd();
+        return process.ExitCode > Signalled
+            ? $"{name} ended by signal {process.ExitCode - Signalled}."
+            : $"{name} ended with exit code {process.ExitCode}. {lastWords}".TrimEnd();
     }
 
     /// <summary>It writes nothing that is kept, so it gets no time to finish.</summary>

@@ -9,9 +9,11 @@ internal sealed class Ports
     // Below those that Linux gives to outgoing connections, one of which could take a port before its program does.
     private int last = Random.Shared.Next(10_000, 19_000);
 
-    public static bool IsFree(int port) => CanBind(port, SocketType.Stream, ProtocolType.Tcp) && CanBind(port, SocketType.Dgram, ProtocolType.Udp);
+    public static bool IsFree(int port) =>
+        CanBind(port, SocketType.Stream, ProtocolType.Tcp) && CanBind(port, SocketType.Dgram, ProtocolType.Udp);
 
-    public static bool Answers(int port) => Succeeds(SocketType.Stream, ProtocolType.Tcp, socket => socket.Connect(IPAddress.Loopback, port));
+    public static bool Answers(int port) =>
+        Succeeds(SocketType.Stream, ProtocolType.Tcp, socket => socket.Connect(IPAddress.Loopback, port));
 
     public int Next() => last = Enumerable.Range(last + 1, 1_000).FirstOrDefault(IsFree) is > 0 and int port
         ? port

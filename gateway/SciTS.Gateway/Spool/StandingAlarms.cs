@@ -9,11 +9,13 @@ internal static class StandingAlarms
     /// <summary>It adds to format 1, so an existing spool may lack it.</summary>
     public const string Table = """
         CREATE TABLE IF NOT EXISTS alarms (
-            sensor INTEGER NOT NULL, condition INTEGER NOT NULL, since INTEGER NOT NULL, text TEXT NOT NULL, UNIQUE (sensor, condition));
+            sensor INTEGER NOT NULL, condition INTEGER NOT NULL, since INTEGER NOT NULL, text TEXT NOT NULL,
+            UNIQUE (sensor, condition));
         """;
 
     public static List<Alarm> Read(SqliteConnection db) =>
-        [.. db.Rows("SELECT sensor, since, text FROM alarms").Select(row => new Alarm(row.GetInt64(0), row.GetInt64(1), row.GetString(2)))];
+        [.. db.Rows("SELECT sensor, since, text FROM alarms")
+            .Select(row => new Alarm(row.GetInt64(0), row.GetInt64(1), row.GetString(2)))];
 
     public static void Update(SqliteConnection db, List<SensorEvent> events)
     {

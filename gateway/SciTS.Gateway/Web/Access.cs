@@ -9,20 +9,24 @@ namespace SciTS.Gateway.Web;
 internal static class Access
 {
     /// <summary>plotly.js styles its charts inline. No script runs but the page's own.</summary>
-    private const string ContentPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; base-uri 'none'";
+    private const string ContentPolicy =
+        "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; base-uri 'none'";
 
     public static Task GuardAsync(HttpContext context, string? token, RequestDelegate next)
     {
         IHeaderDictionary headers = context.Response.Headers;
-        (headers.ContentSecurityPolicy, headers.XContentTypeOptions, headers.CacheControl) = (ContentPolicy, "nosniff", "private, no-cache");
+        (headers.ContentSecurityPolicy, headers.XContentTypeOptions, headers.CacheControl) =
+            (ContentPolicy, "nosniff", "private, no-cache");
         if (token is null)
         {
             // A foreign site can make its own name resolve to loopback, and would then read through its visitor's browser.
             return IsLocal(context.Request.Host.Host) ? next(context) : context.Response.RefuseAsync(
-                StatusCodes.Status403Forbidden, "Without a Token in <Http>, the gateway answers only to localhost or an IP address.");
+                StatusCodes.Status403Forbidden,
+                "Without a Token in <Http>, the gateway answers only to localhost or an IP address.");
         }
 
-        if (CryptographicOperations.FixedTimeEquals(SecretIn(context.Request.Headers.Authorization.ToString()), Encoding.UTF8.GetBytes(token)))
+        string authorization = context.Request.Headers.Authorization.ToString();
+        if (CryptographicOperations.FixedTimeEquals(SecretIn(authorization), Encoding.UTF8.GetBytes(token)))
         {
             return next(context);
         }
@@ -49,7 +53,8 @@ internal static class Access
         return authorization.Split(' ', 2) switch
         {
             ["Bearer", var token] => Encoding.UTF8.GetBytes(token),
-            ["Basic", var encoded] when Convert.TryFromBase64String(encoded, login, out int length) => login[(login.IndexOf((byte)':') + 1)..length],
+            ["Basic", var encoded] when Convert.TryFromBase64String(encoded, login, out int length) =>
+                login[(login.IndexOf((byte)':') + 1)..length],
             _ => [],
         };
     }

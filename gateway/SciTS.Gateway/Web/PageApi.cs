@@ -11,7 +11,9 @@ using SciTS.Gateway.Web.Watching;
 
 namespace SciTS.Gateway.Web;
 
-/// <summary>The routes that the page's scripts ask. Queries have connections of their own, and share no lock with the spool.</summary>
+/// <summary>
+/// The routes that the page's scripts ask. Queries have connections of their own, and share no lock with the spool.
+/// </summary>
 internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, Intake intake, Lookout lookout) : IDisposable
 {
     private const int LongestSearch = 400;
@@ -25,7 +27,8 @@ internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, Intake intake
         NumberHandling = JsonNumberHandling.AllowNamedFloatingPointLiterals,
     };
 
-    private readonly Archive[] archives = [.. configs.Select(config => new Archive(config, new SensorDirectory(intake.Catalog, config.Database)))];
+    private readonly Archive[] archives =
+        [.. configs.Select(config => new Archive(config, new SensorDirectory(intake.Catalog, config.Database)))];
     private readonly Turnstile searches = new(20 * Micros.Second);
     private readonly Turnstile downloads = new(5 * Micros.Minute);
 
@@ -37,7 +40,8 @@ internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, Intake intake
         app.MapGet("/api/samples.csv", Explaining(DownloadAsync));
     }
 
-    public void Dispose() => Array.ForEach([searches, downloads, .. archives.Select(archive => archive.Plots)], turnstile => turnstile.Dispose());
+    public void Dispose() =>
+        Array.ForEach([searches, downloads, .. archives.Select(archive => archive.Plots)], turnstile => turnstile.Dispose());
 
     private static RequestDelegate Explaining(RequestDelegate handle) => async context =>
     {
@@ -45,7 +49,8 @@ internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, Intake intake
         {
             await handle(context);
         }
-        catch (Exception error) when (error is BadInputException or RequestRefusedException or DatabaseException && !context.Response.HasStarted)
+        catch (Exception error)
+            when (error is BadInputException or RequestRefusedException or DatabaseException && !context.Response.HasStarted)
         {
             await context.Response.RefuseAsync(
                 error switch
@@ -85,7 +90,8 @@ internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, Intake intake
             await directory.RefreshAsync().WaitAsync(cancel);
         }
 
-        return directory.Find(id) ?? throw new RequestRefusedException(StatusCodes.Status404NotFound, $"No sensor is known by the id {id}.");
+        return directory.Find(id)
+            ?? throw new RequestRefusedException(StatusCodes.Status404NotFound, $"No sensor is known by the id {id}.");
     }
 
     private Archive ArchiveOf(HttpContext context) => Parameter(
@@ -99,9 +105,12 @@ internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, Intake intake
     {
         SensorDirectory directory = ArchiveOf(context).Directory;
         string words = Parameter(
-            context, "name", text => text.Length <= LongestSearch ? text : throw new FormatException($"Use up to {LongestSearch} characters."));
+            context,
+            "name",
+            text => text.Length <= LongestSearch ? text : throw new FormatException($"Use up to {LongestSearch} characters."));
         await directory.RefreshAsync().WaitAsync(WaitForCatalog).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
-        await searches.RunAsync(cancel => context.Response.WriteAsJsonAsync(directory.Search(words), Json, cancel), context.RequestAborted);
+        await searches.RunAsync(
+            cancel => context.Response.WriteAsJsonAsync(directory.Search(words), Json, cancel), context.RequestAborted);
     }
 
     private Task PlotAsync(HttpContext context)
@@ -112,7 +121,8 @@ internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, Intake intake
             {
                 Subject subject = Describe(await SensorOf(context, archive.Directory, cancel), archive);
                 await using IMonitoringReader tables = await archive.Config.Database.OpenMonitoringReaderAsync(cancel);
-                await context.Response.WriteAsJsonAsync(await new PlotReader(tables, subject, cancel).ReadAsync(range), Json, cancel);
+                Plot plot = await new PlotReader(tables, subject, cancel).ReadAsync(range);
+                await context.Response.WriteAsJsonAsync(plot, Json, cancel);
             },
             context.RequestAborted);
     }
@@ -129,14 +139,17 @@ internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, Intake intake
     private Subject Describe(SensorInfo sensor, Archive archive)
     {
         (long now, _, GatewayStatus status, _, _, _) = lookout.Latest;
-        bool isRead = intake.Catalog.FindAnnounced(sensor.Name)?.Id == sensor.Id;
+        bool sourceIsDown = status.Sources.Any(source => source.Name == sensor.Source && source.Problem is not null);
+        // A source that has been down since the start has not named its sensors yet.
+        bool isRead = sourceIsDown || intake.Catalog.FindAnnounced(sensor.Name)?.Id == sensor.Id;
+        long? heardUntil = isRead ? intake.HeardUntil(sensor.Source) : null;
         double lag = status.Databases.First(database => database.Name == archive.Config.Name).Ledger?.LagSeconds ?? 0;
         return new Subject(
             sensor,
             archive.Directory.GapHoldersOf(sensor),
             intake.WithAlarms(board => board.LimitsOf(sensor.Id)),
-            isRead && intake.HeardUntil(sensor.Source) is long heard ? Math.Min(heard, now - (long)(lag * Micros.Second)) : null,
-            SourceIsDown: status.Sources.Any(source => source.Name == sensor.Source && source.Problem is not null));
+            heardUntil is long heard ? Math.Min(heard, now - (long)(lag * Micros.Second)) : null,
+            sourceIsDown);
     }
 
     /// <summary>Each database has its own turnstile, so that one that hangs leaves the others usable.</summary>

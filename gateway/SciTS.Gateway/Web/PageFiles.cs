@@ -20,7 +20,8 @@ internal static class PageFiles
     public static void Map(WebApplication app)
     {
         Assembly own = typeof(PageFiles).Assembly;
-        foreach (string resource in own.GetManifestResourceNames().Where(name => name.StartsWith(Folder, StringComparison.Ordinal)))
+        string[] resources = own.GetManifestResourceNames();
+        foreach (string resource in resources.Where(name => name.StartsWith(Folder, StringComparison.Ordinal)))
         {
             string file = resource[Folder.Length..];
             app.MapGet(file == "index.html" ? "/" : $"/{file}", context => SendAsync(context, own, resource));
@@ -30,7 +31,8 @@ internal static class PageFiles
         app.MapGet("/plotly.js", context =>
         {
             var plotly = Assembly.Load("Plotly.NET");
-            return SendAsync(context, plotly, plotly.GetManifestResourceNames().Single(name => name.EndsWith(".min.js", StringComparison.Ordinal)));
+            string script = plotly.GetManifestResourceNames().Single(name => name.EndsWith(".min.js", StringComparison.Ordinal));
+            return SendAsync(context, plotly, script);
         });
     }
 

@@ -17,7 +17,8 @@ internal sealed class Turnstile(long patience) : IDisposable
     public const int MostRunning = 2;
     public const int MostWaiting = 16;
 
-    private readonly ConcurrencyLimiter turns = new(new ConcurrencyLimiterOptions { PermitLimit = MostRunning, QueueLimit = MostWaiting });
+    private readonly ConcurrencyLimiter turns =
+        new(new ConcurrencyLimiterOptions { PermitLimit = MostRunning, QueueLimit = MostWaiting });
 
     public async Task RunAsync(Func<CancellationToken, Task> work, CancellationToken cancel)
     {
@@ -28,12 +29,14 @@ internal sealed class Turnstile(long patience) : IDisposable
             using RateLimitLease turn = await turns.AcquireAsync(1, timer.Token);
             await (turn.IsAcquired
                 ? work(timer.Token)
-                : throw new RequestRefusedException(StatusCodes.Status429TooManyRequests, "Too many requests are waiting. Try again shortly."));
+                : throw new RequestRefusedException(
+                    StatusCodes.Status429TooManyRequests, "Too many requests are waiting. Try again shortly."));
         }
         catch (OperationCanceledException) when (!cancel.IsCancellationRequested)
         {
             throw new RequestRefusedException(
-                StatusCodes.Status504GatewayTimeout, $"No answer came within {Spans.Format(patience)}. Choose a shorter range, or check the database.");
+                StatusCodes.Status504GatewayTimeout,
+                $"No answer came within {Spans.Format(patience)}. Choose a shorter range, or check the database.");
         }
     }
 

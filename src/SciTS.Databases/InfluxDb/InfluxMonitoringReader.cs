@@ -22,7 +22,8 @@ internal sealed class InfluxMonitoringReader(InfluxSession session) : Monitoring
     public override async Task<IReadOnlyList<SensorInfo>> ReadSensorsAsync(CancellationToken cancel) =>
         await ReadSensorsAsync(session, ids: null, cancel);
 
-    public override Task<List<SampleBucket>> SummarizeAsync(long sensor, TimeRange range, long interval, CancellationToken cancel) =>
+    public override Task<List<SampleBucket>> SummarizeAsync(
+        long sensor, TimeRange range, long interval, CancellationToken cancel) =>
         ListAsync(
             $"""
             SELECT count(value), min(value), mean(value), max(value), last(value)
@@ -30,16 +31,19 @@ internal sealed class InfluxMonitoringReader(InfluxSession session) : Monitoring
             GROUP BY {InfluxQl.Bucket(interval)} fill(none)
             """,
             row => new SampleBucket(
-                row[0].GetInt64(), row[1].GetInt64(), row[2].GetDouble(), row[3].GetDouble(), row[4].GetDouble(), row[5].GetDouble()),
+                Time: row[0].GetInt64(), Count: row[1].GetInt64(),
+                Min: row[2].GetDouble(), Mean: row[3].GetDouble(), Max: row[4].GetDouble(), Last: row[5].GetDouble()),
             cancel);
 
-    public override Task<List<TimedValue>> ReadLatestSamplesAsync(long sensor, TimeRange range, int most, CancellationToken cancel) =>
+    public override Task<List<TimedValue>> ReadLatestSamplesAsync(
+        long sensor, TimeRange range, int most, CancellationToken cancel) =>
         ListAsync(
             Invariant($"SELECT value FROM samples WHERE {InfluxQl.Selecting([sensor], range)} ORDER BY time DESC LIMIT {most}"),
             row => new TimedValue(row[0].GetInt64(), row[1].GetDouble()),
             cancel);
 
-    public override Task<List<SensorEvent>> ReadLatestEventsAsync(long sensor, TimeRange range, int most, CancellationToken cancel) =>
+    public override Task<List<SensorEvent>> ReadLatestEventsAsync(
+        long sensor, TimeRange range, int most, CancellationToken cancel) =>
         ListAsync(Invariant($"{EventsQuery([sensor], range)} ORDER BY time DESC LIMIT {most}"), ToEvent, cancel);
 
     public override ValueTask DisposeAsync()

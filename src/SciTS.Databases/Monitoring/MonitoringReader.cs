@@ -8,11 +8,14 @@ internal abstract class MonitoringReader : IMonitoringReader
         TimeRange range, IReadOnlyList<long>? sensors, Action<SensorEvent> onEvent, CancellationToken cancel) =>
         RowRelay<SensorEvent>.RunAsync((onRow, stop) => ReadRowsAsync(range, sensors, onRow, stop), onEvent, cancel);
 
-    public abstract Task<List<SampleBucket>> SummarizeAsync(long sensor, TimeRange range, long interval, CancellationToken cancel);
+    public abstract Task<List<SampleBucket>> SummarizeAsync(
+        long sensor, TimeRange range, long interval, CancellationToken cancel);
 
-    public abstract Task<List<TimedValue>> ReadLatestSamplesAsync(long sensor, TimeRange range, int most, CancellationToken cancel);
+    public abstract Task<List<TimedValue>> ReadLatestSamplesAsync(
+        long sensor, TimeRange range, int most, CancellationToken cancel);
 
-    public abstract Task<List<SensorEvent>> ReadLatestEventsAsync(long sensor, TimeRange range, int most, CancellationToken cancel);
+    public abstract Task<List<SensorEvent>> ReadLatestEventsAsync(
+        long sensor, TimeRange range, int most, CancellationToken cancel);
 
     public abstract ValueTask DisposeAsync();
 

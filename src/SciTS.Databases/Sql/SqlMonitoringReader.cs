@@ -11,7 +11,8 @@ internal abstract class SqlMonitoringReader(SqlQueries queries) : MonitoringRead
 
     private string EventColumns => $"{Readable("time")}, sensor_id, kind, status, text";
 
-    public override Task<List<SampleBucket>> SummarizeAsync(long sensor, TimeRange range, long interval, CancellationToken cancel) =>
+    public override Task<List<SampleBucket>> SummarizeAsync(
+        long sensor, TimeRange range, long interval, CancellationToken cancel) =>
         ListAsync(
             $"""
             SELECT {Readable(queries.Bucket(interval))} AS bucket, count(*), min(value), avg(value), max(value), {LastValue}
@@ -22,17 +23,17 @@ internal abstract class SqlMonitoringReader(SqlQueries queries) : MonitoringRead
             row => new SampleBucket(Time(row[0]), Whole(row[1]), Real(row[2]), Real(row[3]), Real(row[4]), Real(row[5])),
             cancel);
 
-    public override Task<List<TimedValue>> ReadLatestSamplesAsync(long sensor, TimeRange range, int most, CancellationToken cancel) =>
+    public override Task<List<TimedValue>> ReadLatestSamplesAsync(
+        long sensor, TimeRange range, int most, CancellationToken cancel) =>
         ListAsync(
-            Invariant($"SELECT {Readable("time")}, value {From(MonitoringTables.Samples, [sensor], range)} ORDER BY time DESC LIMIT {most}"),
+            $"SELECT {Readable("time")}, value {From(MonitoringTables.Samples, [sensor], range)} {Latest(most)}",
             row => new TimedValue(Time(row[0]), Real(row[1])),
             cancel);
 
-    public override Task<List<SensorEvent>> ReadLatestEventsAsync(long sensor, TimeRange range, int most, CancellationToken cancel) =>
+    public override Task<List<SensorEvent>> ReadLatestEventsAsync(
+        long sensor, TimeRange range, int most, CancellationToken cancel) =>
         ListAsync(
-            Invariant($"SELECT {EventColumns} {From(MonitoringTables.Events, [sensor], range)} ORDER BY time DESC LIMIT {most}"),
-            ToEvent,
-            cancel);
+            $"SELECT {EventColumns} {From(MonitoringTables.Events, [sensor], range)} {Latest(most)}", ToEvent, cancel);
 
     protected override Task ReadRowsAsync(
         TimeRange range, IReadOnlyList<long>? sensors, Action<SensorEvent> onRow, CancellationToken cancel) =>
@@ -48,6 +49,8 @@ internal abstract class SqlMonitoringReader(SqlQueries queries) : MonitoringRead
 
     /// <param name="onRow">Its cells may be the driver's own types, or text.</param>
     protected abstract Task StreamAsync(string query, Action<object[]> onRow, CancellationToken cancel);
+
+    private static string Latest(int most) => Invariant($"ORDER BY time DESC LIMIT {most}");
 
     private static SensorEvent ToEvent(object[] row) =>
         new(Time(row[0]), Whole(row[1]), (string)row[2], (uint)Whole(row[3]), (string)row[4]);

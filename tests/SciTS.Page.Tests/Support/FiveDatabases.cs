@@ -3,7 +3,9 @@ using SciTS.Gateway.Alarms;
 
 namespace SciTS.Page.Tests.Support;
 
-/// <summary>One running gateway that has stored the same sensors in each database, at seconds after <see cref="Start"/>.</summary>
+/// <summary>
+/// One running gateway that has stored the same sensors in each database, at seconds after <see cref="Start"/>.
+/// </summary>
 public sealed class FiveDatabases : IAsyncLifetime
 {
     public const string AwkwardName = "=a,\"b\" <i>ü";
@@ -30,11 +32,12 @@ public sealed class FiveDatabases : IAsyncLifetime
 
         await PublishAsync("constant", [(-7_200, 3), (-7_100, 4)]);
         await PublishAsync(AwkwardName, [(1.000001, 0.1), (2, -1e-11)]);
-        await PublishAsync("broken", [(10, 1), (30, 2), (50, 3)], (20, "bad", "BadSensorFailure"), (30, "gap", $"{Micros.ToIso(At(50))} no history"));
+        await PublishAsync("broken", [(10, 1), (30, 2), (50, 3)], (20, "bad", ""), (30, "gap", $"{Micros.ToIso(At(50))} why"));
         Gateway.Outlet.Watch(Gateway.Announce("hot"), new Limits(High: 5));
         await PublishAsync("hot", [(10, 1), (20, 6), (40, 1)]);
         // It counts to 1,999 in ten seconds. It is bad for a moment in the last bucket of that, and for good from second 700.
-        await PublishAsync("ramp", [.. Enumerable.Range(0, 2_000).Select(n => (n / 200.0, (double)n))], (9.5001, "bad", ""), (700, "uncertain", "1"));
+        await PublishAsync(
+            "ramp", [.. Enumerable.Range(0, 2_000).Select(n => (n / 200.0, (double)n))], (9.5001, "bad", ""), (700, "uncertain", "1"));
         await PublishAsync("chatty", [], [.. Enumerable.Range(0, 10_050).Select(n => (n / 100.0, "text", $"{n}"))]);
         await PublishAsync("scits.test.source.rig.up", [], (2_000, "gap", $"{Micros.ToIso(At(2_100))} the gateway was down"));
         await Gateway.SettleAsync();
@@ -58,7 +61,10 @@ public sealed class FiveDatabases : IAsyncLifetime
         await writer.WriteAsync(new DeliveryKey("import", 0, 2), samples, default);
     }
 
-    private Task PublishAsync(string name, (double Second, double Value)[] samples, params (double Second, string Kind, string Text)[] events) =>
+    private Task PublishAsync(
+        string name, (double Second, double Value)[] samples, params (double Second, string Kind, string Text)[] events) =>
         Gateway.PublishAsync(
-            Gateway.Announce(name), samples.Select(each => (At(each.Second), each.Value)), [.. events.Select(each => (At(each.Second), each.Kind, each.Text))]);
+            Gateway.Announce(name),
+            samples.Select(each => (At(each.Second), each.Value)),
+            [.. events.Select(each => (At(each.Second), each.Kind, each.Text))]);
 }

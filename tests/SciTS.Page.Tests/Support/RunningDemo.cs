@@ -7,7 +7,10 @@ namespace SciTS.Page.Tests.Support;
 internal sealed class RunningDemo : IDisposable
 {
     public RunningDemo(params string[] options) => Process = ChildProcess.Scits(
-        Folder.Path, ["demo", "--port", $"{FreePort.Next()}", .. options], ("SCITS_BIN", NativePrograms.Folder), ("TMPDIR", Folder.Path));
+        Folder.Path,
+        ["demo", "--port", $"{FreePort.Next()}", .. options],
+        ("SCITS_BIN", NativePrograms.Folder),
+        ("TMPDIR", Folder.Path));
 
     public TempFolder Folder { get; } = new();
 
@@ -29,7 +32,8 @@ internal sealed class RunningDemo : IDisposable
             {
                 if (new DirectoryInfo($"{process}/cwd").LinkTarget?.StartsWith(Folder.Path, StringComparison.Ordinal) == true)
                 {
-                    found.Add((int.Parse(Path.GetFileName(process), CultureInfo.InvariantCulture), File.ReadAllText($"{process}/comm").Trim()));
+                    int id = int.Parse(Path.GetFileName(process), CultureInfo.InvariantCulture);
+                    found.Add((id, File.ReadAllText($"{process}/comm").Trim()));
                 }
             }
             catch (Exception error) when (error is IOException or UnauthorizedAccessException)

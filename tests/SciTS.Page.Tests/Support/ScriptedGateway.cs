@@ -25,7 +25,8 @@ internal sealed class ScriptedGateway : ISource, IAsyncDisposable
             TimeSpan.FromHours(1),
             new SpoolConfig(folder.Path, 1_000_000_000),
             [this],
-            [.. databases.Select(database => new DatabaseConfig(database.Name, database, TimeSpan.FromMinutes(1), Retention: null))],
+            [.. databases.Select(
+                database => new DatabaseConfig(database.Name, database, TimeSpan.FromMinutes(1), Retention: null))],
             new HttpConfig(listen, token));
         running = GatewayHost.RunAsync(config, [], new GatewayLog(TextWriter.Null), stop.Token);
     }
@@ -52,26 +53,28 @@ internal sealed class ScriptedGateway : ISource, IAsyncDisposable
         return sensor;
     }
 
-    public async Task PublishAsync(SensorInfo sensor, IEnumerable<(long Time, double Value)> values, params (long Time, string Kind, string Text)[] events)
+    public async Task PublishAsync(
+        SensorInfo sensor, IEnumerable<(long Time, double Value)> values, params (long Time, string Kind, string Text)[] events)
     {
         using var samples = new SampleBatch(16);
         values.ToList().ForEach(sample => samples.Add(sample.Time, sensor.Id, sample.Value));
-        await Outlet.PublishAsync(samples, [.. events.Select(row => new SensorEvent(row.Time, sensor.Id, row.Kind, 0, row.Text))], Micros.Now);
+        await Outlet.PublishAsync(
+            samples, [.. events.Select(row => new SensorEvent(row.Time, sensor.Id, row.Kind, 0, row.Text))], Micros.Now);
     }
 
     /// <summary>Waits until every database has all that was published.</summary>
     public async Task SettleAsync()
     {
-        // Published rows are in no ledger before their commit, which the last row of a commit then vouches for.
+        // Samples and events are each delivered in order, so a last one of each vouches for the rest.
         SensorInfo marker = Announce("marker");
         long time = Micros.Now;
         await PublishAsync(marker, [(time, 1)], (time, EventKinds.Text, "end"));
+        string query = $"sensor={marker.Id}&from={Micros.ToIso(time)}&to={Micros.ToIso(time + 1)}";
         foreach (JsonNode? database in (await GetAsync("api/overview"))["status"]!["databases"]!.AsArray())
         {
             await Eventually.TrueAsync(async () =>
             {
-                using HttpResponseMessage answer =
-                    await Http.GetAsync($"api/plot?sensor={marker.Id}&from={Micros.ToIso(time)}&to={Micros.ToIso(time + 1)}&database={database!["name"]}");
+                using HttpResponseMessage answer = await Http.GetAsync($"api/plot?{query}&database={database!["name"]}");
                 return answer.IsSuccessStatusCode && await answer.Content.ReadFromJsonAsync<JsonNode>() is JsonNode plot
                     && plot["events"]!.AsArray().Count > 0 && plot["lines"]!.AsArray().Any(line => (long)line![0]!["count"]! > 0);
             });

@@ -21,6 +21,8 @@ export const axis = more => ({ gridcolor: colour("rule"), zeroline: false, autom
 export async function draw(element, traces, layout) {
   await loaded;
   const font = { family: getComputedStyle(document.body).fontFamily, size: 11, color: colour("muted") };
-  const look = { font, paper_bgcolor: "transparent", plot_bgcolor: "transparent", showlegend: false, margin: { t: 6, r: 4, b: 20, l: 40 } };
-  return Plotly.react(element, traces, { ...look, ...layout }, { responsive: true, displayModeBar: false, doubleClick: false, showTips: false });
+  const look =
+    { font, paper_bgcolor: "transparent", plot_bgcolor: "transparent", showlegend: false, margin: { t: 6, r: 4, b: 20, l: 40 } };
+  return Plotly.react(
+    element, traces, { ...look, ...layout }, { responsive: true, displayModeBar: false, doubleClick: false, showTips: false });
 }

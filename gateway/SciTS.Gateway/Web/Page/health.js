@@ -46,8 +46,10 @@ function showVerdict(level, headline, items) {
 }
 
 /** @param {Overview["findings"][number]} finding */
-const findingItem = ({ level, where, what, sensor }) =>
-  make("li", { class: "signed", "data-level": level }, make("a", sensor === null ? {} : liveLink(sensor), make("b", {}, where), " ", what));
+const findingItem = ({ level, where, what, sensor }) => make(
+  "li",
+  { class: "signed", "data-level": level },
+  make("a", sensor === null ? {} : liveLink(sensor), make("b", {}, where), " ", what));
 
 /** @param {Overview} overview */
 function showAlarms({ alarms, status, time }) {
@@ -57,10 +59,13 @@ function showAlarms({ alarms, status, time }) {
     { class: "signed", "data-level": until === null ? "attention" : "ended" },
     make("a", liveLink(sensor), name),
     make("p", {}, text),
-    make("p", { class: "note" }, `${moment(since)}, ${until === null ? "for" : "ended after"} ${duration(Math.max((until ?? time) - since, 1e6))}`)));
-  show(part("alarm-count"), `${whole(status.activeAlarms)} standing${unlisted > 0 ? `, ${whole(unlisted)} of them not listed` : ""}`);
+    make("p", { class: "note" }, moment(since), until === null ? ", for " : ", ended after ", lasted(since, until ?? time))));
+  show(part("alarm-count"), `${whole(status.activeAlarms)} standing`, unlisted > 0 ? `, ${whole(unlisted)} not listed` : "");
   show(part("alarm-list"), ...(items.length > 0 ? items : [make("li", { class: "note" }, "None since the gateway started.")]));
 }
+
+/** @type {(from: number, to: number) => string} */
+const lasted = (from, to) => duration(Math.max(to - from, 1e6));
 
 /** @param {Overview} overview */
 function showRecording({ findings, status, rates }) {

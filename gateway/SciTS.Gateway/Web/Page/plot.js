@@ -16,6 +16,7 @@ const MOST_DOTS = 200;
  */
 export function drawPlot(element, plot) {
   const line = colour("line");
+  const dashed = /** @type {const} */ ({ color: colour("red"), width: 1, dash: "dash" });
   /** @type {Partial<Plotly.PlotData>[]} */
   const traces = [
     ...SHADES.map(([name, kinds]) => shade(plot.periods.filter(period => kinds.includes(period.kind)), colour(name))),
@@ -28,8 +29,7 @@ export function drawPlot(element, plot) {
     xaxis: axis({ type: "date", range: [iso(plot.range.from), iso(plot.range.to)], fixedrange: false }),
     yaxis: axis({ range: [0, 1], visible: false }),
     yaxis2: axis({ overlaying: "y", exponentformat: "e", showticklabels: plot.lines.length > 0 }),
-    shapes: nearLimits(plot).map(y => (
-      { type: "line", xref: "paper", yref: "y2", x0: 0, x1: 1, y0: y, y1: y, line: { color: colour("red"), width: 1, dash: "dash" } })),
+    shapes: nearLimits(plot).map(y => ({ type: "line", xref: "paper", yref: "y2", x0: 0, x1: 1, y0: y, y1: y, line: dashed })),
   });
 }
 
@@ -57,7 +57,8 @@ const path = pieces => ({
  * @param {string} tint
  * @returns {Partial<Plotly.PlotData>}
  */
-const area = (outlines, tint) => ({ ...path(outlines), fill: "toself", fillcolor: `${tint}38`, line: { color: `${tint}38`, width: 1 } });
+const area = (outlines, tint) =>
+  ({ ...path(outlines), fill: "toself", fillcolor: `${tint}38`, line: { color: `${tint}38`, width: 1 } });
 
 /**
  * @param {Span[]} periods
@@ -72,14 +73,16 @@ const shade = (periods, tint) => area(periods.map(({ from, to }) => [[from, 0], 
  * @returns {Partial<Plotly.PlotData>}
  */
 function dots({ lines, interval }, tint) {
-  const measured = lines.flatMap(line => line.filter(stretch => stretch.count > 0).map(stretch => ({ ...stretch, isAlone: line.length === 1 })));
+  const measured =
+    lines.flatMap(line => line.filter(stretch => stretch.count > 0).map(stretch => ({ ...stretch, isAlone: line.length === 1 })));
   const areFew = interval === 1 && measured.length <= MOST_DOTS;
   /** @param {number} value */
   const short = value => Number(value.toPrecision(8));
   return {
     x: measured.map(({ from }) => iso(from)),
     y: measured.map(({ mean }) => mean),
-    text: measured.map(({ min, mean, max, count }) => (count === 1 ? `${mean}` : `${short(mean)} (${short(min)} to ${short(max)})`)),
+    text: measured.map(
+      ({ min, mean, max, count }) => (count === 1 ? `${mean}` : `${short(mean)} (${short(min)} to ${short(max)})`)),
     yaxis: "y2",
     mode: "markers",
     hoverinfo: "x+text",
@@ -95,5 +98,6 @@ function nearLimits({ lines, limits }) {
   const least = Math.min(...lines.flat().map(stretch => stretch.min));
   const most = Math.max(...lines.flat().map(stretch => stretch.max));
   const reach = most > least ? 2 * (most - least) : Infinity;
-  return [limits?.low, limits?.high].flatMap(limit => (typeof limit === "number" && limit >= least - reach && limit <= most + reach ? [limit] : []));
+  return [limits?.low, limits?.high].flatMap(
+    limit => (typeof limit === "number" && limit >= least - reach && limit <= most + reach ? [limit] : []));
 }

@@ -19,7 +19,8 @@ export async function showPrograms(programs) {
 
 /** @param {Program} program */
 function card({ name, state, level, readings }) {
-  const heading = make("tr", {}, ...[readings.some(({ role }) => role === "loss") ? "Loss" : "Faults", "5 min", "Total"].map(title => make("th", {}, title)));
+  const titles = [readings.some(({ role }) => role === "loss") ? "Loss" : "Faults", "5 min", "Total"];
+  const heading = make("tr", {}, ...titles.map(title => make("th", {}, title)));
   return make(
     "article",
     { class: "card program", "data-level": level },
@@ -74,7 +75,8 @@ async function drawTrend(element, { times, readings }) {
   const hasLoss = traces.some(trace => trace.yaxis);
   const span = Math.max(last - (times[0] ?? last), 60e6);
   await draw(element, traces, {
-    xaxis: axis({ type: "date", range: [iso(last - span), iso(last)], tickformat: "%H:%M:%S", nticks: 5, anchor: "free", position: 0 }),
+    xaxis: axis(
+      { type: "date", range: [iso(last - span), iso(last)], tickformat: "%H:%M:%S", nticks: 5, anchor: "free", position: 0 }),
     yaxis: axis({ ...scale, domain: [hasLoss ? 0.44 : 0, 1] }),
     yaxis2: axis({ ...scale, domain: [0, 0.32], nticks: 3, tickfont: { color: colour("red") } }),
   });

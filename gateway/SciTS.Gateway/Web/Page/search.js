@@ -23,9 +23,11 @@ export async function search() {
   const { sensor, database } = chosen();
   try {
     /** @type {Matches} */
-    const { count, sensors, isPartial } = await (await ask("sensors", { name: input.value, ...(database && { database }) }, signal)).json();
-    show(list, ...sensors.map(({ id, name }) =>
-      make("li", {}, make("a", { href: addressWith({ sensor: String(id) }), "aria-current": String(String(id) === sensor) }, name))));
+    const { count, sensors, isPartial } =
+      await (await ask("sensors", { name: input.value, ...(database && { database }) }, signal)).json();
+    const links = sensors.map(({ id, name }) =>
+      make("a", { href: addressWith({ sensor: `${id}` }), "aria-current": String(`${id}` === sensor) }, name));
+    show(list, ...links.map(link => make("li", {}, link)));
     const counted = count > sensors.length ? `${sensors.length} of ${whole(count)}; type to narrow.` : `${count} found.`;
     show(part("match-count"), isPartial ? `${counted} Only this gateway's own were searched.` : counted);
     return true;

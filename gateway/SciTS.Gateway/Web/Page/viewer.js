@@ -21,9 +21,8 @@ let isDragging = false;
 
 export function startViewer() {
   spans.forEach(button => button.addEventListener("click", () => choose({ from: button.value, to: "now" })));
-  [from, to].forEach(input => input.addEventListener("change", () => {
-    if (from.value && to.value) choose({ from: from.value.trim(), to: to.value.trim() });
-  }));
+  from.addEventListener("change", () => choose({ from: from.value.trim() }));
+  to.addEventListener("change", () => choose({ from: from.value.trim(), to: to.value.trim() }));
   database.addEventListener("change", () => choose({ database: database.value }));
   part("zoom-out").addEventListener("click", zoomOut);
   part("download").addEventListener("click", () => download().catch(error => alert(reasonOf(error))));
@@ -85,7 +84,8 @@ async function refresh(choice, signal) {
 /** @param {Plot} plot */
 async function present(plot) {
   const { sensor, limits, range, interval, lines, events } = (shown = plot);
-  const facts = [["in", sensor.unit || null], ["low", limits?.low], ["high", limits?.high]].filter(([, value]) => (value ?? null) !== null);
+  const facts =
+    [["in", sensor.unit || null], ["low", limits?.low], ["high", limits?.high]].filter(([, value]) => (value ?? null) !== null);
   const resolution = lines.length === 0 ? "No number is stored for this range."
     : interval === 1 ? "Every sample; a value holds until the next."
     : `Mean, with a band from minimum to maximum, of each ${duration(interval)}.`;
@@ -93,7 +93,8 @@ async function present(plot) {
   show(part("sensor-facts"), facts.map(fact => fact.join(" ")).join(" · "));
   show(part("problem"), plot.isShortened ? "The range has too many events, so only its end is shown." : "");
   show(part("resolution"), `${resolution} Times are UTC. Drag to zoom.`);
-  show(part("events"), ...events.map(({ time, kind, text }) => make("li", {}, make("time", {}, moment(time)), make("b", {}, kind), text)));
+  show(part("events"), ...events.map(
+    ({ time, kind, text }) => make("li", {}, make("time", {}, moment(time)), make("b", {}, kind), text)));
   if (document.activeElement !== from && document.activeElement !== to) {
     from.value = moment(range.from);
     to.value = moment(range.to);
@@ -126,7 +127,8 @@ function zoomOut() {
 async function download() {
   if (!shown) return;
   const { sensor, range } = shown;
-  const answer = await ask("samples.csv", { ...chosen(), sensor: String(sensor.id), from: iso(range.from), to: iso(range.to) }, null);
+  const answer =
+    await ask("samples.csv", { ...chosen(), sensor: String(sensor.id), from: iso(range.from), to: iso(range.to) }, null);
   const href = URL.createObjectURL(await answer.blob());
   make("a", { href, download: `${sensor.name}.csv` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

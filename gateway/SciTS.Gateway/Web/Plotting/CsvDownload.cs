@@ -10,7 +10,9 @@ internal static class CsvDownload
     private const int MostSamples = 1_000_000;
     private const int RowsAtOnce = 2_000;
 
-    /// <summary>It reads all before it sends, so that a failure gives no half file and a slow client holds no query open.</summary>
+    /// <summary>
+    /// It reads all before it sends, so that a failure gives no half file and a slow client holds no query open.
+    /// </summary>
     public static async Task SendAsync(
         IMonitoringDatabase database, SensorInfo sensor, TimeRange range, HttpResponse response, CancellationToken cancel)
     {
@@ -27,18 +29,21 @@ internal static class CsvDownload
         }
     }
 
-    private static async Task<List<TimedValue>> ReadAsync(IMonitoringDatabase database, long sensor, TimeRange range, CancellationToken cancel)
+    private static async Task<List<TimedValue>> ReadAsync(
+        IMonitoringDatabase database, long sensor, TimeRange range, CancellationToken cancel)
     {
         await using IQueryReader reader = await database.OpenReaderAsync(SampleTable.Monitoring, cancel);
         double count = 0;
         await reader.ReadAsync(new AggregateQuery(range, [sensor], Aggregate.Count), row => count = row.Value ?? 0, cancel);
         if (count > MostSamples)
         {
-            throw new BadInputException(Invariant($"The range has {count:N0} samples, and a download at most {MostSamples:N0}. Choose a shorter one."));
+            throw new BadInputException(
+                Invariant($"The range has {count:N0} samples, and a download at most {MostSamples:N0}. Choose a shorter one."));
         }
 
         var samples = new List<TimedValue>((int)count);
-        await reader.ReadAsync(new RawQuery(range, [sensor]), row => samples.Add(new TimedValue(row.Time, row.Value!.Value)), cancel);
+        await reader.ReadAsync(
+            new RawQuery(range, [sensor]), row => samples.Add(new TimedValue(row.Time, row.Value!.Value)), cancel);
         return samples;
     }
 }

@@ -26,4 +26,5 @@ internal sealed record Period(long From, long To, string Kind, string Text);
 /// <summary>What the gateway knows of a sensor beyond the database.</summary>
 /// <param name="GapHolders">The sensors under which the gaps of its whole source are stored.</param>
 /// <param name="StoredUntil">Up to when the database would have a change of it. Null if this gateway does not read it.</param>
-internal sealed record Subject(SensorInfo Sensor, IEnumerable<long> GapHolders, Limits? Limits, long? StoredUntil, bool SourceIsDown);
+internal sealed record Subject(
+    SensorInfo Sensor, IEnumerable<long> GapHolders, Limits? Limits, long? StoredUntil, bool SourceIsDown);

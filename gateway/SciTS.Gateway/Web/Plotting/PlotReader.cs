@@ -15,7 +15,8 @@ internal sealed class PlotReader(IMonitoringReader tables, Subject subject, Canc
 
     private static readonly long[] RoundIntervals =
     [
-        .. new[] { 1, 10, 100, 1_000, 10_000, 100_000, 1_000_000 }.SelectMany(micros => new[] { micros, 2L * micros, 5L * micros }),
+        .. new[] { 1, 10, 100, 1_000, 10_000, 100_000, 1_000_000 }.SelectMany(
+            micros => new[] { micros, 2L * micros, 5L * micros }),
         .. new[] { 10, 20, 30, 60, 120, 300, 600, 1_200, 1_800 }.Select(seconds => seconds * Micros.Second),
         .. new[] { 1, 2, 3, 6, 12 }.Select(hours => hours * Micros.Hour),
     ];
@@ -35,14 +36,16 @@ internal sealed class PlotReader(IMonitoringReader tables, Subject subject, Canc
         long interval = latest.Count > MostBuckets ? IntervalFor(range) : 1;
         List<SampleBucket> buckets = latest.Count > MostBuckets
             ? await tables.SummarizeAsync(Sensor, range, interval, cancel)
-            : [.. Enumerable.Reverse(latest).Select(each => new SampleBucket(each.Time, 1, each.Value, each.Value, each.Value, each.Value))];
+            : [.. Enumerable.Reverse(latest)
+                .Select(each => new SampleBucket(each.Time, 1, each.Value, each.Value, each.Value, each.Value))];
         TimedValue? before = await LastBeforeAsync(range.From);
 
         long present = Math.Clamp(Micros.Now, range.From, range.To);
         long end = Math.Min(range.To, Math.Max(latest is [var last, ..] ? last.Time + 1 : range.From, subject.StoredUntil ?? 0));
         end = end < range.To && await LastInAsync(range.To, Micros.MaxTime + 1) is not null ? range.To : end;
 
-        List<Period> holes = [.. Gaps(events), .. await WithoutNumberAsync(events, before, buckets, interval, Math.Max(end, present))];
+        List<Period> holes =
+            [.. Gaps(events), .. await WithoutNumberAsync(events, before, buckets, interval, Math.Max(end, present))];
         if (subject.SourceIsDown && end < present)
         {
             holes.Add(new Period(end, present, EventKinds.Gap, "the source is down"));
@@ -76,7 +79,8 @@ internal sealed class PlotReader(IMonitoringReader tables, Subject subject, Canc
 
     private static IEnumerable<Period> Alarms(List<SensorEvent> events, long present)
     {
-        foreach (var changes in events.Where(row => row.Kind is AlarmKinds.Alarm or AlarmKinds.Clear).GroupBy(row => Alarm.ConditionOf(row.Text)))
+        foreach (var changes in events.Where(row => row.Kind is AlarmKinds.Alarm or AlarmKinds.Clear)
+            .GroupBy(row => Alarm.ConditionOf(row.Text)))
         {
             foreach ((SensorEvent row, long until) in changes.Zip(changes.Skip(1).Select(next => next.Time).Append(present)))
             {
@@ -117,7 +121,9 @@ internal sealed class PlotReader(IMonitoringReader tables, Subject subject, Canc
         return periods.FindAll(period => period.From < period.To);
     }
 
-    /// <returns>The part of the range whose events fit the limit, and its events in time order, after a few earlier ones.</returns>
+    /// <returns>
+    /// The part of the range whose events fit the limit, and its events in time order, after a few earlier ones.
+    /// </returns>
     private async Task<(TimeRange, List<SensorEvent>)> ReadEventsAsync(TimeRange range)
     {
         long[] sensors = [.. subject.GapHolders.Prepend(Sensor).Distinct()];
@@ -143,5 +149,7 @@ internal sealed class PlotReader(IMonitoringReader tables, Subject subject, Canc
         await LastInAsync(Math.Max(0, time - Micros.Hour), time) ?? await LastInAsync(0, time - Micros.Hour);
 
     private async Task<TimedValue?> LastInAsync(long from, long to) =>
-        from < to && await tables.ReadLatestSamplesAsync(Sensor, new TimeRange(from, to), 1, cancel) is [var sample] ? sample : null;
+        from < to && await tables.ReadLatestSamplesAsync(Sensor, new TimeRange(from, to), 1, cancel) is [var sample]
+            ? sample
+            : null;
 }

@@ -27,7 +27,8 @@ internal sealed class SensorDirectory(Catalog catalog, IMonitoringDatabase datab
     {
         lock (gate)
         {
-            if (reading.IsCompleted && (readAt is not long last || Stopwatch.GetElapsedTime(last) > (others is null ? RetryPause : Freshness)))
+            if (reading.IsCompleted
+                && (readAt is not long last || Stopwatch.GetElapsedTime(last) > (others is null ? RetryPause : Freshness)))
             {
                 reading = Task.Run(ReadOthersAsync);
             }
@@ -47,8 +48,8 @@ internal sealed class SensorDirectory(Catalog catalog, IMonitoringDatabase datab
         string[] words = [.. text.Split([' ', '*'], StringSplitOptions.RemoveEmptyEntries).Distinct()];
         bool isPartial = others is null;
         SensorInfo[] found = [.. List().All.Where(sensor => HasAllWords(sensor.Name))];
-        return new Matches(
-            found.Length, [.. found.OrderBy(sensor => words is [.., var last] && !sensor.Name.EndsWith(last, AnyCase)).Take(MostListed)], isPartial);
+        IEnumerable<SensorInfo> ranked = found.OrderBy(sensor => words is [.., var last] && !sensor.Name.EndsWith(last, AnyCase));
+        return new Matches(found.Length, [.. ranked.Take(MostListed)], isPartial);
 
         bool HasAllWords(string name)
         {
@@ -70,7 +71,8 @@ internal sealed class SensorDirectory(Catalog catalog, IMonitoringDatabase datab
             if (listing is null || listedRevision != revision)
             {
                 listedRevision = revision;
-                listing = new SensorFinder(catalog.Changes(0, revision).UnionBy(others?.Values.AsEnumerable() ?? [], sensor => sensor.Id));
+                listing = new SensorFinder(
+                    catalog.Changes(0, revision).UnionBy(others?.Values.AsEnumerable() ?? [], sensor => sensor.Id));
             }
 
             return listing;
@@ -82,7 +84,8 @@ internal sealed class SensorDirectory(Catalog catalog, IMonitoringDatabase datab
         Dictionary<long, SensorInfo>? found = null;
         try
         {
-            IReadOnlyList<SensorInfo> stored = await new Deadline(database, Freshness).GetAsync(ReadStoredAsync, CancellationToken.None);
+            IReadOnlyList<SensorInfo> stored =
+                await new Deadline(database, Freshness).GetAsync(ReadStoredAsync, CancellationToken.None);
             found = stored.Where(sensor => catalog.Find(sensor.Id) is null).ToDictionary(sensor => sensor.Id);
         }
         catch (DatabaseException)

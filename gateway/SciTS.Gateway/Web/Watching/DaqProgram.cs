@@ -58,7 +58,8 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
         }
         else if (state == Ready && tracks[0].Trend.TakeLast(IdleSeconds).Count(rate => rate == 0) == IdleSeconds)
         {
-            yield return new Finding(Level.Attention, name, $"It is running, but no {tracks[0].Metric.Label.ToLowerInvariant()} come.", tracks[0].Sensor);
+            string input = tracks[0].Metric.Label.ToLowerInvariant();
+            yield return new Finding(Level.Attention, name, $"It is running, but no {input} come.", tracks[0].Sensor);
         }
     }
 

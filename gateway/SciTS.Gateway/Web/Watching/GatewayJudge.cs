@@ -12,7 +12,8 @@ internal sealed class GatewayJudge
 
     private readonly Dictionary<string, Tally> tallies = [];
 
-    public double RateOf(SourceHealth source, long now) => Follow($"received {source.Name}", now, source.Counters["received"]).Rate ?? 0;
+    public double RateOf(SourceHealth source, long now) =>
+        Follow($"received {source.Name}", now, source.Counters["received"]).Rate ?? 0;
 
     public Finding[] Judge(GatewayStatus status, long now) =>
     [
@@ -29,7 +30,8 @@ internal sealed class GatewayJudge
         }
         else if (spool.Bytes > NearlyFull * spool.CapacityBytes)
         {
-            yield return new Finding(Level.Attention, "spool", "It is nearly full. Once it is, the oldest rows that wait are dropped.");
+            yield return new Finding(
+                Level.Attention, "spool", "It is nearly full. Once it is, the oldest rows that wait are dropped.");
         }
     }
 
@@ -42,27 +44,32 @@ internal sealed class GatewayJudge
         }
         else if (source.FailedSensors > 0)
         {
-            yield return new Finding(Level.Attention, where, $"{Phrase.Count(source.FailedSensors, "sensors")} cannot be read. The log says why.");
+            yield return new Finding(
+                Level.Attention, where, $"{Phrase.Count(source.FailedSensors, "sensors")} cannot be read. The log says why.");
         }
 
         // A gap is recorded when it is over.
         if (Follow($"gaps {source.Name}", now, source.Counters["gaps"]) is { Recent: > 0 } gaps)
         {
-            yield return new Finding(Level.Lost, where, $"Values that no history could bring back: {Phrase.Recently(gaps, "gaps")}");
+            yield return new Finding(
+                Level.Lost, where, $"Values that no history could bring back: {Phrase.Recently(gaps, "gaps")}");
         }
     }
 
     private IEnumerable<Finding> Judge(DatabaseHealth database, long now)
     {
         string where = $"database {database.Name}";
-        string waiting = database.Ledger is null ? "" : $"The spool holds {Phrase.Count(database.Ledger.Waiting, "rows")} for it.";
+        string waiting = database.Ledger is null
+            ? ""
+            : $"The spool holds {Phrase.Count(database.Ledger.Waiting, "rows")} for it.";
         if (database.Problem is string problem and not LossWatch.Complaint)
         {
             yield return new Finding(Level.Attention, where, $"{problem} {waiting}");
         }
         else if (database.Ledger?.LagSeconds > LongLagSeconds)
         {
-            yield return new Finding(Level.Attention, where, Invariant($"It is {database.Ledger.LagSeconds:N0} s behind. {waiting}"));
+            yield return new Finding(
+                Level.Attention, where, Invariant($"It is {database.Ledger.LagSeconds:N0} s behind. {waiting}"));
         }
 
         if (database.Ledger?.Dropped is not Dropped dropped)
@@ -72,7 +79,9 @@ internal sealed class GatewayJudge
 
         foreach ((string cause, long rows) in new[]
         {
-            ("Pushed out of the full spool", dropped.Evicted), ("Refused by it", dropped.Refused), ("Damaged in the spool", dropped.Damaged),
+            ("Pushed out of the full spool", dropped.Evicted),
+            ("Refused by it", dropped.Refused),
+            ("Damaged in the spool", dropped.Damaged),
         })
         {
             if (Follow($"{cause} {database.Name}", now, rows) is { Recent: > 0 } loss)

@@ -4,18 +4,25 @@ using SciTS.Gateway.Spool;
 namespace SciTS.Gateway.Web.Watching;
 
 /// <summary>Makes the overview once a second. Requests only fetch the latest, so no number of viewers slows the intake.</summary>
-internal sealed class Lookout(Func<GatewayStatus> status, Intake intake)
+internal sealed class Lookout
 {
     private const int MostAlarmsListed = 100;
     private const int MostProgramsDrawn = 12;
 
+    private readonly Func<GatewayStatus> status;
+    private readonly Intake intake;
     private readonly long started = Micros.Now;
     private readonly GatewayJudge judge = new();
     private readonly SortedDictionary<string, DaqProgram> programs = new(StringComparer.Ordinal);
     private int sensorsSearched;
-    private Overview? latest;
 
-    public Overview Latest => Volatile.Read(ref latest) ?? throw new InvalidOperationException("Look first.");
+    public Lookout(Func<GatewayStatus> status, Intake intake)
+    {
+        (this.status, this.intake) = (status, intake);
+        Latest = Look(started);
+    }
+
+    public Overview Latest { get; private set; }
 
     public async Task RunAsync(CancellationToken stop)
     {
@@ -23,7 +30,7 @@ internal sealed class Lookout(Func<GatewayStatus> status, Intake intake)
         using CancellationTokenRegistration _ = stop.Register(timer.Dispose);
         while (await timer.WaitForNextTickAsync(CancellationToken.None))
         {
-            Look(Micros.Now);
+            Latest = Look(Micros.Now);
         }
     }
 
@@ -32,29 +39,34 @@ internal sealed class Lookout(Func<GatewayStatus> status, Intake intake)
         GatewayStatus gateway = status();
         ObservePrograms(gateway, now);
         AlarmView[] alarms = ListAlarms();
-        IEnumerable<Finding> findings =
-            [.. programs.Values.SelectMany(program => program.Findings()), .. judge.Judge(gateway, now), .. Summarize(alarms, gateway.ActiveAlarms)];
-        var overview = new Overview(
+        IEnumerable<Finding> findings = programs.Values.SelectMany(program => program.Findings())
+            .Concat(judge.Judge(gateway, now))
+            .Concat(Summarize(alarms, gateway.ActiveAlarms));
+        return new Overview(
             now,
             [.. findings.OrderByDescending(finding => finding.Level)],
             gateway,
             gateway.Sources.ToDictionary(source => source.Name, source => judge.RateOf(source, now)),
             ViewPrograms(),
             alarms);
-        Volatile.Write(ref latest, overview);
-        return overview;
     }
 
-    private static Finding[] Summarize(AlarmView[] alarms, int standing) => alarms is [{ Until: null } newest, ..]
-        ? [new Finding(
-            Level.Attention, "alarm", $"{newest.Name}: {newest.Text}{(standing > 1 ? $", and {Phrase.Count(standing - 1, "others")}" : "")}", newest.Sensor)]
-        : [];
+    private static IEnumerable<Finding> Summarize(AlarmView[] alarms, int standing)
+    {
+        if (alarms is [{ Until: null } newest, ..])
+        {
+            string more = standing > 1 ? $", and {Phrase.Count(standing - 1, "others")}" : "";
+            yield return new Finding(Level.Attention, "alarm", $"{newest.Name}: {newest.Text}{more}", newest.Sensor);
+        }
+    }
 
     private void ObservePrograms(GatewayStatus gateway, long now)
     {
         FindPrograms();
         // Until a source has caught up, its sensors' last values may be those of an earlier run.
-        HashSet<string> up = [.. gateway.Sources.Where(source => source.Problem is null && intake.HeardUntil(source.Name) >= started).Select(source => source.Name)];
+        HashSet<string> up = [.. gateway.Sources
+            .Where(source => source.Problem is null && intake.HeardUntil(source.Name) >= started)
+            .Select(source => source.Name)];
         foreach (DaqProgram program in programs.Values)
         {
             program.Observe(now, up.Contains(program.Source), LatestOf);
@@ -62,7 +74,9 @@ internal sealed class Lookout(Func<GatewayStatus> status, Intake intake)
     }
 
     private (long, TimedValue)? LatestOf(string name) =>
-        intake.Catalog.FindAnnounced(name) is SensorInfo sensor && intake.LastSampleOf(sensor.Id) is TimedValue sample ? (sensor.Id, sample) : null;
+        intake.Catalog.FindAnnounced(name) is SensorInfo sensor && intake.LastSampleOf(sensor.Id) is TimedValue sample
+            ? (sensor.Id, sample)
+            : null;
 
     private void FindPrograms()
     {
@@ -82,7 +96,8 @@ internal sealed class Lookout(Func<GatewayStatus> status, Intake intake)
     private ProgramView[] ViewPrograms()
     {
         ProgramView[] views = [.. programs.Values.Select(program => program.View())];
-        HashSet<string> drawn = [.. views.OrderByDescending(view => view.Level).Take(MostProgramsDrawn).Select(view => view.Name)];
+        HashSet<string> drawn =
+            [.. views.OrderByDescending(view => view.Level).Take(MostProgramsDrawn).Select(view => view.Name)];
         return Array.ConvertAll(views, view => drawn.Contains(view.Name)
             ? view
             : view with { Times = [], Readings = Array.ConvertAll(view.Readings, reading => reading with { Trend = [] }) });

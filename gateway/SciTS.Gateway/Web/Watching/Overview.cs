@@ -24,7 +24,12 @@ internal sealed record Finding(Level Level, string Where, string What, long? Sen
 /// <param name="Findings">The worst first.</param>
 /// <param name="Rates">Values a second, by source.</param>
 internal sealed record Overview(
-    long Time, Finding[] Findings, GatewayStatus Status, Dictionary<string, double> Rates, ProgramView[] Programs, AlarmView[] Alarms);
+    long Time,
+    Finding[] Findings,
+    GatewayStatus Status,
+    Dictionary<string, double> Rates,
+    ProgramView[] Programs,
+    AlarmView[] Alarms);
 
 internal sealed record AlarmView(long Sensor, string Name, string Text, long Since, long? Until);
 

@@ -1,11 +1,12 @@
 using System.Net;
+using System.Text.Json.Nodes;
 using SciTS.Databases;
 using SciTS.Gateway.Web;
 using SciTS.Page.Tests.Support;
 
 namespace SciTS.Page.Tests;
 
-public class LimitTests
+public class TroubleTests
 {
     [Fact]
     public async Task Queries_that_hang_hold_up_neither_ingestion_nor_the_overview_and_only_so_many_wait()
@@ -28,11 +29,30 @@ public class LimitTests
     }
 
     [Fact]
+    public async Task A_constant_sensors_line_ends_where_its_source_went_down()
+    {
+        await using ScratchDatabase scratch = await ScratchDatabase.CreateAsync("duckdb");
+        await using ScriptedGateway gateway = await ScriptedGateway.StartAsync([DatabaseRegistry.ResolveMonitoring(scratch.Url)]);
+        SensorInfo sensor = gateway.Announce("a");
+        await gateway.PublishAsync(sensor, [(FiveDatabases.Start, 1)]);
+        await gateway.SettleAsync();
+        gateway.Outlet.Status.Down("The cable is pulled.");
+
+        JsonNode plot = null!;
+        await Eventually.TrueAsync(async () =>
+            (plot = await gateway.GetAsync($"api/plot?sensor={sensor.Id}"))["periods"]!.AsArray() is [var gap]
+            && (long)gap!["from"]! == gateway.Outlet.HeardUntil);
+        JsonNode held = Assert.Single(Assert.Single(plot["lines"]!.AsArray())!.AsArray())!;
+        Assert.Equal(((long)plot["range"]!["from"]!, gateway.Outlet.HeardUntil), ((long)held["from"]!, (long)held["to"]!));
+    }
+
+    [Fact]
     public async Task A_request_that_outlasts_its_time_is_stopped()
     {
         using var turnstile = new Turnstile(patience: Micros.Millisecond);
         RequestRefusedException refusal =
-            await Assert.ThrowsAsync<RequestRefusedException>(() => turnstile.RunAsync(cancel => Task.Delay(Timeout.Infinite, cancel), default));
+            await Assert.ThrowsAsync<RequestRefusedException>(
+                () => turnstile.RunAsync(cancel => Task.Delay(Timeout.Infinite, cancel), default));
         Assert.Equal(504, refusal.Status);
     }
 
@@ -43,7 +63,8 @@ public class LimitTests
         await using ScriptedGateway gateway = await ScriptedGateway.StartAsync([DatabaseRegistry.ResolveMonitoring(scratch.Url)]);
         SensorInfo sensor = gateway.Announce("a");
         await gateway.SettleAsync();
-        await scratch.ExecuteAsync($"INSERT INTO samples SELECT make_timestamp(n), {sensor.Id}, n FROM range(1000001) AS numbers(n)");
+        await scratch.ExecuteAsync(
+            $"INSERT INTO samples SELECT make_timestamp(n), {sensor.Id}, n FROM range(1000001) AS numbers(n)");
 
         using HttpResponseMessage answer = await gateway.Http.GetAsync($"api/samples.csv?sensor={sensor.Id}&from=1970-01-01");
         Assert.Equal(HttpStatusCode.BadRequest, answer.StatusCode);
@@ -64,9 +85,11 @@ public class LimitTests
 
         public Task<ServerInfo> InspectAsync(CancellationToken cancel) => database.InspectAsync(cancel);
 
-        public Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) => database.OpenReaderAsync(table, cancel);
+        public Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
+            database.OpenReaderAsync(table, cancel);
 
-        public Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel) => database.OpenMonitoringWriterAsync(cancel);
+        public Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel) =>
+            database.OpenMonitoringWriterAsync(cancel);
 
         public async Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel)
         {
