@@ -64,9 +64,13 @@ internal sealed class Replay : IDisposable
         string target = url.Scheme == "influxdb"
             ? $"write?db={database}&precision=u"
             : $"?database={database}&async_insert=0&query=INSERT+INTO+sensor_data+FORMAT+Native";
-        string[] options = ["--silent", "--show-error", "--fail", "--noproxy", "*", "--request", "POST", "--header", "Expect:"];
-        IEnumerable<string> uploads = files.SelectMany(file => new[] { "--upload-file", file, $"http://{url.UserInfo}@{url.Authority}/{target}" });
-        return SumTimingsAsync("curl", [.. options, "--write-out", "Time: %{time_total}\n", .. uploads], secondsPerUnit: 1);
+        // curl reads every file before it sends the first, and keeps its connection from one request to the next.
+        IEnumerable<string> requests = files.SelectMany(file => new[]
+        {
+            "--next", "--fail", "--noproxy", "*", "--header", "Expect:", "--header", "Content-Type: application/octet-stream",
+            "--write-out", "Time: %{time_total}\n", "--data-binary", $"@{file}", $"http://{url.UserInfo}@{url.Authority}/{target}",
+        });
+        return SumTimingsAsync("curl", ["--silent", "--show-error", "--fail-early", .. requests.Skip(1)], secondsPerUnit: 1);
     }
 
     private Task<double> PsqlAsync()
