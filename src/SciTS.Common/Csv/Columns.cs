@@ -62,15 +62,16 @@ internal sealed record Columns(int? Sensor, int[] Values, int? Unit)
         {
             int? value = First(named, column => Headings.IsValue(Heading(column)));
             int? called = First(named, column => Headings.IsSensor(Heading(column)) && (value is not null || IsText(column)))
-                ?? First(named, column => Headings.IsLabel(Heading(column)) && IsText(column));
+                ?? First(named, column => Headings.IsLabel(Heading(column)) && IsText(column) && !IsRowId(column));
             if (called is not null)
             {
                 return called;
             }
 
-            // Unless its name says so, a column of sensors stands between the time and the values.
+            // Remarks follow the values, and names of sensors come before them.
             int[] numbers = Array.FindAll(named, column => !IsText(column));
-            int? suspect = First(named, column => column > table.TimeColumn && column < (value ?? numbers.LastOrDefault()) && CouldName(column));
+            int lastValue = value ?? numbers.LastOrDefault();
+            int? suspect = First(named, column => CouldName(column) && (column < lastValue || TellsRowsApart(column)));
             if (options.Layout == Layout.Long || suspect is not int sensor)
             {
                 return options.Layout == Layout.Long ? suspect ?? First(named, IsText) ?? named[0] : null;
@@ -87,9 +88,16 @@ internal sealed record Columns(int? Sensor, int[] Values, int? Unit)
                 + $"Give {options.Advice(Layout.Long, Layout.Wide)}.");
         }
 
-        private bool CouldName(int column) => IsText(column)
-            ? !Headings.IsRemark(Heading(column))
-            : (Headings.IsSensor(Heading(column)) || Headings.IsLabel(Heading(column))) && CellsOf(column).All(cell => cell.All(char.IsAsciiDigit));
+        private bool CouldName(int column) => (IsText(column)
+            ? !Headings.IsRemark(Heading(column)) && !Headings.IsTime(Heading(column)) && !TimeText.TryRead(CellsOf(column).First(), out _)
+            : (Headings.IsSensor(Heading(column)) || Headings.IsLabel(Heading(column))) && CellsOf(column).All(IsWhole))
+            && !IsRowId(column);
+
+        private static bool IsWhole(string cell) => cell.All(char.IsAsciiDigit);
+
+        /// <summary>As a database's export starts with one.</summary>
+        private bool IsRowId(int column) => column < table.TimeColumn && Heading(column).Equals("id", StringComparison.OrdinalIgnoreCase)
+            && CellsOf(column).Distinct().Count() == table.FirstRows.Length;
 
         /// <summary>Whether many rows share their time, and differ in this column.</summary>
         private bool TellsRowsApart(int column) =>

@@ -27,14 +27,14 @@ internal static class Epoch
         _ => null,
     };
 
-    /// <summary>A spreadsheet's day is rounded to the millisecond, below which its digits are noise.</summary>
+    /// <summary>Decimals have mostly been a double, whose last digits are noise: below the millisecond, in a count of days.</summary>
     public static decimal ToMicros(decimal number, TimeUnit unit)
     {
         const decimal Beyond = 9e18m;
         number = Math.Clamp(number, -Beyond / Micros.Second, unit == TimeUnit.Excel ? Micros.Second : Beyond);
         return unit switch
         {
-            TimeUnit.S => number * Micros.Second,
+            TimeUnit.S => decimal.Round(number * Micros.Second),
             TimeUnit.Ms => number * Micros.Millisecond,
             TimeUnit.Us => number,
             TimeUnit.Ns => number * 0.001m,

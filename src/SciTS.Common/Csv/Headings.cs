@@ -18,7 +18,10 @@ internal static partial class Headings
     ];
 
     private static readonly HashSet<string> Labels =
-        ["name", "id", "key", "variable", "metric", "series", "point", "parameter", "pv", "node", "nodeid", "device", "deviceid"];
+    [
+        "name", "id", "key", "field", "variable", "metric", "series", "point", "parameter", "pv", "node", "nodeid",
+        "device", "deviceid",
+    ];
 
     private static readonly HashSet<string> Values = ["value", "val", "reading", "wert", "messwert", "valeur", "valor"];
     private static readonly HashSet<string> Units = ["unit", "units", "einheit"];

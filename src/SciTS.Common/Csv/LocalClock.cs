@@ -10,7 +10,6 @@ namespace SciTS.Common.Csv;
 internal sealed class LocalClock(RecordingOptions options, Findings findings)
 {
     private readonly DateTimeZone zone = Zones.Find(options.TimeZone!);
-    private readonly HashSet<string> sensorsAtLast = [];
     private (long From, long To, long Offset) steady;
     private long? last;
     private long rises;
@@ -18,8 +17,12 @@ internal sealed class LocalClock(RecordingOptions options, Findings findings)
 
     /// <summary>The change of the clocks in whose repeated hour the last row lay.</summary>
     private Instant? change;
+    private HashSet<string> sensorsAtLast = [];
     private bool isNewestFirst;
     private bool hasSteppedBack;
+
+    /// <summary>A file that has one sensor after another also turns back, but seldom.</summary>
+    private bool IsUnsorted => Math.Min(rises, falls) is > 2 and long turns && 3 * turns > rises + falls;
 
     /// <returns>Null for a time that the clocks skipped.</returns>
     public long? ToUtc(long local, ReadOnlySpan<char> sensor, ReadOnlySpan<char> cell, int line)
@@ -46,13 +49,19 @@ internal sealed class LocalClock(RecordingOptions options, Findings findings)
                 OffsetOf(interval));
         }
 
-        rises += local > last ? 1 : 0;
-        falls += local < last ? 1 : 0;
-        (last, change) = (local, null);
+        Follow(local);
+        change = null;
         return local - steady.Offset;
     }
 
     private static long OffsetOf(ZoneInterval interval) => interval.WallOffset.Seconds * Micros.Second;
+
+    private void Follow(long local)
+    {
+        rises += local > last ? 1 : 0;
+        falls += local < last ? 1 : 0;
+        last = local;
+    }
 
     private RepeatedHour FindPass(ZoneLocalMapping mapping, long local, ReadOnlySpan<char> sensor, ReadOnlySpan<char> cell, int line)
     {
@@ -63,14 +72,11 @@ internal sealed class LocalClock(RecordingOptions options, Findings findings)
             isNewestFirst = falls > rises || (falls == rises && local < last);
         }
 
-        if (enters || local != last)
-        {
-            sensorsAtLast.Clear();
-        }
-
-        bool stepsBack = !sensorsAtLast.Add(sensor.ToString()) || (!enters && (isNewestFirst ? local > last : local < last));
-        bool isUnsorted = 4 * Math.Min(rises, falls) > rises + falls;
-        if (isUnsorted || (stepsBack && hasSteppedBack))
+        string name = sensor.ToString();
+        bool stepsBack = !enters && (local == last ? sensorsAtLast.Contains(name) : local > last == isNewestFirst);
+        sensorsAtLast = enters || stepsBack || local != last ? [] : sensorsAtLast;
+        sensorsAtLast.Add(name);
+        if (IsUnsorted || (stepsBack && hasSteppedBack))
         {
             throw findings.Refusal(line, $"{Findings.Quote(cell)} is ambiguous: {zone.Id} has that hour twice, and the order "
                 + $"of the rows does not show which is meant. Give {options.Advice(RepeatedHour.First, RepeatedHour.Second)}.");
@@ -84,7 +90,8 @@ internal sealed class LocalClock(RecordingOptions options, Findings findings)
         }
 
         hasSteppedBack |= stepsBack;
-        last = local;
+        last = stepsBack ? local : last;
+        Follow(local);
         return hasSteppedBack == isNewestFirst ? RepeatedHour.First : RepeatedHour.Second;
     }
 }

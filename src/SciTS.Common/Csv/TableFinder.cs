@@ -51,7 +51,7 @@ internal sealed class TableFinder
             .MaxBy(found => (found.Table is not null, found.Table?.Header is not null, found.Table?.FirstRows.Length));
         if (table is null)
         {
-            throw finders.Select(each => each.refusal).LastOrDefault(error => error is not null)
+            throw finders.Select(each => each.refusal).FirstOrDefault(error => error is not null)
                 ?? finders.Select(each => each.ExplainTimes()).FirstOrDefault(error => error is not null)
                 ?? finder.ExplainAbsence();
         }

@@ -16,9 +16,9 @@ internal sealed record XmlTree(string Name, int Line, List<Setting> Settings, Li
 
     public static XmlTree Load(string path)
     {
-        string text = TextFile.Read(path, MaxMegabytes).ReplaceLineEndings("\n");
-        // XML allows nothing before its declaration, but pasted text often starts with blank lines.
-        string body = text.TrimStart().TrimEnd('\x1A', '\0');
+        string text = Markup.Tidy(TextFile.Read(path, MaxMegabytes).ReplaceLineEndings("\n"));
+        // Outside the root, XML allows only its own four kinds of white space.
+        string body = text.TrimEnd('\x1A', '\0').Trim();
         int skippedLines = text.AsSpan(0, text.Length - text.TrimStart().Length).Count('\n');
         if (body.Length == 0)
         {

@@ -1,0 +1,58 @@
+using System.Globalization;
+using System.IO.Compression;
+using System.Text;
+
+namespace SciTS.Import.Tests;
+
+/// <summary>All that the reader makes of a file, which its messages call x.csv.</summary>
+internal sealed record Recording(RecordedSample[] Samples, RecordedSensor[] Sensors, Findings Findings, string[] Warnings)
+{
+    /// <summary>Each sample as "time sensor value".</summary>
+    public string[] Rows => Array.ConvertAll(Samples, sample => Row(sample.Time, Sensors[sample.Sensor].Name, sample.Value));
+
+    public string[] Times => Array.ConvertAll(Samples, sample => Micros.ToIso(sample.Time));
+
+    public double[] Values => Array.ConvertAll(Samples, sample => sample.Value);
+
+    public static string Row(long time, string sensor, object value) =>
+        string.Create(CultureInfo.InvariantCulture, $"{Micros.ToIso(time)} {sensor} {value}");
+
+    public static Recording Of(string text, RecordingOptions? options = null) => Of(Encoding.UTF8.GetBytes(text), options);
+
+    public static Recording Of(byte[] bytes, RecordingOptions? options = null)
+    {
+        using var folder = new TempFolder();
+        File.WriteAllBytes(folder.PathOf("x.csv"), bytes);
+        using var reader = new RecordingReader(folder.PathOf("x.csv"), options ?? new RecordingOptions());
+        List<RecordedSample> samples = [];
+        while (reader.Read(out RecordedSample sample))
+        {
+            samples.Add(sample);
+        }
+
+        return new Recording(
+            [.. samples], [.. reader.Sensors], reader.Findings, [.. reader.Findings.Warnings.Select(text => text[(folder.Path.Length + 1)..])]);
+    }
+
+    /// <summary>Asserts that the file is refused with a message that holds these parts.</summary>
+    public static void IsRefused(string text, params string[] parts) => IsRefused(() => Of(text), parts);
+
+    public static void IsRefused(Func<Recording> read, params string[] parts)
+    {
+        string message = Assert.Throws<BadInputException>(read).Message;
+        Assert.All(parts, part => Assert.Contains(part, message, StringComparison.Ordinal));
+    }
+
+    public static byte[] Gzip(byte[] bytes)
+    {
+        using var packed = new MemoryStream();
+        using (var gzip = new GZipStream(packed, CompressionLevel.Fastest))
+        {
+            gzip.Write(bytes);
+        }
+
+        return packed.ToArray();
+    }
+
+    public void Warns(string part) => Assert.Contains(Warnings, warning => warning.Contains(part, StringComparison.Ordinal));
+}
