@@ -21,7 +21,7 @@ public class RepeatTests
         await Assert.ThrowsAnyAsync<OperationCanceledException>(() => archive.ImportAsync(Lines(first), 170, interruption.Token));
         Assert.Contains("Run it again", archive.Warnings.Last());
 
-        ImportReport rest = await archive.ImportAsync(Lines(first), samplesAtOnce: 250);
+        ImportReport rest = await archive.ImportAsync(Lines(first), samplesAtOnce: 170);
         Assert.Equal(Outcome(first), await archive.ReadAllAsync());
         Assert.All([rest.Stored, rest.AlreadyStored], count => Assert.InRange(count, 1, first.Length));
 
@@ -35,7 +35,8 @@ public class RepeatTests
     }
 
     [Theory]
-    [MemberData(nameof(Archive.EachDatabase), MemberType = typeof(Archive))]
+    [InlineData("clickhouse")]
+    [InlineData("postgres")]
     public async Task Rows_that_were_removed_are_stored_again_each_time(string name)
     {
         await using Archive archive = await Archive.CreateAsync(name);

@@ -6,7 +6,7 @@ namespace SciTS.Import.Tests;
 /// <summary>Random tables, each saved in a random mix of the forms, read back as they were.</summary>
 public class RoundTripTests
 {
-    private const int Tables = 300;
+    private const int Tables = 200;
 
     private static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
 

@@ -48,9 +48,17 @@ public sealed class Importer(IMonitoringDatabase database, TimeSpan patience, II
 
         Warn(sorter.Count == 0 ? [$"{path}: the file has no samples."] : []);
         await using var destination = new Destination(database, deadline);
-        await destination.OpenAsync(cancel);
+        await using var second = new Destination(database, deadline);
+
+        // A server sorts and compresses one write on one core, so a long file keeps two on their way.
+        Destination[] lanes = sorter.Count > SamplesAtOnce && database.Hosting == Hosting.Server ? [destination, second] : [destination];
+        foreach (Destination lane in lanes)
+        {
+            await lane.OpenAsync(cancel);
+        }
+
         long[] ids = await SensorIds.FindOrAddAsync(destination, [.. report.Sensors], path, cancel);
-        await StoreAsync(sorter, destination, ids, report, cancel);
+        await StoreAsync(sorter, [.. lanes.Select(lane => new PortionStore(lane, ids, report))], report, cancel);
         Warn(report.Warnings);
         return report;
     }
@@ -70,23 +78,46 @@ public sealed class Importer(IMonitoringDatabase database, TimeSpan patience, II
         }
     }
 
-    private async Task StoreAsync(SampleSorter sorter, Destination destination, long[] ids, ImportReport report, CancellationToken cancel)
+    private async Task StoreAsync(SampleSorter sorter, PortionStore[] stores, ImportReport report, CancellationToken cancel)
     {
-        Action<long> advance = observer.Begin($"Storing {Findings.Count(sorter.Count, "sample")} in {database.Name}", sorter.Count, "samples");
-        using var store = new PortionStore(destination, ids, report);
+        Action<long> advance = observer.Begin(
+            $"Storing {Findings.Count(sorter.Count, "sample")} in {database.Name}", sorter.Count, "samples");
+        using var stop = CancellationTokenSource.CreateLinkedTokenSource(cancel);
+        Queue<PortionStore> idle = new(stores);
+        Queue<(PortionStore Store, Portion Portion, Task Sending)> busy = [];
         try
         {
-            foreach (Portion portion in Portions.Cut(sorter.Sorted(), SamplesAtOnce, report))
+            foreach (Portion portion in Portions.Cut(sorter.Sorted(), SamplesAtOnce, stores.Length, report))
             {
-                await store.StoreAsync(portion, cancel);
-                report.Times = (report.Times?.First ?? portion.Rows[0].Time, portion.Rows[^1].Time);
-                advance(portion.Taken);
+                PortionStore store = idle.Dequeue();
+                busy.Enqueue((store, portion, Task.Run(() => store.SendAsync(portion, stop.Token), stop.Token)));
+                await FinishUntilAsync(stillBusy: stores.Length - 1);
             }
+
+            await FinishUntilAsync(stillBusy: 0);
         }
         catch (Exception error) when (error is DatabaseException or OperationCanceledException)
         {
-            observer.Warn($"The import is incomplete, after {Findings.Count(report.Stored, "new sample")}. Run it again to store the rest.");
+            observer.Warn("The import is incomplete. Run it again to store the rest.");
             throw;
+        }
+        finally
+        {
+            await stop.CancelAsync();
+            await Task.WhenAll(busy.Select(lane => lane.Sending)).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            Array.ForEach(stores, store => store.Dispose());
+        }
+
+        async Task FinishUntilAsync(int stillBusy)
+        {
+            while (busy.Count > stillBusy)
+            {
+                (PortionStore store, Portion portion, Task sending) = busy.Dequeue();
+                await sending;
+                await store.FinishAsync(portion, cancel);
+                idle.Enqueue(store);
+                advance(portion.Taken);
+            }
         }
     }
 

@@ -7,75 +7,101 @@ namespace SciTS.Gateway.Importing;
 /// <param name="ids">Each sensor's id, by its number in the recording.</param>
 internal sealed class PortionStore(Destination destination, long[] ids, ImportReport report) : IDisposable
 {
+    private const int None = -1;
+
     private readonly SampleBatch missing = new(0);
     private readonly ConflictStore conflicts = new(destination, ids);
+
+    /// <summary>For each sensor, its first row that the database's answer has not passed.</summary>
+    private readonly int[] cursors = new int[ids.Length];
+
+    /// <summary>For each row, its sensor's next one.</summary>
+    private int[] successors = [];
 
     /// <summary>For each row, what the database holds at its sensor and time, or NaN.</summary>
     private double[] held = [];
 
-    public async Task StoreAsync(Portion portion, CancellationToken cancel)
+    /// <summary>May run beside another store's. <see cref="FinishAsync"/> must follow before the next portion.</summary>
+    public async Task SendAsync(Portion portion, CancellationToken cancel)
     {
-        Dictionary<long, int> numbers = NumbersById(portion.Rows);
+        Dictionary<long, int> numbers = Prepare(portion.Rows);
         long[] sensors = [.. numbers.Keys];
         foreach (DeliveryKey key in Attempts.For(portion.Rows, sensors))
         {
-            long found = await CompareAsync(portion, numbers, cancel);
+            long found = 0;
+            await destination.ReadSamplesAsync(
+                portion.Range,
+                sensors,
+                row =>
+                {
+                    found++;
+                    Hold(portion.Rows, numbers[row.Sensor], row.Time, row.Value ?? double.NaN);
+                },
+                cancel);
+
             PickMissing(portion.Rows);
             await destination.WriteAsync(key, missing, cancel);
             if (missing.Count == 0 || await destination.CountSamplesAsync(portion.Range, sensors, cancel) >= found + missing.Count)
             {
-                report.Stored += missing.Count;
-                await conflicts.StoreAsync(Judge(portion.Rows), cancel);
                 return;
             }
+
+            Prepare(portion.Rows);
         }
 
         throw Attempts.InVain(destination.Database, "samples");
+    }
+
+    /// <summary>Reports what became of the portion's samples, and stores its conflicts.</summary>
+    public Task FinishAsync(Portion portion, CancellationToken cancel)
+    {
+        report.Stored += missing.Count;
+        report.Times = (report.Times?.First ?? portion.Rows[0].Time, portion.Rows[^1].Time);
+        return missing.Count == portion.Rows.Count ? Task.CompletedTask : conflicts.StoreAsync(Judge(portion.Rows), cancel);
     }
 
     public void Dispose() => missing.Dispose();
 
     private static bool IsFirst(ReadOnlySpan<SortedSample> rows, int row) => row == 0 || !rows[row].Repeats(rows[row - 1]);
 
-    private Dictionary<long, int> NumbersById(ReadOnlySpan<SortedSample> rows)
+    /// <summary>Links each sensor's rows, since the database answers sensor by sensor, in time order.</summary>
+    /// <returns>The numbers of the rows' sensors, by their ids.</returns>
+    private Dictionary<long, int> Prepare(ArraySegment<SortedSample> portion)
     {
-        Dictionary<long, int> numbers = [];
-        bool[] seen = new bool[ids.Length];
-        foreach (SortedSample row in rows)
+        if (held.Length < portion.Count)
         {
-            if (!seen[row.Sensor])
+            (held, successors) = (new double[portion.Array!.Length], new int[portion.Array.Length]);
+        }
+
+        ReadOnlySpan<SortedSample> rows = portion;
+        held.AsSpan(0, rows.Length).Fill(double.NaN);
+        Array.Fill(cursors, None);
+        Dictionary<long, int> numbers = [];
+        for (int row = rows.Length - 1; row >= 0; row--)
+        {
+            int sensor = rows[row].Sensor;
+            if (cursors[sensor] == None)
             {
-                (seen[row.Sensor], numbers[ids[row.Sensor]]) = (true, row.Sensor);
+                numbers[ids[sensor]] = sensor;
             }
+
+            (successors[row], cursors[sensor]) = (cursors[sensor], row);
         }
 
         return numbers;
     }
 
-    /// <returns>How many samples the database has of these sensors in this range.</returns>
-    private async Task<long> CompareAsync(Portion portion, Dictionary<long, int> numbers, CancellationToken cancel)
-    {
-        held = held.Length < portion.Rows.Count ? new double[portion.Rows.Array!.Length] : held;
-        held.AsSpan(0, portion.Rows.Count).Fill(double.NaN);
-        long found = 0;
-        await destination.ReadSamplesAsync(
-            portion.Range,
-            [.. numbers.Keys],
-            row =>
-            {
-                found++;
-                Hold(portion.Rows, new SortedSample(row.Time, row.Value ?? double.NaN, numbers[row.Sensor], Line: 0));
-            },
-            cancel);
-        return found;
-    }
-
     /// <summary>A gateway can have stored one time twice, out of order. A row that has either value is then stored already.</summary>
-    private void Hold(ReadOnlySpan<SortedSample> rows, SortedSample stored)
+    private void Hold(ReadOnlySpan<SortedSample> rows, int sensor, long time, double value)
     {
-        for (int row = ~rows.BinarySearch(stored); row < rows.Length && rows[row].Repeats(stored); row++)
+        while (cursors[sensor] != None && rows[cursors[sensor]].Time < time)
         {
-            held[row] = double.IsNaN(held[row]) || rows[row].Value == stored.Value ? stored.Value : held[row];
+            cursors[sensor] = successors[cursors[sensor]];
+        }
+
+        for (int row = cursors[sensor]; row != None && rows[row].Time == time; row = successors[row])
+        {
+            held[row] = double.IsNaN(held[row]) || rows[row].Value == value ? value : held[row];
         }
     }
 

@@ -1,6 +1,6 @@
 namespace SciTS.Gateway.Importing;
 
-/// <summary>Sorted samples that are stored together. They are valid until the next portion is cut.</summary>
+/// <summary>Sorted samples that are stored together. Their memory is used again for a later portion.</summary>
 /// <param name="Taken">How many of the file's samples went into it, with those that were left out.</param>
 internal readonly record struct Portion(ArraySegment<SortedSample> Rows, long Taken)
 {
@@ -16,9 +16,12 @@ internal static class Portions
     /// <summary>The differing values of one sensor and time that are kept. InfluxDB can tell only so many events apart.</summary>
     public const int MostValuesAtOneTime = 1_000;
 
-    public static IEnumerable<Portion> Cut(IEnumerable<SortedSample> samples, int size, ImportReport report)
+    /// <param name="lanes">How many portions must be valid at once, with the one being cut.</param>
+    public static IEnumerable<Portion> Cut(IEnumerable<SortedSample> samples, int size, int lanes, ImportReport report)
     {
-        SortedSample[] rows = GC.AllocateUninitializedArray<SortedSample>(size + MostValuesAtOneTime);
+        Queue<SortedSample[]> rooms = new(
+            Enumerable.Range(0, lanes).Select(_ => GC.AllocateUninitializedArray<SortedSample>(size + MostValuesAtOneTime)));
+        SortedSample[] rows = rooms.Dequeue();
         HashSet<double> values = [];
         (int count, long taken, long monthEnd) = (0, 0, 0);
         foreach (SortedSample sample in samples)
@@ -44,7 +47,8 @@ internal static class Portions
                 if (count >= size || (count > 0 && sample.Time >= monthEnd))
                 {
                     yield return new Portion(new(rows, 0, count), taken);
-                    (count, taken) = (0, 0);
+                    rooms.Enqueue(rows);
+                    (rows, count, taken) = (rooms.Dequeue(), 0, 0);
                 }
 
                 values.Clear();

@@ -9,8 +9,9 @@ internal sealed class SensorList(Table table, Columns columns, Findings findings
     private readonly List<RecordedSensor> sensors = [];
     private readonly Dictionary<string, int> byName = [];
     private readonly HashSet<string> namesInAnyCase = new(StringComparer.OrdinalIgnoreCase);
-    private readonly Dictionary<Key, int> byCell = [];
+    private readonly Dictionary<Key, Entry> byCell = [];
     private readonly int?[] byColumn = new int?[table.Width];
+    private Entry last = new("", Column: -1, Number: -1);
 
     public IReadOnlyList<RecordedSensor> All => sensors;
 
@@ -22,16 +23,21 @@ internal sealed class SensorList(Table table, Columns columns, Findings findings
             return byColumn[column] ??= Add(CsvOutput.Unguard(table.Header![column]), row, column);
         }
 
+        // Most files name their sensors in the same order again and again, and comparing is quicker than hashing.
         ReadOnlyMemory<char> cell = row.Exactly(names);
-        if (!byCell.TryGetValue(new Key(cell, column), out int number))
+        if (last.Next is not Entry next || next.Column != column || !cell.Span.SequenceEqual(next.Cell))
         {
-            string text = cell.ToString();
-            string name = CsvOutput.Unguard(text);
-            number = Add(columns.Values.Length == 1 ? name : $"{name}.{table.Header![column]}", row, column);
-            byCell[new Key(text.AsMemory(), column)] = number;
+            last.Next = next = byCell.GetValueOrDefault(new Key(cell, column)) ?? Enter(cell.ToString(), row, column);
         }
 
-        return number;
+        last = next;
+        return next.Number;
+    }
+
+    private Entry Enter(string cell, RowReader row, int column)
+    {
+        string name = CsvOutput.Unguard(cell) + (columns.Values.Length == 1 ? "" : $".{table.Header![column]}");
+        return byCell[new Key(cell.AsMemory(), column)] = new Entry(cell, column, Add(name, row, column));
     }
 
     private int Add(string name, RowReader row, int column)
@@ -56,6 +62,12 @@ internal sealed class SensorList(Table table, Columns columns, Findings findings
         string unit = columns.Unit is int units ? row[units].ToString() : table.Units?[column].Trim('[', ']') ?? "";
         sensors.Add(new RecordedSensor(name, unit == "-" || unit.Length > RecordingLimits.NameLength ? "" : unit));
         return byName[name] = sensors.Count - 1;
+    }
+
+    private sealed record Entry(string Cell, int Column, int Number)
+    {
+        /// <summary>What came after this one the last time.</summary>
+        public Entry? Next { get; set; }
     }
 
     /// <summary>Finds a name without making a string of it.</summary>
