@@ -24,6 +24,10 @@ x-daq: &daq
   <<: *scits
   scale: ${SIMULATE_DAQ:-1}
 
+x-test-bench: &test-bench
+  <<: *scits
+  scale: ${SIMULATE_DATAFLOW:-1}
+
 x-urls:
   - &clickhouse-url clickhouse://scits:${DATABASE_PASSWORD:?run deploy/compose, which writes .env}@clickhouse:8123/scits
   - &influxdb-url influxdb://scits:${DATABASE_PASSWORD}@influxdb:8086/scits
@@ -105,6 +109,36 @@ services:
       --mode energy-histo --payload-size 1024 --channels 64 --bins 1024 --bin-shift 14
     depends_on:
       receiver: {condition: service_healthy, restart: true}
+
+  readout:
+    <<: *test-bench
+    command: scits-readout buffer --host readout --port 5100 --opcua-host readout --opcua-port 4860 --rate 2000 --memory 8M
+    healthcheck:
+      <<: *checks
+      test: [CMD, bash, -c, "</dev/tcp/readout/4860"]
+
+  requester:
+    <<: *test-bench
+    command: scits-readout request --to readout --port 5100 --patience 0
+    depends_on:
+      readout: {condition: service_healthy, restart: true}
+
+  # A node cannot join a run again, so restart them together.
+  builder-a:
+    <<: *test-bench
+    command: scits-builder --config /etc/scits/builder.json --node a --opcua-host builder-a --opcua-port 4850
+    volumes: [&builder-config "./stack/builder.json:/etc/scits/builder.json:ro"]
+    healthcheck:
+      <<: *checks
+      test: [CMD, bash, -c, "</dev/tcp/builder-a/4850"]
+
+  builder-b:
+    <<: *test-bench
+    command: scits-builder --config /etc/scits/builder.json --node b --opcua-host builder-b --opcua-port 4851
+    volumes: [*builder-config]
+    healthcheck:
+      <<: *checks
+      test: [CMD, bash, -c, "</dev/tcp/builder-b/4851"]
 
   glances:
     <<: *service

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { alertFile } from './alerts';
 import { dashboardOf } from './board';
 import { daqHealth } from './boards/daq-health';
+import { dataflow } from './boards/dataflow';
 import { gateway } from './boards/gateway';
 import { slowControl } from './boards/slow-control';
 import type { Dialect } from './dialect';
@@ -13,7 +14,7 @@ import { sqlDialect } from './sql/dialect';
 import { clickHouse, postgres } from './sql/flavour';
 
 const FOLDER = join(__dirname, '../generated');
-const BOARDS = [daqHealth, slowControl, gateway];
+const BOARDS = [daqHealth, dataflow, slowControl, gateway];
 
 /** Each file's path and text. */
 function generate(): Map<string, string> {

@@ -12,6 +12,15 @@
   <OpcUa Name="daq" Endpoint="opc.tcp://receiver:4900" Security="None">
     <Browse Path="Objects/Receiver"/>
   </OpcUa>
+  <OpcUa Name="readout" Endpoint="opc.tcp://readout:4860" Security="None">
+    <Browse Path="Objects/Readout"/>
+  </OpcUa>
+  <OpcUa Name="builder-a" Endpoint="opc.tcp://builder-a:4850" Security="None">
+    <Browse Path="Objects/Builder"/>
+  </OpcUa>
+  <OpcUa Name="builder-b" Endpoint="opc.tcp://builder-b:4851" Security="None">
+    <Browse Path="Objects/Builder"/>
+  </OpcUa>
   <Glances Name="host" Url="http://glances:61208"/>
   <Database Url="${DATABASE_URL}"/>
   <Http Listen="0.0.0.0:9480" Token="${GATEWAY_TOKEN}"/>

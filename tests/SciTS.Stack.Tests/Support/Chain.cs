@@ -30,7 +30,7 @@ public sealed class Chain : IAsyncLifetime, IDisposable
     /// <summary>Rows have been dropped too, an alarm stands, the plant is down, and TimescaleDB lags.</summary>
     public long Troubled { get; private set; }
 
-    /// <summary>The receiver and the plant have been restarted, and all is well from then on.</summary>
+    /// <summary>The receiver and the plant have been restarted, and all but the dead builder node is well from then on.</summary>
     public long Mended { get; private set; }
 
     public long End { get; private set; }
@@ -47,6 +47,8 @@ public sealed class Chain : IAsyncLifetime, IDisposable
     {
         await StartAsync();
         await RunCalmlyAsync();
+        await StoredAsync("builder-b.Builder.BuiltEvents", "value > 0", rows: 2);
+        await StoredAsync("readout.Readout.DeletedEvents", "value > 0", rows: 2);
         Calm = Now;
         await GoWrongAsync();
         Troubled = Now;
@@ -81,7 +83,7 @@ public sealed class Chain : IAsyncLifetime, IDisposable
     private async Task StartAsync()
     {
         using var compose = new Compose();
-        simulators = new Simulators(await compose.ServicesAsync());
+        simulators = new Simulators(await compose.ServicesAsync(), compose.InRepository);
         simulators.Names.ToList().ForEach(name => simulators.Start(name));
         await Servers.CreateAsync();
         toTimescale = new FaultyProxy(Servers.Databases["timescale"].Port);
@@ -120,6 +122,8 @@ public sealed class Chain : IAsyncLifetime, IDisposable
     {
         toTimescale.Cut();
         simulators["plant"].Signal(ChildProcess.SigKill);
+        simulators["builder-b"].Signal(ChildProcess.SigKill);
+        simulators["requester"].Signal(SigStop);
         await Servers.Databases["postgres"].ExecuteAsync(
             $"ALTER TABLE samples ADD CONSTRAINT fault CHECK (sensor_id <> {SensorInfo.IdOf("daq.Receiver.Total.Senders")}) NOT VALID");
 
@@ -138,11 +142,14 @@ public sealed class Chain : IAsyncLifetime, IDisposable
         await BecomesAsync($"{Own}.alarms.active", "= 1");
         await BecomesAsync($"{Own}.source.plant.up", "= 0");
         await BecomesAsync($"{Own}.database.timescale.lag_seconds", "> 11");
+        await BecomesAsync("builder-a.Builder.IncompleteEvents", "> 0");
+        await StoredAsync("readout.Readout.BufferOccupancy", $"value > 99 AND time > fromUnixTimestamp64Milli({Calm})", rows: 3);
     }
 
     private async Task MendAsync()
     {
         toTimescale.Resume();
+        simulators["requester"].Signal(SigCont);
         simulators.Start("plant", "--no-history");
         simulators["receiver"].Signal(ChildProcess.SigTerm);
         await Eventually.TrueAsync(() => simulators["receiver"].Output.Length > 0, simulators.Errors);

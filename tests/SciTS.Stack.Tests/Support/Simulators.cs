@@ -3,7 +3,7 @@ using System.Text.RegularExpressions;
 namespace SciTS.Stack.Tests.Support;
 
 /// <summary>The stack's C programs, run with the commands of compose.yaml. Each host becomes loopback, and each port a free one.</summary>
-internal sealed class Simulators(JsonObject services) : IDisposable
+internal sealed class Simulators(JsonObject services, Func<JsonNode?, string> inRepository) : IDisposable
 {
     private readonly TempFolder folder = new();
     private readonly Dictionary<string, int> ports = [];
@@ -29,8 +29,8 @@ internal sealed class Simulators(JsonObject services) : IDisposable
         string options = string.Join(' ', command[1..]);
         options = Regex.Replace(options, @"--source-ports (\d+)-(\d+)", "--tiles 4");
         options = Regex.Replace(options, @"(?<=port )\d+", port => PortFor(port.Value));
-        options = Regex.Replace(options, @"(?<=(host|--address|--to) )\S+", host =>
-            host.Value == "0.0.0.0" || services.ContainsKey(host.Value) ? "127.0.0.1" : throw new InvalidOperationException($"{host} is no service."));
+        options = Regex.Replace(options, @"(?<=(host|--address|--to) )\S+", Loopback);
+        options = Regex.Replace(options, @"(?<=--config )\S+", path => BuilderConfig(services[name]!, path.Value));
         return new ChildProcess(NativePrograms.PathOf(command[0]), [.. options.Split(' '), .. more], folder.Path);
     }
 
@@ -48,6 +48,18 @@ internal sealed class Simulators(JsonObject services) : IDisposable
         running.Values.ToList().ForEach(program => program.Dispose());
         folder.Dispose();
     }
+
+    private string BuilderConfig(JsonNode service, string path)
+    {
+        string text = File.ReadAllText(inRepository(service["volumes"]!.AsArray().Single(volume => (string?)volume!["target"] == path)!["source"]));
+        text = Regex.Replace(text, "(?<=\"PORT\": \")[^\"]+", port => PortFor(port.Value));
+
+        // A node that a busy machine holds up must not be given up for dead.
+        return folder.Write($"{Guid.NewGuid():N}.json", Regex.Replace(text, "(?<=\"HOST\": \")[^\"]+", Loopback)) + " --timeout 300";
+    }
+
+    private string Loopback(Match host) =>
+        host.Value == "0.0.0.0" || services.ContainsKey(host.Value) ? "127.0.0.1" : throw new InvalidOperationException($"{host} is no service.");
 
     private string PortFor(string port) => Invariant($"{(ports.TryGetValue(port, out int free) ? free : ports[port] = FreePort.Next())}");
 }
