@@ -41,7 +41,7 @@ export function influxDialect(listed: Entry[]): Dialect {
     series: (measure, sensor, name) => ({ targets: [series(name, `${measured(measure, catalog.ids(sensor))} ${BY_INTERVAL} fill(null)`)] }),
     seriesByName: (measure, sensors) => ({
       targets: [table('A', `${measured(measure, catalog.ids(sensors))} ${BY_INTERVAL}, sensor_id fill(null)`), names(catalog.ids(sensors))],
-      transformations: [...named, sortedByTime, splitByName],
+      transformations: [...named, splitByName],
     }),
     total: (measure, sensors) => ({
       targets: [series('A', `SELECT sum(value) FROM (${measured(measure, catalog.ids(sensors))} GROUP BY sensor_id)`, 'value')],
