@@ -18,6 +18,7 @@ const spans = part("spans").querySelectorAll("button");
 let shown;
 let following = new AbortController();
 let isDragging = false;
+let queryMs = 0;
 
 export function startViewer() {
   spans.forEach(button => button.addEventListener("click", () => choose({ from: button.value, to: "now" })));
@@ -52,11 +53,10 @@ async function follow() {
   spans.forEach(button => (button.ariaPressed = String(button.value === choice.from && choice.to === "now")));
   canvas.ariaBusy = "true";
   while (choice.sensor !== undefined && !signal.aborted) {
-    const began = performance.now();
     const isDone = canvas.ariaBusy === "false" && (isDragging || document.hidden) ? false : await refresh(choice, signal);
     if (isDone && choice.to !== "now") return;
     // A slow query is repeated less often, so that a page that is left open does not keep the database busy.
-    await new Promise(resolve => setTimeout(resolve, Math.max(SHORTEST_PAUSE_MS, 5 * (performance.now() - began))));
+    await new Promise(resolve => setTimeout(resolve, Math.max(SHORTEST_PAUSE_MS, 5 * queryMs)));
   }
 }
 
@@ -65,9 +65,10 @@ async function follow() {
  * @param {AbortSignal} signal
  */
 async function refresh(choice, signal) {
+  const began = performance.now();
   try {
     /** @type {Plot} */
-    const plot = await (await ask("plot", choice, signal)).json();
+    const plot = await (await ask("plot", choice, signal).finally(() => (queryMs = performance.now() - began))).json();
     if (isDragging) return false;
     await present(plot);
     canvas.ariaBusy = String(signal.aborted);
