@@ -5,25 +5,23 @@ namespace SciTS.Bench;
 /// <summary>Is the harness what it measures? Compares it with the servers' own tools sending the same bytes.</summary>
 internal static class IngestionBench
 {
-    private const int Rounds = 5;
-
-    private static readonly (string Name, long Rows, double CpuTarget)[] Servers =
+    private static readonly (string Name, long Rows, int Rounds, double CpuTarget)[] Servers =
     [
-        ("clickhouse", 10_000_000, 0.06),
-        ("postgres", 2_000_000, 0.06),
-        ("timescale", 2_000_000, 0.06),
-        ("influxdb", 2_000_000, 0.12),
+        ("clickhouse", 10_000_000, 7, 0.06),
+        ("postgres", 3_000_000, 3, 0.06),
+        ("timescale", 3_000_000, 3, 0.06),
+        ("influxdb", 3_000_000, 3, 0.12),
     ];
 
     public static async Task RunAsync(Scoreboard scoreboard)
     {
-        foreach ((string name, long rows, double cpuTarget) in Servers)
+        foreach ((string name, long rows, int rounds, double cpuTarget) in Servers)
         {
             await using ScratchDatabase database = await ScratchDatabase.CreateAsync(name);
             using var replay = new Replay(database, rows);
             // In turn, so that both sides of a pair meet the machine in the same mood.
             var pairs = new List<(double Replayed, BenchRun Run)>();
-            for (int round = 0; round < Rounds; round++)
+            for (int round = 0; round < rounds; round++)
             {
                 pairs.Add((await replay.RowsPerSecondAsync(), await BenchRun.MeasureAsync(database.Url, rows)));
             }

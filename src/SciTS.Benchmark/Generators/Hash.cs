@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+
 namespace SciTS.Benchmark.Generators;
 
 /// <summary>Randomness without state: the same key and inputs give the same bits, in any order and on any machine.</summary>
@@ -25,6 +27,7 @@ internal readonly record struct Hash(ulong Bits)
     public static long SeedFor(long seed, Use use, long part) => (long)(Of(seed, use).With(part).Bits >> 1);
 
     /// <summary>Output number <paramref name="input"/> of the SplitMix64 sequence that starts from this hash.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public Hash With(long input)
     {
         ulong z = Bits + ((ulong)input * 0x9E3779B97F4A7C15);

@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+
 namespace SciTS.Benchmark.Generators;
 
 /// <summary>Whole numbers from 0 to 2^31-1, as in the thesis. They are the worst case for compression.</summary>
@@ -16,5 +18,6 @@ internal sealed class UniformGenerator(long seed) : Generator
         }
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static double ValueOf(Hash moment, long sensor) => (int)(moment.With(sensor).Bits >> 33);
 }

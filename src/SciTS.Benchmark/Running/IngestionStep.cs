@@ -46,10 +46,20 @@ internal sealed class IngestionStep(RunContext run, OwnedTable table, IngestionS
         };
     }
 
+    /// <summary>A method's first call compiles it, which would count against whichever database comes first.</summary>
+    private static void RehearseRecording()
+    {
+        using var nowhere = new OperationLog(TextWriter.Null);
+        long now = Stopwatch.GetTimestamp();
+        new StepRecorder(new StepIdentity("database", "kind", "label", 1), nowhere).Record(new Operation(1, now, now, null), 1, measured: true);
+        new RateRecorder(1).Record(1, 1);
+    }
+
     /// <returns>A batch that failed, or null.</returns>
     private async Task<Operation?> PrepareAsync(Writers writers, CancellationToken cancel)
     {
         run.Begin("making an empty table");
+        RehearseRecording();
         await table.EmptyAsync(cancel);
         await writers.ConnectAsync(cancel);
         if (spec.Warmup > 0)
