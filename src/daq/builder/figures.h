@@ -1,10 +1,8 @@
 /* What a node has counted. One table names the figures for OPC UA and for the report. */
 #pragma once
 
+#include "state.h"
 #include "unit.h"
-
-/* The numbers are public, and the same as the receiver's. */
-typedef enum { STATE_STARTED = 1, STATE_READY, STATE_CLOSING, STATE_CLOSED, STATE_ERROR } State;
 
 typedef enum {
     TRIGGERS,

@@ -3,9 +3,7 @@
 
 #include "buffer.h"
 #include "counters.h"
-
-/* The numbers are the receiver's. */
-typedef enum { STATE_READY = 2, STATE_CLOSED = 4 } State;
+#include "state.h"
 
 typedef struct Monitor Monitor;
 

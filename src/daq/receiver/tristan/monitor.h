@@ -2,9 +2,7 @@
 #pragma once
 
 #include "run.h"
-
-/* The numbers are public. */
-typedef enum { STATE_WAITING, STATE_STARTED, STATE_READY, STATE_CLOSING, STATE_CLOSED, STATE_ERROR } State;
+#include "state.h"
 
 typedef struct Monitor Monitor;
 
