@@ -1,6 +1,7 @@
 using System.CommandLine;
 using System.CommandLine.Help;
 using System.CommandLine.Invocation;
+using SciTS.Cli.Commands;
 
 namespace SciTS.Cli;
 
@@ -32,6 +33,7 @@ internal sealed class HelpWithExamples : SynchronousCommandLineAction
         "import archive.csv --db duckdb:monitor.duckdb",
         "import export.csv.gz --db clickhouse --timezone Europe/Berlin",
         "demo",
+        "demo --faults --port 8080",
         "model dataflow/atlas-final",
         "model my-design.xml --json",
     ];
@@ -55,6 +57,10 @@ internal sealed class HelpWithExamples : SynchronousCommandLineAction
         return exitCode;
     }
 
-    private static string[] For(Command command) =>
-        command is RootCommand ? FirstSteps : [.. Examples.Where(example => example.Split(' ')[0] == command.Name)];
+    private static string[] For(Command command) => command switch
+    {
+        RootCommand => FirstSteps,
+        VerbCommand verb => [verb.Example],
+        _ => [.. Examples.Where(example => example.Split(' ')[0] == command.Name)],
+    };
 }

@@ -1,6 +1,4 @@
 using System.CommandLine;
-using System.CommandLine.Help;
-using System.CommandLine.Invocation;
 using SciTS.Benchmark.Results;
 using SciTS.Benchmark.Upstream;
 using SciTS.Cli.Output;
@@ -22,10 +20,13 @@ internal sealed class VerbCommand : Command
     public VerbCommand(string name, string purpose, string example)
         : base(name, $"As the original SciTS: {purpose}.")
     {
+        Example = example;
         Add(words);
-        Array.ForEach<Option>([config, database, overrides, new HelpOption { Action = new Help(example) }], Add);
+        Array.ForEach<Option>([config, database, overrides], Add);
         SetAction(async (parsed, cancel) => (int)await RunAsync(parsed, cancel));
     }
+
+    public string Example { get; }
 
     private async Task<ExitCode> RunAsync(ParseResult parsed, CancellationToken cancel)
     {
@@ -55,16 +56,5 @@ internal sealed class VerbCommand : Command
         }
 
         return ExitCodes.Of(wrong: run.WrongAnswers().Any(), cancel.IsCancellationRequested, failed: run.Errors().Any());
-    }
-
-    /// <summary>An example cannot be found by its verb's name when that holds a number.</summary>
-    private sealed class Help(string example) : SynchronousCommandLineAction
-    {
-        public override int Invoke(ParseResult parseResult)
-        {
-            int exitCode = new HelpWithExamples().Invoke(parseResult);
-            parseResult.InvocationConfiguration.Output.WriteLine($"  scits {example}");
-            return exitCode;
-        }
     }
 }
