@@ -38,7 +38,8 @@ internal static class ImportBench
         (await scits.FinishAsync()).Expect(0);
         double rate = rows / clock.Elapsed.TotalSeconds;
 
-        using var query = ChildProcess.Scits(folder.Path, ["query", "Q3", "--function", "count", "--sensors", "*", "--db", database.Url]);
+        using var query = ChildProcess.Scits(
+            folder.Path, ["query", "Q3", "--function", "count", "--sensors", "*", "--db", database.Url]);
         string count = (await query.FinishAsync()).Expect(0).Output;
         return count == $"value\n{rows}\n"
             ? (rate, double.Parse(File.ReadAllText(folder.PathOf("peak")), CultureInfo.InvariantCulture) * 1024 / 1e6)
@@ -48,13 +49,15 @@ internal static class ImportBench
     private static void Write(string path, int rows, Func<int, int, (int Second, int Sensor)> place)
     {
         var random = new Random(1);
-        string[] times = [.. Enumerable.Range(0, rows / Sensors).Select(second => Micros.ToIso((1_640_995_200L + second) * Micros.Second))];
+        string[] times =
+            [.. Enumerable.Range(0, rows / Sensors).Select(second => Micros.ToIso((1_640_995_200L + second) * Micros.Second))];
         using var file = new StreamWriter(path);
         file.Write("time,sensor,value\n");
         for (int row = 0; row < rows; row++)
         {
             (int second, int sensor) = place(row, rows);
-            file.Write(string.Create(CultureInfo.InvariantCulture, $"{times[second]},plant.sensor{sensor},{random.Next(10_000_000) / 1e4}\n"));
+            file.Write(string.Create(
+                CultureInfo.InvariantCulture, $"{times[second]},plant.sensor{sensor},{random.Next(10_000_000) / 1e4}\n"));
         }
     }
 }

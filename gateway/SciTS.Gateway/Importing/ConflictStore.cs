@@ -29,7 +29,8 @@ internal sealed class ConflictStore(Destination destination, long[] ids)
     private async Task DeliverAsync(SortedSample[] conflicts, CancellationToken cancel)
     {
         SensorEvent[] events = Array.ConvertAll(conflicts, conflict => new SensorEvent(
-            conflict.Time, ids[conflict.Sensor], EventKinds.Conflict, Status: 0, conflict.Value.ToString(CultureInfo.InvariantCulture)));
+            conflict.Time, ids[conflict.Sensor], EventKinds.Conflict, Status: 0,
+            conflict.Value.ToString(CultureInfo.InvariantCulture)));
         long[] sensors = [.. events.Select(row => row.Sensor).Distinct()];
         SensorEvent[] missing = await FindMissingAsync(events, sensors, cancel);
         foreach (DeliveryKey key in Attempts.For(conflicts, sensors))
@@ -50,7 +51,8 @@ internal sealed class ConflictStore(Destination destination, long[] ids)
     private async Task<SensorEvent[]> FindMissingAsync(SensorEvent[] events, long[] sensors, CancellationToken cancel)
     {
         HashSet<SensorEvent> missing = [.. events];
-        await destination.ReadEventsAsync(new TimeRange(events[0].Time, events[^1].Time + 1), sensors, row => missing.Remove(row), cancel);
+        var range = new TimeRange(events[0].Time, events[^1].Time + 1);
+        await destination.ReadEventsAsync(range, sensors, row => missing.Remove(row), cancel);
         return Array.FindAll(events, missing.Contains);
     }
 }

@@ -37,7 +37,8 @@ public sealed class Importer(IMonitoringDatabase database, TimeSpan patience, II
             // A wrong password should not wait for the end of a long file.
             await deadline.GetAsync(database.InspectAsync, cancel);
             Read(recording, sorter, path, cancel);
-            report = new ImportReport(path, [.. recording.Sensors.Select(sensor => sensor with { Name = Prefix + sensor.Name })], recording.Findings);
+            RecordedSensor[] sensors = [.. recording.Sensors.Select(sensor => sensor with { Name = Prefix + sensor.Name })];
+            report = new ImportReport(path, sensors, recording.Findings);
         }
 
         Warn(report.Findings.Warnings);
@@ -51,7 +52,8 @@ public sealed class Importer(IMonitoringDatabase database, TimeSpan patience, II
         await using var second = new Destination(database, deadline);
 
         // A server sorts and compresses one write on one core, so a long file keeps two on their way.
-        Destination[] lanes = sorter.Count > SamplesAtOnce && database.Hosting == Hosting.Server ? [destination, second] : [destination];
+        Destination[] lanes =
+            sorter.Count > SamplesAtOnce && database.Hosting == Hosting.Server ? [destination, second] : [destination];
         foreach (Destination lane in lanes)
         {
             await lane.OpenAsync(cancel);

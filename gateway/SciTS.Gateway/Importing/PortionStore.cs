@@ -41,7 +41,8 @@ internal sealed class PortionStore(Destination destination, long[] ids, ImportRe
 
             PickMissing(portion.Rows);
             await destination.WriteAsync(key, missing, cancel);
-            if (missing.Count == 0 || await destination.CountSamplesAsync(portion.Range, sensors, cancel) >= found + missing.Count)
+            if (missing.Count == 0
+                || await destination.CountSamplesAsync(portion.Range, sensors, cancel) >= found + missing.Count)
             {
                 return;
             }

@@ -43,7 +43,8 @@ internal sealed class SampleSorter(int runLength) : IDisposable
         Spill();
         int share = memory.Length / runs.Count;
         return Merge(runs.Select((run, number) => new Run(
-            spill, run.First, run.Count, share > 0 ? new ArraySegment<SortedSample>(memory, number * share, share) : new SortedSample[1])));
+            spill, run.First, run.Count,
+            share > 0 ? new ArraySegment<SortedSample>(memory, number * share, share) : new SortedSample[1])));
     }
 
     public void Dispose() => spill?.Dispose();

@@ -11,7 +11,8 @@ internal static class SensorIds
     public static async Task<long[]> FindOrAddAsync(
         Destination destination, RecordedSensor[] sensors, string path, CancellationToken cancel)
     {
-        ILookup<string, long> catalog = (await destination.ReadSensorsAsync(cancel)).ToLookup(sensor => sensor.Name, sensor => sensor.Id);
+        ILookup<string, long> catalog =
+            (await destination.ReadSensorsAsync(cancel)).ToLookup(sensor => sensor.Name, sensor => sensor.Id);
         long[] ids = Array.ConvertAll(sensors, sensor =>
             SensorInfo.IdOf(sensor.Name) is var hash && catalog.Contains(sensor.Name) && !catalog[sensor.Name].Contains(hash)
                 ? catalog[sensor.Name].Min()

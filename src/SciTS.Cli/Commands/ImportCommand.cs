@@ -17,10 +17,13 @@ internal sealed class ImportCommand : Command
         Description = "A CSV file, plain or packed with gzip: time, sensor and value, or time and a column for each sensor.",
     };
 
-    private readonly Option<string> database = new("--db") { HelpName = "DB", Description = "The database's URL.", Required = true };
-    private readonly Option<string> prefix = new("--prefix") { HelpName = "TEXT", Description = "Goes in front of each sensor's name." };
+    private readonly Option<string> database =
+        new("--db") { HelpName = "DB", Description = "The database's URL.", Required = true };
+    private readonly Option<string> prefix =
+        new("--prefix") { HelpName = "TEXT", Description = "Goes in front of each sensor's name." };
     private readonly Flag<string> zone = new(
-        "--timezone", "ZONE", "The zone of times that name none, such as Europe/Berlin or +01:00; by default UTC.", RecordingOptions.Zone);
+        "--timezone", "ZONE", "The zone of times that name none, such as Europe/Berlin or +01:00; by default UTC.",
+        RecordingOptions.Zone);
 
     private readonly Flag<DateOrder> dateOrder = Choice<DateOrder>("--date-order", "How to read a date such as 01/02/03.");
     private readonly Flag<DecimalMark> decimalMark = Choice<DecimalMark>("--decimal-mark", "How to read a number such as 1,234.");
@@ -41,7 +44,8 @@ internal sealed class ImportCommand : Command
     }
 
     private static Flag<T> Choice<T>(string name, string description)
-        where T : struct, Enum => new(name, string.Join('|', Enum.GetNames<T>()).ToLowerInvariant(), description, Forms.Choice<T>);
+        where T : struct, Enum =>
+        new(name, string.Join('|', Enum.GetNames<T>()).ToLowerInvariant(), description, Forms.Choice<T>);
 
     private static T? Given<T>(Flag<T> flag, ParseResult parsed)
         where T : struct => flag.IsIn(parsed) ? flag.ValueIn(parsed) : null;
@@ -49,7 +53,8 @@ internal sealed class ImportCommand : Command
     private static void Print(ImportReport report)
     {
         string names = string.Join(", ", report.Sensors.Take(SensorsNamed).Select(sensor => Findings.Quote(sensor.Name)));
-        Line("sensors", report.Sensors.Count == 0 ? 0 : $"{report.Sensors.Count} ({names}{(report.Sensors.Count > SensorsNamed ? ", ..." : "")})");
+        string more = report.Sensors.Count > SensorsNamed ? ", ..." : "";
+        Line("sensors", report.Sensors.Count == 0 ? 0 : $"{report.Sensors.Count} ({names}{more})");
         if (report.Times is (long first, long last))
         {
             Line("times", $"{Micros.ToIso(first)} to {Micros.ToIso(last)}");

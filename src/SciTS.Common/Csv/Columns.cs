@@ -39,24 +39,36 @@ internal sealed record Columns(int? Sensor, int[] Values, int? Unit)
                 return new Columns(Sensor: null, others, Unit: null);
             }
 
-            int[] rest = [.. named.Where(column => column != sensor)];
-            int[] values = First(rest, column => Headings.IsValue(Heading(column))) is int value ? [value]
-                : rest.Where(column => !IsText(column) && !Headings.IsRemark(Heading(column))).ToArray() is [_, ..] numbers ? numbers
-                : rest is [var only, ..] ? [only]
-                : throw findings.Refusal(Line, $"there is a column of sensors, but none of values. Add it, or give {options.Advice(Layout.Wide)}.");
-            RefuseNamesakes(values);
-            int? unit = First([.. rest.Except(values)], column => Headings.IsUnit(Heading(column)));
-            NoteUnread([.. others.Except([sensor, unit ?? sensor, .. values]).Where(column => Heading(column).Length > 0 || CellsOf(column).Any())]);
-            return new Columns(sensor, values, unit);
+            return BesideSensor(sensor, [.. named.Where(column => column != sensor)]);
         }
 
         private static int? First(int[] columns, Predicate<int> matches) =>
             Array.FindIndex(columns, matches) is >= 0 and int place ? columns[place] : null;
 
+        private Columns BesideSensor(int sensor, int[] rest)
+        {
+            if (rest.Length == 0)
+            {
+                throw findings.Refusal(
+                    Line, $"there is a column of sensors, but none of values. Add it, or give {options.Advice(Layout.Wide)}.");
+            }
+
+            int[] numbers = Array.FindAll(rest, column => !IsText(column) && !Headings.IsRemark(Heading(column)));
+            int[] values = First(rest, column => Headings.IsValue(Heading(column))) is int value ? [value]
+                : numbers.Length > 0 ? numbers
+                : rest[..1];
+            RefuseNamesakes(values);
+            int? unit = First([.. rest.Except(values)], column => Headings.IsUnit(Heading(column)));
+            IEnumerable<int> unread = others.Except([sensor, unit ?? sensor, .. values]);
+            NoteUnread([.. unread.Where(column => Heading(column).Length > 0 || CellsOf(column).Any())]);
+            return new Columns(sensor, values, unit);
+        }
+
         private Columns WithoutHeader() => others.Where(column => CellsOf(column).Any()).ToArray() is [int sensor, int value]
             && (options.Layout == Layout.Long || (options.Layout is null && IsText(sensor)))
                 ? new Columns(sensor, [value], Unit: null)
-                : throw findings.Refusal(Line, "the table has no header. Add a line that names the columns, such as time,sensor,value.");
+                : throw findings.Refusal(
+                    Line, "the table has no header. Add a line that names the columns, such as time,sensor,value.");
 
         private int? FindSensor(int[] named)
         {
@@ -77,7 +89,8 @@ internal sealed record Columns(int? Sensor, int[] Values, int? Unit)
                 return options.Layout == Layout.Long ? suspect ?? First(named, IsText) ?? named[0] : null;
             }
 
-            if (value is not null || TellsRowsApart(sensor) || (Headings.IsSensor(Heading(sensor)) && Headings.IsId(Heading(sensor))))
+            if (value is not null || TellsRowsApart(sensor)
+                || (Headings.IsSensor(Heading(sensor)) && Headings.IsId(Heading(sensor))))
             {
                 return sensor;
             }
@@ -88,26 +101,30 @@ internal sealed record Columns(int? Sensor, int[] Values, int? Unit)
                 + $"Give {options.Advice(Layout.Long, Layout.Wide)}.");
         }
 
-        private bool CouldName(int column) => (IsText(column)
-            ? !Headings.IsRemark(Heading(column)) && !Headings.IsTime(Heading(column)) && !TimeText.TryRead(CellsOf(column).First(), out _)
-            : (Headings.IsSensor(Heading(column)) || Headings.IsLabel(Heading(column))) && CellsOf(column).All(IsWhole))
-            && !IsRowId(column);
-
-        private static bool IsWhole(string cell) => cell.All(char.IsAsciiDigit);
+        private bool CouldName(int column)
+        {
+            string heading = Heading(column);
+            return !IsRowId(column) && (IsText(column)
+                ? !Headings.IsRemark(heading) && !Headings.IsTime(heading) && !TimeText.TryRead(CellsOf(column).First(), out _)
+                : (Headings.IsSensor(heading) || Headings.IsLabel(heading)) && string.Concat(CellsOf(column)).All(char.IsAsciiDigit));
+        }
 
         /// <summary>As a database's export starts with one.</summary>
-        private bool IsRowId(int column) => column < table.TimeColumn && Heading(column).Equals("id", StringComparison.OrdinalIgnoreCase)
+        private bool IsRowId(int column) =>
+            column < table.TimeColumn && Heading(column).Equals("id", StringComparison.OrdinalIgnoreCase)
             && CellsOf(column).Distinct().Count() == table.FirstRows.Length;
 
         /// <summary>Whether many rows share their time, and differ in this column.</summary>
         private bool TellsRowsApart(int column) =>
-            4 * table.FirstRows.DistinctBy(TimeOf).Count() <= 3 * table.FirstRows.DistinctBy(row => (TimeOf(row), row[column])).Count();
+            4 * table.FirstRows.DistinctBy(TimeOf).Count()
+            <= 3 * table.FirstRows.DistinctBy(row => (TimeOf(row), row[column])).Count();
 
         private (string, string) TimeOf(HeadRow row) => (row[table.TimeColumn], row[table.ClockColumn ?? table.TimeColumn]);
 
         private string Heading(int column) => table.Header![column];
 
-        private IEnumerable<string> CellsOf(int column) => table.FirstRows.Select(row => row[column]).Where(cell => !Blanks.Contains(cell));
+        private IEnumerable<string> CellsOf(int column) =>
+            table.FirstRows.Select(row => row[column]).Where(cell => !Blanks.Contains(cell));
 
         private bool IsText(int column) => CellsOf(column).Sum(cell => NumberText.IsNumber(cell) ? -1 : 1) > 0;
 
@@ -125,7 +142,8 @@ internal sealed record Columns(int? Sensor, int[] Values, int? Unit)
             const int MostNamed = 10;
             if (columns.Length > 0)
             {
-                findings.Note("columns", Line, $"the file has a row for each sample, so this passes over {Findings.Count(columns.Length, "column")}: "
+                findings.Note("columns", Line, $"the file has a row for each sample, so this passes over "
+                    + $"{Findings.Count(columns.Length, "column")}: "
                     + $"{string.Join(", ", columns.Take(MostNamed).Select(column => Findings.Quote(Heading(column))))}.");
             }
         }

@@ -5,7 +5,8 @@ namespace SciTS.Common.Csv;
 /// <summary>Times that are plain numbers. They are read as decimals, since a double cannot hold today's nanoseconds.</summary>
 internal static class Epoch
 {
-    private const NumberStyles Styles = NumberStyles.AllowLeadingSign | NumberStyles.AllowDecimalPoint | NumberStyles.AllowExponent;
+    private const NumberStyles Styles =
+        NumberStyles.AllowLeadingSign | NumberStyles.AllowDecimalPoint | NumberStyles.AllowExponent;
 
     /// <summary>1 January 1970 as spreadsheets number it.</summary>
     private const int ExcelDayOf1970 = 25_569;
@@ -27,7 +28,7 @@ internal static class Epoch
         _ => null,
     };
 
-    /// <summary>Decimals have mostly been a double, whose last digits are noise: below the millisecond, in a count of days.</summary>
+    /// <summary>Seconds and days were mostly doubles, so their last digits are noise and are rounded off.</summary>
     public static decimal ToMicros(decimal number, TimeUnit unit)
     {
         const decimal Beyond = 9e18m;

@@ -13,8 +13,8 @@ internal static partial class Headings
 
     private static readonly HashSet<string> Sensors =
     [
-        "sensor", "sensorid", "sensorname", "tag", "tagid", "tagname", "channel", "channelid", "channelname", "signal", "signalname",
-        "kanal", "messstelle", "capteur",
+        "sensor", "sensorid", "sensorname", "tag", "tagid", "tagname", "channel", "channelid", "channelname",
+        "signal", "signalname", "kanal", "messstelle", "capteur",
     ];
 
     private static readonly HashSet<string> Labels =
@@ -25,7 +25,8 @@ internal static partial class Headings
 
     private static readonly HashSet<string> Values = ["value", "val", "reading", "wert", "messwert", "valeur", "valor"];
     private static readonly HashSet<string> Units = ["unit", "units", "einheit"];
-    private static readonly HashSet<string> Remarks = ["status", "state", "quality", "flag", "comment", "remark", "remarks", "note", "notes"];
+    private static readonly HashSet<string> Remarks =
+        ["status", "state", "quality", "flag", "comment", "remark", "remarks", "note", "notes"];
 
     /// <summary>By its first word, as in "Time (s)" and "timestamp_ms".</summary>
     public static bool IsTime(string heading) => Times.Contains(Word().Match(heading).Value.ToLowerInvariant());

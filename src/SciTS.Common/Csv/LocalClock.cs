@@ -29,7 +29,8 @@ internal sealed class LocalClock(RecordingOptions options, Findings findings)
     {
         if (local < steady.From || local >= steady.To)
         {
-            ZoneLocalMapping mapping = zone.MapLocal(LocalDateTime.FromDateTime(Micros.ToUtc(Math.Clamp(local, -Micros.Day, Micros.MaxTime))));
+            DateTime written = Micros.ToUtc(Math.Clamp(local, -Micros.Day, Micros.MaxTime));
+            ZoneLocalMapping mapping = zone.MapLocal(LocalDateTime.FromDateTime(written));
             if (mapping.Count == 0)
             {
                 return null;
@@ -63,7 +64,8 @@ internal sealed class LocalClock(RecordingOptions options, Findings findings)
         last = local;
     }
 
-    private RepeatedHour FindPass(ZoneLocalMapping mapping, long local, ReadOnlySpan<char> sensor, ReadOnlySpan<char> cell, int line)
+    private RepeatedHour FindPass(
+        ZoneLocalMapping mapping, long local, ReadOnlySpan<char> sensor, ReadOnlySpan<char> cell, int line)
     {
         bool enters = change != mapping.LateInterval.Start;
         if (enters)

@@ -47,7 +47,8 @@ internal sealed class NumberReader(Table table, int[] columns, RecordingOptions 
         }
         else if (hasOtherMark && options.DecimalMark is null && !findings.HasNote("thousands"))
         {
-            findings.Note("thousands", line, Reading(cell, value.Value) + $"since the file has decimal {(mark == ',' ? "commas" : "points")}.");
+            findings.Note("thousands", line, Reading(cell, value.Value)
+                + $"since the file has decimal {(mark == ',' ? "commas" : "points")}.");
         }
 
         return value;
@@ -71,7 +72,7 @@ internal sealed class NumberReader(Table table, int[] columns, RecordingOptions 
         if (!isUsual && (table.Separator == ',' || votes.SuggestThousands))
         {
             throw findings.Refusal(line, $"{Findings.Quote(cell)} is ambiguous: its '{own}' may set apart decimals or thousands, "
-                + $"and no other number tells which. Name the decimal mark with {options.Advice(DecimalMark.Point, DecimalMark.Comma)}.");
+                + $"and no other number tells which. Give {options.Advice(DecimalMark.Point, DecimalMark.Comma)}.");
         }
 
         if (table.Separator != ',')

@@ -43,7 +43,8 @@ internal sealed class RecordingFile : IDisposable
             throw Findings.Refusal(0, $"this is {kind}. Give a CSV file, plain or packed with gzip.");
         }
 
-        Encoding encoding = TextFile.GuessUtf16(start) ?? Encoding.GetEncoding("utf-8", EncoderFallback.ReplacementFallback, fallback);
+        Encoding encoding = TextFile.GuessUtf16(start)
+            ?? Encoding.GetEncoding("utf-8", EncoderFallback.ReplacementFallback, fallback);
         return new StreamReader(Open(), encoding, detectEncodingFromByteOrderMarks: true, BufferSize);
 
         Stream Open() => isGzip ? new GZipStream(new Pass(this), CompressionMode.Decompress) : new Pass(this);

@@ -77,7 +77,8 @@ public sealed class RecordingReader : IDisposable
 
         if (file.HasWindows1252)
         {
-            Findings.Note("encoding", 0, "the text is not UTF-8, so it is read as Windows-1252. If names look wrong, save it as UTF-8.");
+            Findings.Note(
+                "encoding", 0, "the text is not UTF-8, so it is read as Windows-1252. If names look wrong, save it as UTF-8.");
         }
 
         sample = default;
@@ -131,7 +132,8 @@ public sealed class RecordingReader : IDisposable
 
         if (row.Count <= columns.Values[^1] && row.Count < (table.Header?.Width ?? table.Width) && !Findings.HasNote("short"))
         {
-            Findings.Note("short", row.Line, "this row ends before the last column. In such rows, the cells at the end are taken to be empty.");
+            Findings.Note(
+                "short", row.Line, "this row ends before the last column. In such rows, the cells at the end are taken to be empty.");
         }
 
         return true;

@@ -56,7 +56,8 @@ internal sealed class SensorList(Table table, Columns columns, Findings findings
 
         if (!namesInAnyCase.Add(name) && namesInAnyCase.TryGetValue(name, out string? other))
         {
-            findings.Note("case", row.Line, $"{Findings.Quote(name)} and {Findings.Quote(other)} differ in letter case, so they are two sensors.");
+            findings.Note(
+                "case", row.Line, $"{Findings.Quote(name)} and {Findings.Quote(other)} differ in letter case, so they are two sensors.");
         }
 
         string unit = columns.Unit is int units ? row[units].ToString() : table.Units?[column].Trim('[', ']') ?? "";

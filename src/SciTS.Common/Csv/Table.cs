@@ -14,7 +14,8 @@ internal sealed record HeadRow(int Line, string[] Cells)
 /// <param name="Header">Null if the file has none.</param>
 /// <param name="Units">A row of units under the header.</param>
 /// <param name="FirstRows">The rows near the start that have a time.</param>
-internal sealed record Table(RecordingFile File, char Separator, int TimeColumn, HeadRow? Header, HeadRow? Units, HeadRow[] FirstRows)
+internal sealed record Table(
+    RecordingFile File, char Separator, int TimeColumn, HeadRow? Header, HeadRow? Units, HeadRow[] FirstRows)
 {
     /// <summary>The time of day, where the time's column has only the date.</summary>
     public int? ClockColumn { get; init; }

@@ -61,13 +61,15 @@ internal sealed class TableFinder
     }
 
     private static bool IsDate(string cell) =>
-        TimeText.TryRead(cell, out WrittenTime time) && time.CanBeADate && (Epoch.Read(cell) is null || time.Date.First is >= 1970 and < 2100);
+        TimeText.TryRead(cell, out WrittenTime time) && time.CanBeADate
+        && (Epoch.Read(cell) is null || time.Date.First is >= 1970 and < 2100);
 
     private static bool IsClock(string cell) => cell.Contains(':') && TimeText.TryRead($"2000-01-01 {cell}", out _);
 
     private static bool NamesTime(HeadRow row, int column) => row.Cells.Length > 1 && Headings.IsTime(row[column]);
 
-    private bool IsEpoch(string cell) => Epoch.Read(cell) is decimal number && (options.TimeUnit ?? Epoch.UnitOf(number)) is not null;
+    private bool IsEpoch(string cell) =>
+        Epoch.Read(cell) is decimal number && (options.TimeUnit ?? Epoch.UnitOf(number)) is not null;
 
     private Table? FindTable()
     {
@@ -101,9 +103,13 @@ internal sealed class TableFinder
             .Where(row => row.Line < timed[0].Line && row.Width > (row[0].Length > 0 && column == 0 ? 1 : 0))
             .Where(row => NamesTime(row, column) || (!row[0].StartsWith('#') && (column > 0 || 2 * row.Width > width)))
             .MaxBy(row => (
-                NamesTime(row, column), row.Width <= width, row.Cells.Count(cell => cell.Length > 0 && !NumberText.IsNumber(cell)), row.Line));
+                NamesTime(row, column),
+                row.Width <= width,
+                row.Cells.Count(cell => cell.Length > 0 && !NumberText.IsNumber(cell)),
+                row.Line));
         HeadRow? under = header is null ? null : head.Find(row => row.Line > header.Line);
-        bool hasUnits = under is not null && under.Line < timed[0].Line && under.Width > 1 && !under.Cells.Any(cell => NumberText.IsNumber(cell));
+        bool hasUnits = under is not null && under.Line < timed[0].Line && under.Width > 1
+            && !under.Cells.Any(cell => NumberText.IsNumber(cell));
         return new Table(file, separator, column, header, hasUnits ? under : null, timed)
         {
             ClockColumn = FindClock(timed, column),
@@ -155,8 +161,9 @@ internal sealed class TableFinder
         HeadRow[] rows = [.. head.Where(row => row.Line > header?.Line && row.Width > 1)];
         if (Array.Find(rows, row => Epoch.Read(row[column]) is not null) is HeadRow counted)
         {
-            return file.Findings.Refusal(counted.Line, $"the time {Findings.Quote(counted[column])} is ambiguous. If it counts from "
-                + $"1970, name its unit, as in {options.Advice(TimeUnit.S)}; for a spreadsheet's days, give {options.Advice(TimeUnit.Excel)}.");
+            return file.Findings.Refusal(counted.Line, $"the time {Findings.Quote(counted[column])} is ambiguous. "
+                + $"If it counts from 1970, name its unit, as in {options.Advice(TimeUnit.S)}; "
+                + $"for a spreadsheet's days, give {options.Advice(TimeUnit.Excel)}.");
         }
 
         return rows is [var first, ..]

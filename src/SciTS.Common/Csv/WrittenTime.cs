@@ -21,7 +21,8 @@ internal record struct WrittenTime
     /// <summary>Microseconds ahead of UTC, or null if the cell names no zone.</summary>
     public long? Offset { get; set; }
 
-    public readonly bool CanBeADate => On(DateOrder.Dmy) is not null || On(DateOrder.Mdy) is not null || On(DateOrder.Ymd) is not null;
+    public readonly bool CanBeADate =>
+        On(DateOrder.Dmy) is not null || On(DateOrder.Mdy) is not null || On(DateOrder.Ymd) is not null;
 
     /// <returns>Microseconds since 1970 on the writer's clock, or null if the calendar has no such day.</returns>
     public readonly long? On(DateOrder order)

@@ -29,7 +29,8 @@ internal static partial class Zones
         bool IsName(string known) => known.Equals(name, StringComparison.OrdinalIgnoreCase);
     }
 
-    private static int Number(Match match, string group) => int.Parse("0" + match.Groups[group].Value, CultureInfo.InvariantCulture);
+    private static int Number(Match match, string group) =>
+        int.Parse("0" + match.Groups[group].Value, CultureInfo.InvariantCulture);
 
     [GeneratedRegex("^(UTC|GMT)?(?<sign>[+-])(?<hours>0?[0-9]|1[0-4])(:?(?<minutes>[0-5][0-9]))?$", RegexOptions.IgnoreCase)]
     private static partial Regex FixedOffset();

@@ -23,7 +23,8 @@ internal static partial class Markup
         string rest = OddSpace().Replace(tag.Groups["rest"].Value, found => found.Groups["value"].Success ? found.Value : " ");
         if (tag.Groups["end"].Success)
         {
-            return $"</{(open.TryPop(out string? start) && start.Equals(name, StringComparison.OrdinalIgnoreCase) ? start : name)}{rest}>";
+            bool matches = open.TryPop(out string? start) && start.Equals(name, StringComparison.OrdinalIgnoreCase);
+            return $"</{(matches ? start : name)}{rest}>";
         }
 
         string inside = rest.TrimEnd();
