@@ -6,7 +6,7 @@ CACHE=$(realpath -m "${SCITS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/scits}")
 # A folder's name changes with its recipe, so that an old cache is never mistaken for the new one.
 DEBIAN13=$CACHE/debian13-1
 DEBIAN12=$CACHE/debian12-1
-DOTNET8=$CACHE/dotnet8-1
+DOTNET8=$CACHE/dotnet8-2
 OPEN62541=$CACHE/open62541-1
 CHDB_VERSION=26.7.3-stable.1
 CLICKHOUSE=$CACHE/clickhouse-$CHDB_VERSION
@@ -119,20 +119,20 @@ install_clickhouse() {
 }
 
 has_dotnet8() {
-    local runtimes
-    runtimes=$("$1" --list-runtimes 2>/dev/null) || return 1
-    [[ $runtimes == *"Microsoft.NETCore.App 8."* && $runtimes == *"Microsoft.AspNetCore.App 8."* ]]
+    local sdks runtimes
+    sdks=$("$1" --list-sdks 2>/dev/null) && runtimes=$("$1" --list-runtimes) || return 1
+    [[ $'\n'$sdks == *$'\n'8.* && $runtimes == *"Microsoft.NETCore.App 8."* && $runtimes == *"Microsoft.AspNetCore.App 8."* ]]
 }
 
-# Prints the path of a `dotnet` that has the .NET 8 and ASP.NET Core 8 runtimes.
+# Prints the path of a `dotnet` that has the .NET 8 SDK and its runtimes.
 install_dotnet8() {
     if has_dotnet8 dotnet; then
         command -v dotnet
         return
     fi
     [[ -d $DOTNET8 ]] || command -v micromamba >/dev/null ||
-        die "no .NET 8 runtime: install ASP.NET Core Runtime 8 (dotnet.microsoft.com/download/dotnet/8.0), or set SCITS_DOTNET8 to a dotnet that has it, or install micromamba so that it can be fetched"
+        die "no .NET 8: install its SDK (dotnet.microsoft.com/download/dotnet/8.0), or set SCITS_DOTNET8 to a dotnet that has it, or install micromamba so that it can be fetched"
     install_once "$DOTNET8" micromamba create --yes --no-rc --prefix ./env --override-channels --channel conda-forge \
-        dotnet-runtime=8 dotnet-aspnetcore=8
+        dotnet-sdk=8 dotnet-aspnetcore=8
     echo "$DOTNET8/env/lib/dotnet/dotnet"
 }

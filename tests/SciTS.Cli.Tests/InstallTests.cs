@@ -3,7 +3,13 @@ namespace SciTS.Cli.Tests;
 /// <summary>Installs as docs/install.md says, into a folder outside the checkout.</summary>
 public sealed class InstallTests : CliTest
 {
+    private const string Sdk8 = """{"sdk": {"version": "8.0.100", "rollForward": "latestFeature"}}""";
+
     private static readonly TimeSpan BuildTime = TimeSpan.FromMinutes(15);
+
+    /// <summary>What make and dotnet test have set, and a user's shell would not have.</summary>
+    private static IEnumerable<string> Inherited => Environment.GetEnvironmentVariables().Keys.Cast<string>().Where(
+        name => name is "SCITS_BIN" or "MAKEFLAGS" or "DOTNET_HOST_PATH" || name.StartsWith("MSBuild", StringComparison.Ordinal));
 
     [Fact]
     public async Task The_dotnet_tool_runs_the_quickstart_and_says_how_to_get_the_c_programs()
@@ -23,11 +29,13 @@ public sealed class InstallTests : CliTest
     }
 
     [Fact]
-    public async Task Make_install_from_a_clone_gives_a_folder_that_stands_alone()
+    public async Task Make_install_from_a_clone_with_SDK_8_gives_a_folder_that_stands_alone()
     {
         int port = FreePort.Next();
         await ShellAsync($"""
+            PATH=$(dirname "$SCITS_DOTNET8"):$PATH
             git clone --quiet 'file://{Repository.PathOf("")}' clone
+            echo '{Sdk8}' >global.json
             make -C clone install "PREFIX=$PWD/first place"
             mv 'first place' prefix
             cc clone/src/daq/receiver/lib/example.c -Iprefix/include -Lprefix/lib -lscits_rx -lxdp -lbpf -lnuma -pthread -o example
@@ -47,7 +55,7 @@ public sealed class InstallTests : CliTest
     private async Task<string> ShellAsync(string script)
     {
         // Nice, because other suites run meanwhile.
-        using var shell = new ChildProcess("nice", ["sh", "-exc", script], Folder.Path, ("SCITS_BIN", null), ("MAKEFLAGS", null));
+        using var shell = new ChildProcess("nice", ["sh", "-exc", script], Folder.Path, [.. Inherited.Select(name => (name, (string?)null))]);
         return (await shell.FinishAsync(BuildTime)).Expect(0).Output;
     }
 }
