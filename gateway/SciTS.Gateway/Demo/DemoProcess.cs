@@ -24,11 +24,11 @@ internal sealed class DemoProcess : IDisposable
         name = Path.GetFileName(path);
         var start =
             new ProcessStartInfo("setsid", [.. Leash, path, .. arguments.Split(' ', StringSplitOptions.RemoveEmptyEntries)])
-        {
-            WorkingDirectory = folder,
-            RedirectStandardOutput = true,
-            RedirectStandardError = true,
-        };
+            {
+                WorkingDirectory = folder,
+                RedirectStandardOutput = true,
+                RedirectStandardError = true,
+            };
         try
         {
             process = Process.Start(start)!;

@@ -13,8 +13,8 @@ typedef struct {
 
     int64_t seed, load;
     int64_t load_period; /* microseconds */
-    bool excursion, oddities;
     int64_t excursion_second;
+    bool excursion, oddities;
 
     bool no_history;
     int64_t history_since; /* Unix seconds, or -1 for the plant's start */

@@ -84,6 +84,14 @@ static void interval_zero_gets_every_tick_of_the_experiment(void **state)
     assert_true(watch.received >= 5);
 }
 
+static void the_excursion_begins_at_the_chosen_second(void **state)
+{
+    start_and_connect(ARGUMENTS("--excursion", "--excursion-at", "5"));
+    UA_DataValue value = read_value(named("Cryostat.ColdPlateTemperature"));
+    assert_true(number_in(&value) == signal_value(&WARMING_COLD_PLATE, 1, 0, to_micros(value.sourceTimestamp) + 40 * SECOND));
+    UA_DataValue_clear(&value);
+}
+
 static void every_sensor_reads_what_its_signal_says(void **state)
 {
     int64_t before = now();
@@ -191,6 +199,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         PLANT_TEST(a_subscriber_gets_every_load_tick_once_from_a_late_plant),
         PLANT_TEST(interval_zero_gets_every_tick_of_the_experiment),
+        PLANT_TEST(the_excursion_begins_at_the_chosen_second),
         PLANT_TEST(every_sensor_reads_what_its_signal_says),
         PLANT_TEST(a_sensor_has_a_unit_and_clients_cannot_change_it),
         PLANT_TEST(the_oddities_hold_every_built_in_type),
