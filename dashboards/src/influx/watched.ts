@@ -9,10 +9,28 @@ export interface Entry {
 
 /** Reads what `scits query sensors` prints. An alert rule has no variables, so InfluxQL's rules name ids. */
 export function readCatalog(path: string): Entry[] {
-  const rows: Record<string, string>[] = parse(readFileSync(path), { columns: true, bom: true, skip_empty_lines: true });
+  const mistake = (cause: string) => new Error(`${path}: ${cause}. Write the file with \`scits query sensors\`.`);
+  let rows: Record<string, string>[];
+  try {
+    rows = parse(readFileSync(path), {
+      columns: (header: string[]) => header.map((name) => name.toLowerCase()),
+      record_delimiter: ['\r\n', '\n', '\r'],
+      bom: true,
+      trim: true,
+      skip_empty_lines: true,
+      skip_records_with_empty_values: true,
+    });
+  } catch (error) {
+    throw mistake(error instanceof Error ? error.message : String(error));
+  }
+
+  if (rows.length === 0) {
+    throw mistake('it lists no sensor');
+  }
+
   return rows.map(({ sensor_id: id, name }, index) => {
-    if (id === undefined || name === undefined || !/^[0-9]+$/.test(id)) {
-      throw new Error(`${path}: row ${index + 1} lacks a sensor_id or a name. Write the file with \`scits query sensors\`.`);
+    if (!id || !name || !/^[0-9]+$/.test(id)) {
+      throw mistake(`row ${index + 1} lacks a sensor_id or a name, or no comma divides them`);
     }
 
     return { id, name };
