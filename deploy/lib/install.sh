@@ -61,8 +61,9 @@ install_once() (
 )
 
 # unpack_debian SUITE PACKAGES: through tar, so that the files belong to the caller, root or not.
+# With --ignore-zeros tar reads to the very end, so mmdebstrap never meets a closed pipe.
 unpack_debian() {
-    mmdebstrap --variant=apt --include="$2" "$1" - | tar -x --exclude='./dev/*' --no-same-owner
+    mmdebstrap --variant=apt --include="$2" "$1" - | tar -x --ignore-zeros --exclude='./dev/*' --no-same-owner
 }
 
 # install_debian FOLDER SUITE PACKAGES
@@ -87,7 +88,7 @@ install_debian12() {
 extract_open62541() {
     mkdir tree include lib
     mmdebstrap --variant=extract --include=libopen62541-1.4-dev,libmbedtls-dev trixie - |
-        tar -x -C tree --no-same-owner ./usr/include ./usr/lib
+        tar -x --ignore-zeros -C tree --no-same-owner ./usr/include ./usr/lib
     mv tree/usr/include/{open62541,mbedtls,psa} include
     cp -L tree/usr/lib/*/{libopen62541.so.1.4,libmbedx509.so.7,libmbedcrypto.so.16} lib
     rm -rf tree
