@@ -82,7 +82,7 @@ internal sealed class GlancesFile : IAsyncDisposable
             sample.Missing.ForEach(key => WarnOnce($"Glances does not know {settings.Choices[key]}, so its columns are empty. Correct {key}."));
             return sample;
         }
-        catch (Exception error) when (error is HttpRequestException or JsonException or OperationCanceledException)
+        catch (Exception error) when (error is HttpRequestException or JsonException or InvalidOperationException or TaskCanceledException)
         {
             WarnOnce($"Glances at {glances.Address} gives no figures; check GlancesUrl, and start it with glances -w. "
                 + $"The run goes on, without rows in {settings.Path} until it answers.");

@@ -52,7 +52,8 @@ internal sealed class SharedTable(RunContext run)
         whyNoLedger = Discards ? "this target stores nothing" : whyNoLedger;
         if (!exists && mustExist)
         {
-            throw Unfit($"has no table {Name}; fill it with write or populate first");
+            string keys = run.Table.Layout == TableLayout.OriginalV2 ? ", or correct DataDimensionsNrOptions and IngestionType" : "";
+            throw Unfit($"has no table {Name}; fill it with write or populate first{keys}");
         }
 
         if (Manifest.Parse(state.Manifest) is not null)

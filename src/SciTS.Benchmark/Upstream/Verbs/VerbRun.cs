@@ -54,7 +54,8 @@ public sealed class VerbRun
 
             await (plan.Populated is null ? WriteSweepsAsync(cancel) : PopulateAsync(cancel));
             glances.Pause();
-            foreach (SharedTable table in tables)
+            // A check may take hours on a large table, which is too long to wait for a database that hangs.
+            foreach (SharedTable table in rounds.GaveUp ? [] : tables)
             {
                 string? difference = await table.EndAppendAsync(cancel);
                 wrongTable ??= difference;
