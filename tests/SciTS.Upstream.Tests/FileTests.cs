@@ -57,8 +57,12 @@ public sealed class FileTests : VerbTest
         Assert.Equal(
             ["1 1 100", "1 1 1005", "1 3 100", "1 3 1005", "2 1 100", "2 1 1005", "2 3 100", "2 3 1005"],
             Cells("MetricsWrite.csv", "Iteration Dimensions BatchSize").Distinct());
-        Assert.Equal(["dedicated_irregular 0 1 2", "dedicated_irregular 0 2 2"], Cells("MetricsWrite.csv", "Mode WLPercentage Client ClientsNumber").Distinct().Order());
-        Assert.Equal(Enumerable.Repeat("dedicated_irregular -1 2 60 1", 2 * 2 * 6 * 2), Cells("MetricsRead.csv", "Mode WLPercentage Client Duration Aggregation"));
+        Assert.Equal(
+            ["dedicated_irregular 0 1 2", "dedicated_irregular 0 2 2"],
+            Cells("MetricsWrite.csv", "Mode WLPercentage Client ClientsNumber").Distinct().Order());
+        Assert.Equal(
+            Enumerable.Repeat("dedicated_irregular -1 2 60 1", 2 * 2 * 6 * 2),
+            Cells("MetricsRead.csv", "Mode WLPercentage Client Duration Aggregation"));
         Assert.Equal(
             ["RangeQueryRawData", "RangeQueryRawAllDimsData", "RangeQueryAggData", "OutOfRangeQuery", "DifferenceAggQuery", "STDDevQuery"],
             Cells("MetricsRead.csv", "Operation").Distinct());
@@ -92,9 +96,12 @@ public sealed class FileTests : VerbTest
     public async Task Mixed_verbs_ask_after_each_step(string verb, string queryType, params string[] asked)
     {
         string url = $"duckdb:{Folder.PathOf("mixed.duckdb")}";
-        string[] keys = ["TestRetries=1", "ClientNumberOptions=1", "BatchSizeOptions=100", "DataDimensionsNrOptions=2", "SensorsFilter=All", "QueryType=" + queryType];
+        string[] keys =
+            ["TestRetries=1", "ClientNumberOptions=1", "BatchSizeOptions=100", "DataDimensionsNrOptions=2", "SensorsFilter=All", "QueryType=" + queryType];
         AssertVerified(await RunAsync(verb, UpstreamConfig.V2With(keys), url));
-        Assert.Equal(asked.Select(each => $"{verb}_regular DuckDB {each}"), Cells("MetricsRead.csv", "Mode TargetDatabase Operation WLPercentage SucceededDataPoints"));
+        Assert.Equal(
+            asked.Select(each => $"{verb}_regular DuckDB {each}"),
+            Cells("MetricsRead.csv", "Mode TargetDatabase Operation WLPercentage SucceededDataPoints"));
     }
 
     [Theory]
@@ -104,7 +111,8 @@ public sealed class FileTests : VerbTest
     {
         string url = Environment.GetEnvironmentVariable(variable) ?? throw new InvalidOperationException($"{variable} is not set. Run tests/run.");
         string config = UpstreamConfig.With(
-            key, "GlancesUrl=" + url, "GlancesOutput=" + Folder.PathOf("Glances.csv"), "GlancesNIC=lo", "GlancesDisk=nodisk", $"GlancesDatabasePid={Environment.ProcessId}");
+            key, "GlancesUrl=" + url, "GlancesOutput=" + Folder.PathOf("Glances.csv"),
+                "GlancesNIC=lo", "GlancesDisk=nodisk", $"GlancesDatabasePid={Environment.ProcessId}");
 
         // A busy Glances may miss its time limit, and lists a new process only after its next look.
         await Eventually.TrueAsync(
@@ -122,7 +130,8 @@ public sealed class FileTests : VerbTest
     [Fact]
     public async Task A_missing_Glances_costs_one_warning_without_its_password()
     {
-        await RunAsync("write", UpstreamConfig.With($"GlancesUrl=http://me:secret@127.0.0.1:{FreePort.Next()}", "GlancesOutput=" + Folder.PathOf("Glances.csv")));
+        await RunAsync("write", UpstreamConfig.With(
+            $"GlancesUrl=http://me:secret@127.0.0.1:{FreePort.Next()}", "GlancesOutput=" + Folder.PathOf("Glances.csv")));
         Assert.StartsWith("Glances at http://127.0.0.1:", Assert.Single(Warnings));
         Assert.Empty(Rows("Glances.csv"));
     }

@@ -101,7 +101,9 @@ public sealed class TableTests : VerbTest
     public async Task Verbs_and_workloads_leave_each_others_tables_alone()
     {
         string config = UpstreamConfig.With(OneDay), url = $"duckdb:{Folder.PathOf("verbs.duckdb")}";
-        Assert.Contains("has no table sensor_data; fill it", (await Assert.ThrowsAsync<DatabaseException>(() => RunAsync("read", config, url))).Message);
+        Assert.Contains(
+            "has no table sensor_data; fill it",
+            (await Assert.ThrowsAsync<DatabaseException>(() => RunAsync("read", config, url))).Message);
 
         AssertVerified(await RunAsync("populate", config, url));
         Assert.False(File.Exists(Folder.PathOf("Metrics")));
@@ -129,9 +131,12 @@ public sealed class TableTests : VerbTest
     public void A_long_ledger_forgets_its_oldest_rows_and_stays_small()
     {
         var data = new DataSpec { Sensors = 10_000_000, StartMicros = 0, PeriodMicros = Micros.Day, Rows = 10_000_000, Seed = long.MaxValue };
-        Ledger ledger = Enumerable.Range(0, 500).Aggregate(Ledger.Empty, (all, day) => all.With(Stretch.Of(data with { StartMicros = day * Micros.Day })));
+        Ledger ledger = Enumerable.Range(0, 500)
+            .Aggregate(Ledger.Empty, (all, day) => all.With(Stretch.Of(data with { StartMicros = day * Micros.Day })));
 
         Assert.InRange(ledger.ToJson().Length, 0, 40_000);
-        Assert.Equal(Enumerable.Range(401, 99), Enumerable.Range(0, 500).Where(day => ledger.Knows(new TimeRange(day * Micros.Day, (day + 1) * Micros.Day))));
+        Assert.Equal(
+            Enumerable.Range(401, 99),
+            Enumerable.Range(0, 500).Where(day => ledger.Knows(new TimeRange(day * Micros.Day, (day + 1) * Micros.Day))));
     }
 }

@@ -38,5 +38,6 @@ public abstract class ToolTest : IDisposable
     }
 
     /// <summary>Each row's cells in these columns, with spaces between them.</summary>
-    protected string[] Cells(string file, string columns) => [.. Rows(file).Select(row => string.Join(' ', columns.Split(' ').Select(name => row[name])))];
+    protected string[] Cells(string file, string columns) =>
+        [.. Rows(file).Select(row => string.Join(' ', columns.Split(' ').Select(name => row[name])))];
 }

@@ -53,7 +53,8 @@ public sealed class WorkloadTests : ToolTest
             Finished run = await ScitsAsync(["run", workload, .. targets, "--set", "TestRetries=2", "--glances", "none", "--out", "out"]);
             run.Expect(0);
 
-            JsonArray[] runs = [.. JsonNode.Parse(File.ReadAllText(Folder.PathOf("out/results.json")))!["runs"]!.AsArray().Select(each => each!["steps"]!.AsArray())];
+            JsonArray[] runs = [.. JsonNode.Parse(File.ReadAllText(Folder.PathOf("out/results.json")))!["runs"]!.AsArray()
+                .Select(each => each!["steps"]!.AsArray())];
             long[][] rows = [.. runs.Select(steps => steps.Select(step => (long)step!["rows"]!).ToArray())];
             Assert.Equal(6, runs.Length);
             Assert.All(runs.SelectMany(steps => steps), step => Assert.True((bool)step!["verified"]!, step.ToJsonString()));

@@ -41,7 +41,8 @@ internal sealed class OwnedTable(RunContext run, SortOrder order)
     {
         run.Begin($"checking {rows:N0} stored rows");
         Ddl ??= await run.Deadline.GetAsync(Table.DescribeAsync, cancel);
-        string? difference = await new TableCheck(run.Database, run.Table, run.Data, rows).FindDifferenceAsync(run.DeadlineFor(rows), cancel);
+        string? difference =
+            await new TableCheck(run.Database, run.Table, run.Data, rows).FindDifferenceAsync(run.DeadlineFor(rows), cancel);
         if (difference is null)
         {
             await run.Deadline.RunAsync(token => Table.SetManifestAsync(ManifestFor(rows).ToJson(), token), cancel);
@@ -56,7 +57,9 @@ internal sealed class OwnedTable(RunContext run, SortOrder order)
         run.Begin("waiting for merges and compaction");
         TimeSpan patience = SettlingTime + run.DeadlineFor(CheckedRows).Limit;
         DiskUsage usage = await new Deadline(run.Database, patience + run.Timeout).GetAsync(token => Table.SettleAsync(patience, token), cancel);
-        return usage.Bytes is long bytes ? new StorageResult(CheckedRows, bytes, (double)bytes / CheckedRows / run.Table.Dimensions, usage.Settled) : null;
+        return usage.Bytes is long bytes
+            ? new StorageResult(CheckedRows, bytes, (double)bytes / CheckedRows / run.Table.Dimensions, usage.Settled)
+            : null;
     }
 
     /// <summary>Drops the table at the end of a run, even an interrupted one. It does not wait long for a server that has failed.</summary>

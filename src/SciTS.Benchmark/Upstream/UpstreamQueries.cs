@@ -33,7 +33,8 @@ internal static class UpstreamQueries
         [nameof(All)] = All,
     };
 
-    public static Kind[] Listed(ConfigElement keys) => [.. keys.Required("QueryType", Parse.ListOf(KindsNamed), []).SelectMany(kinds => kinds)];
+    public static Kind[] Listed(ConfigElement keys) =>
+        [.. keys.Required("QueryType", Parse.ListOf(KindsNamed), []).SelectMany(kinds => kinds)];
 
     public static NamedQuery[] Read(UpstreamFile config, QueryReader reader, Kind[] kinds)
     {

@@ -13,8 +13,10 @@ internal sealed class VerbCommand : Command
         Arity = ArgumentArity.ZeroOrMore,
     };
 
-    private readonly Option<string> config = new("--config") { HelpName = "FILE", Description = "The original's settings. [default: App.config]" };
-    private readonly Option<string> database = new("--db") { HelpName = "DB", Description = "A database's URL, in place of TargetDatabase." };
+    private readonly Option<string> config =
+        new("--config") { HelpName = "FILE", Description = "The original's settings. [default: App.config]" };
+    private readonly Option<string> database =
+        new("--db") { HelpName = "DB", Description = "A database's URL, in place of TargetDatabase." };
     private readonly Option<string[]> overrides = new("--set") { HelpName = "KEY=VALUE", Description = "Replaces a key of the file." };
 
     public VerbCommand(string name, string purpose, string example)
@@ -37,7 +39,8 @@ internal sealed class VerbCommand : Command
             throw new BadInputException($"scits {Name} takes no {option.Split('=')[0]}. See scits {Name} --help.");
         }
 
-        var plan = VerbPlan.Read(Name, given, parsed.GetValue(config), parsed.GetValue(overrides) ?? [], url is null ? DatabaseList.Check : null);
+        var plan = VerbPlan.Read(
+            Name, given, parsed.GetValue(config), parsed.GetValue(overrides) ?? [], url is null ? DatabaseList.Check : null);
         using var target = new DatabaseList(url is null ? plan.Databases : [url]);
         Messages.Warning(plan.Warnings);
 

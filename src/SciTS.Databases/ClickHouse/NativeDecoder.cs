@@ -50,7 +50,9 @@ internal sealed class NativeDecoder(ServerUrl url)
 
     /// <summary>The type in SciTS's own tables, and the one in the original SciTS's.</summary>
     private static (string Own, string Original) TypesOf(AnswerShape shape, int column) =>
-        column >= shape.ValueColumn ? ("Float64", "Float32") : column == 0 ? ("DateTime64(6", "DateTime64(9") : ("Int64", "Int32");
+        column >= shape.ValueColumn ? ("Float64", "Float32")
+            : column == 0 ? ("DateTime64(6", "DateTime64(9")
+            : ("Int64", "Int32");
 
     private static async Task FillAsync(ArrayBufferWriter<byte> buffer, Stream body, int length, CancellationToken cancel)
     {

@@ -91,7 +91,8 @@ internal sealed class InfluxTable(ServerUrl url, SampleTable table) : IBenchmark
             Start: row[0].GetInt64(),
             Rows: (long)(Series.NumberOf(row[1]) ?? 0),
             Bits: null,
-            Sum: row.EnumerateArray().Skip(2).Select((sum, dimension) => Series.NumberOf(sum) * SliceChecksum.WeightOf(dimension)).Sum());
+            Sum: row.EnumerateArray().Skip(2)
+                .Select((sum, dimension) => Series.NumberOf(sum) * SliceChecksum.WeightOf(dimension)).Sum());
     }
 
     public async Task<long?> FindNewestAsync(CancellationToken cancel)

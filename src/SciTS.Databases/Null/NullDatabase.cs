@@ -18,7 +18,8 @@ internal sealed class NullDatabase : IBenchmarkDatabase, IBenchmarkTable, ISampl
 
     public IBenchmarkTable Administer(SampleTable table) => this;
 
-    public Task<ISampleWriter> OpenWriterAsync(SampleTable table, CancellationToken cancel) => Answer<ISampleWriter>(this, cancel);
+    public Task<ISampleWriter> OpenWriterAsync(SampleTable table, CancellationToken cancel) =>
+        Answer<ISampleWriter>(this, cancel);
 
     public Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) => Answer<IQueryReader>(this, cancel);
 

@@ -27,7 +27,8 @@ internal sealed class PostgresConnection : AdoConnection
     /// <summary>Binary COPY converts nothing, and a table of the original SciTS may have ids of either width.</summary>
     public async Task FitEncoderAsync(SampleTable table, CancellationToken cancel)
     {
-        string idLength = $"SELECT attlen FROM pg_attribute WHERE attrelid = to_regclass('{table.Name}') AND attname = 'sensor_id'";
+        string idLength =
+            $"SELECT attlen FROM pg_attribute WHERE attrelid = to_regclass('{table.Name}') AND attname = 'sensor_id'";
         bool narrowIds = table.Layout != TableLayout.Own && await ScalarAsync(idLength, cancel) != "8";
         encoder = new CopyEncoder(table.Dimensions, narrowIds);
     }

@@ -31,7 +31,8 @@ internal abstract class AdoTable(SampleTable table) : IBenchmarkTable
 
     public Task SetManifestAsync(string manifest, CancellationToken cancel) => ExecuteAsync(Commenting(manifest), cancel);
 
-    public async Task<IReadOnlyList<SliceChecksum>> ChecksumAsync(long sliceLength, TimeRange? within, CancellationToken cancel) =>
+    public async Task<IReadOnlyList<SliceChecksum>> ChecksumAsync(
+        long sliceLength, TimeRange? within, CancellationToken cancel) =>
         (await QueryAsync(ChecksumQuery(sliceLength, within), cancel)).ToChecksums();
 
     public async Task<long?> FindNewestAsync(CancellationToken cancel)

@@ -101,7 +101,8 @@ public abstract class ServerContract(Subject subject) : DatabaseContract(subject
     {
         await Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
         using var proxy = new FaultyProxy(Scratch.Port);
-        ISampleWriter writer = await DatabaseRegistry.Resolve(Scratch.UrlVia(proxy.Port)).OpenWriterAsync(SampleTable.Benchmark, default);
+        ISampleWriter writer =
+            await DatabaseRegistry.Resolve(Scratch.UrlVia(proxy.Port)).OpenWriterAsync(SampleTable.Benchmark, default);
         using var cancel = new CancellationTokenSource();
         long sentBefore = proxy.BytesToServer;
 

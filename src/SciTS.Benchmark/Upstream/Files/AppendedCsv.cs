@@ -32,7 +32,8 @@ internal sealed class AppendedCsv : IDisposable
 
             if (File.ReadLines(path).FirstOrDefault() != header)
             {
-                observer.Warn($"{path} has other columns than the rows that are now added to it. Set {key} to a file for these alone: {header}");
+                observer.Warn(
+                    $"{path} has other columns than the rows that are now added to it. Set {key} to a file for these alone: {header}");
             }
 
             EndLastLine();

@@ -23,7 +23,8 @@ internal sealed class GlancesApi(Uri url) : IDisposable
     private int? version;
 
     /// <summary>The URL without its secrets.</summary>
-    public string Address { get; } = url.GetComponents(UriComponents.SchemeAndServer | UriComponents.Path, UriFormat.UriEscaped).TrimEnd('/');
+    public string Address { get; } =
+        url.GetComponents(UriComponents.SchemeAndServer | UriComponents.Path, UriFormat.UriEscaped).TrimEnd('/');
 
     /// <returns>An undefined element for what this Glances does not have.</returns>
     public async Task<JsonElement> GetAsync(string path)

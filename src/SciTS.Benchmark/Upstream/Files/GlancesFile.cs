@@ -79,7 +79,8 @@ internal sealed class GlancesFile : IAsyncDisposable
         try
         {
             GlancesSample sample = await GlancesSample.ReadAsync(glances, settings.Choices);
-            sample.Missing.ForEach(key => WarnOnce($"Glances does not know {settings.Choices[key]}, so its columns are empty. Correct {key}."));
+            sample.Missing.ForEach(
+                key => WarnOnce($"Glances does not know {settings.Choices[key]}, so its columns are empty. Correct {key}."));
             return sample;
         }
         catch (Exception error) when (error is HttpRequestException or JsonException or InvalidOperationException or TaskCanceledException)

@@ -11,9 +11,17 @@ internal sealed class GlancesSample
     private static readonly Source[] Sources =
     [
         new("Cpu", "cpu", "Total=total System=system User=user IOWait=iowait ContextSwitches=ctx_switches SysCalls=syscalls"),
-        new("Mem", "mem", "Active=active Available=available Buffers=buffers Cached=cached Free=free InActive=inactive Total=total Shared=shared Used=used"),
+        new(
+            "Mem",
+            "mem",
+            "Active=active Available=available Buffers=buffers Cached=cached Free=free InActive=inactive Total=total Shared=shared Used=used"),
         new("Swap", "memswap", "Free=free Sin=sin Sout=sout Total=total Used=used"),
-        new("Disk", "diskio", "ReadBytes=read_bytes ReadCount=read_count WriteBytes=write_bytes WriteCount=write_count", "GlancesDisk", "disk_name"),
+        new(
+            "Disk",
+            "diskio",
+            "ReadBytes=read_bytes ReadCount=read_count WriteBytes=write_bytes WriteCount=write_count",
+            "GlancesDisk",
+            "disk_name"),
         new(
             "Fs",
             "fs",
@@ -54,7 +62,9 @@ internal sealed class GlancesSample
         var sample = new GlancesSample();
         foreach (Source source in Sources.Where(source => source.Key is null || choices.ContainsKey(source.Key)))
         {
-            JsonElement device = source.Key is null ? await glances.GetAsync(source.Plugin) : await FindAsync(glances, source, choices[source.Key]);
+            JsonElement device = source.Key is null
+                ? await glances.GetAsync(source.Plugin)
+                : await FindAsync(glances, source, choices[source.Key]);
             if (device.ValueKind != JsonValueKind.Object)
             {
                 sample.Missing.AddRange(source.Key is null ? [] : [source.Key]);
@@ -83,7 +93,8 @@ internal sealed class GlancesSample
             if (list.ValueKind == JsonValueKind.Array && list.GetArrayLength() > 0)
             {
                 return list.EnumerateArray().FirstOrDefault(device =>
-                    device.ValueKind == JsonValueKind.Object && device.TryGetProperty(source.NamedBy!, out JsonElement name) && name.ToString() == choice);
+                    device.ValueKind == JsonValueKind.Object
+                        && device.TryGetProperty(source.NamedBy!, out JsonElement name) && name.ToString() == choice);
             }
         }
 

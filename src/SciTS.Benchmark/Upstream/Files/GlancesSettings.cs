@@ -21,12 +21,15 @@ internal sealed class GlancesSettings
         Uri? url = keys.Secret<Uri?>("GlancesUrl", Parse.HttpUrl, null);
         string? path = keys.Optional<string?>("GlancesOutput", Parse.Text, null);
         long period = keys.Optional("GlancesPeriod", Parse.SpanIn(Micros.Second, Micros.Second, Micros.Day), Micros.Second);
-        Dictionary<string, string> choices = GlancesSample.ChoosingKeys.Where(keys.Has).ToDictionary(key => key, key => keys.Optional(key, Parse.Text, ""));
+        Dictionary<string, string> choices =
+            GlancesSample.ChoosingKeys.Where(keys.Has).ToDictionary(key => key, key => keys.Optional(key, Parse.Text, ""));
         if (url is null != path is null)
         {
             keys.Warn("no system metrics are recorded without both GlancesUrl and GlancesOutput.");
         }
 
-        return url is null || path is null ? null : new GlancesSettings { Url = url, Path = path, Period = Micros.ToTimeSpan(period), Choices = choices };
+        return url is null || path is null
+            ? null
+            : new GlancesSettings { Url = url, Path = path, Period = Micros.ToTimeSpan(period), Choices = choices };
     }
 }

@@ -10,7 +10,8 @@ internal sealed class MetricsFiles : IDisposable
     private const string Start = "Date,SucceededDataPoints,FailedDataPoints,Operation";
     private const string V1Write = $"{Start},TargetDatabase,Latency,ClientsNumber,BatchSize,Loop,SensorsNumber,Client,Iteration";
     private const string V1Read = $"{Start},TargetDatabase,Latency,Duration,Loop,StartDate,Aggregation";
-    private const string V2Start = $"{Start},Latency,ClientLatency,Mode,WLPercentage,TargetDatabase,Client,ClientsNumber,SensorsNumber,StartDate";
+    private const string V2Start =
+        $"{Start},Latency,ClientLatency,Mode,WLPercentage,TargetDatabase,Client,ClientsNumber,SensorsNumber,StartDate";
     private const string V2Write = $"{V2Start},BatchSize,Iteration,Dimensions";
     private const string V2Read = $"{V2Start},Duration,Iteration,Aggregation,Dimensions";
 

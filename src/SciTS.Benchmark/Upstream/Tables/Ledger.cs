@@ -27,7 +27,8 @@ internal sealed record Ledger(int ScitsLedger, IReadOnlyList<Stretch> Stretches)
     {
         try
         {
-            return JsonSerializer.Deserialize<Ledger>(text ?? "", ResultsJson.Options) is { ScitsLedger: CurrentFormat, Stretches: not null } ledger
+            return JsonSerializer.Deserialize<Ledger>(text ?? "", ResultsJson.Options)
+                is { ScitsLedger: CurrentFormat, Stretches: not null } ledger
                 ? ledger
                 : null;
         }

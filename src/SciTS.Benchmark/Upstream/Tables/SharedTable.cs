@@ -88,7 +88,8 @@ internal sealed class SharedTable(RunContext run)
             throw Unfit($"has rows so late in {Name} that further ones would end after the year 2199; use another database");
         }
 
-        bool isTaken = newest >= start && await Scan.GetAsync(token => run.Admin.ChecksumAsync(Limits.Span, data.Range, token), cancel) is not [];
+        bool isTaken = newest >= start
+            && await Scan.GetAsync(token => run.Admin.ChecksumAsync(Limits.Span, data.Range, token), cancel) is not [];
         if (isTaken)
         {
             run.Observer.Warn($"{Name} already has rows from {Micros.ToIso(start)} to {Micros.ToIso(data.Range.To)}. "
@@ -129,7 +130,8 @@ internal sealed class SharedTable(RunContext run)
         DataSpec data = plan.Data with { Seed = plan.WindowSeed, PeriodMicros = Micros.Hour };
         if (Current is not { Stretches: [_, ..] } known)
         {
-            return new QueryPicker(spec, data, 0).Anywhere(new TimeRange(data.StartMicros, data.StartMicros + (plan.Config.Days * Micros.Day)), number);
+            return new QueryPicker(spec, data, 0)
+                .Anywhere(new TimeRange(data.StartMicros, data.StartMicros + (plan.Config.Days * Micros.Day)), number);
         }
 
         IEnumerable<Query> draws =

@@ -61,13 +61,15 @@ internal sealed class Rounds(VerbPlan plan, MetricsFiles metrics, GlancesFile gl
                 activity.Advance(batch.Count);
                 tally.Recorder.Record(operation, batch.Count, measured: true);
                 var range = new TimeRange(batch.Times[0], batch.Times[^1]);
-                metrics.Add(new Measured(round, operation, batch.Count, Stopwatch.GetElapsedTime(began, operation.End), range, sweep ?? turn));
+                metrics.Add(
+                    new Measured(round, operation, batch.Count, Stopwatch.GetElapsedTime(began, operation.End), range, sweep ?? turn));
             }
         }
     }
 
     /// <summary>For one query after another, all the clients ask at once, each about a window of its own.</summary>
-    public async Task ReadAsync(SharedTable table, NamedQuery[] queries, int clients, int iteration, int? percentage, CancellationToken cancel)
+    public async Task ReadAsync(
+        SharedTable table, NamedQuery[] queries, int clients, int iteration, int? percentage, CancellationToken cancel)
     {
         RunContext run = table.Run;
         await using var readers = new Team<Reader>(clients, number => new Reader(run, number) { Room = Limits.RowsPerAnswer / clients });
@@ -84,7 +86,8 @@ internal sealed class Rounds(VerbPlan plan, MetricsFiles metrics, GlancesFile gl
             {
                 long began = Stopwatch.GetTimestamp();
                 Operation operation = await reader.AskAsync(asked[index], cancel);
-                answers[index] = new Measured(round, operation, reader.Rows, Stopwatch.GetElapsedTime(began, operation.End), asked[index].Range, iteration);
+                answers[index] = new Measured(
+                    round, operation, reader.Rows, Stopwatch.GetElapsedTime(began, operation.End), asked[index].Range, iteration);
             });
             Array.ForEach(answers, metrics.Add);
             metrics.Flush();

@@ -16,8 +16,9 @@ internal sealed class Tally(StepRecorder recorder, SharedTable table)
     public StepResult Result()
     {
         StepResult step = recorder.Result(complete: UnverifiedAnswers == 0);
+        double? rate = Writing > TimeSpan.Zero ? step.Rows / Writing.TotalSeconds : null;
         return step.Kind == StepResult.IngestionKind
-            ? step with { Verified = step.Verified && table.AppendIsVerified, RowsPerSecond = Writing > TimeSpan.Zero ? step.Rows / Writing.TotalSeconds : null }
+            ? step with { Verified = step.Verified && table.AppendIsVerified, RowsPerSecond = rate }
             : step;
     }
 }

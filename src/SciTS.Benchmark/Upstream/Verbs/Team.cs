@@ -16,7 +16,8 @@ internal sealed class Team<T>(int size, Func<int, T> create) : IAsyncDisposable
         }
     }
 
-    public Task AllAtOnceAsync(Func<T, int, Task> work) => Task.WhenAll(members.Select((member, index) => Task.Run(() => work(member, index))));
+    public Task AllAtOnceAsync(Func<T, int, Task> work) =>
+        Task.WhenAll(members.Select((member, index) => Task.Run(() => work(member, index))));
 
     public async ValueTask DisposeAsync() => await EachInTurnAsync(member => member.DisposeAsync().AsTask());
 }

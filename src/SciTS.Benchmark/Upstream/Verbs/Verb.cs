@@ -43,7 +43,8 @@ internal sealed partial record Verb(VerbKind Kind, string Mode)
                 "MIXED-AGGQUERIES" => new(VerbKind.MixedAggregates, "mixed-AggQueries"),
                 "MIXED-LIMITEDQUERIES" => new(VerbKind.MixedLimited, "mixed-LimitedQueries"),
                 "MIXED-%LIMITEDQUERIES" => new(VerbKind.MixedLimited, $"mixed-{number}%LimitedQueries") { Percentage = Percent(number) },
-                _ => throw new FormatException("Write a verb such as populate+1, populateShort+0.5, mixed-AggQueries or mixed-50%LimitedQueries."),
+                _ => throw new FormatException(
+                    "Write a verb such as populate+1, populateShort+0.5, mixed-AggQueries or mixed-50%LimitedQueries."),
             };
         }
         catch (FormatException error)

@@ -23,7 +23,9 @@ public sealed class VerbPlan
         DataReader.Checked(keys, Data with { StartMicros = Data.StartMicros + (Populated?.From ?? 0), Rows = RowsPerTable });
 
         Queries = ReadQueries();
-        AggregationHours = Queries is [] ? 0 : (double)keys.Optional("AggregationIntervalHour", Limits.AggregationIntervalHour, Micros.Hour) / Micros.Hour;
+        AggregationHours = Queries is []
+            ? 0
+            : (double)keys.Optional("AggregationIntervalHour", Limits.AggregationIntervalHour, Micros.Hour) / Micros.Hour;
         // Scripts call read over and over, and each time expect windows that are not in the caches yet.
         WindowSeed = keys.Has("Seed") ? Data.Seed : Random.Shared.NextInt64();
         bool isMeasured = verb.Kind != VerbKind.Populate || Populated is not null;
@@ -80,14 +82,16 @@ public sealed class VerbPlan
     public static VerbPlan Read(string verb, string[] words, string? path, IEnumerable<string> overrides, Action<string>? checkDatabase)
     {
         Verb parsed = Verb.Of(verb);
-        ILookup<bool, string> isTimestamps = words.ToLookup(word => Enum.GetNames<Timestamps>().Contains(word, StringComparer.OrdinalIgnoreCase));
+        ILookup<bool, string> isTimestamps =
+            words.ToLookup(word => Enum.GetNames<Timestamps>().Contains(word, StringComparer.OrdinalIgnoreCase));
         if (isTimestamps[true].Count() > 1 || isTimestamps[false].Count() > (checkDatabase is null ? 0 : 1))
         {
             throw new BadInputException($"{verb} takes regular or irregular, and then one target: the original's name for it, or --db.");
         }
 
         var file = new ConfigFile(path ?? FindUsualFile(), overrides);
-        var plan = new VerbPlan(parsed, file, isTimestamps[true].Select(word => (Timestamps?)Parse.Choice<Timestamps>(word)).FirstOrDefault());
+        var plan = new VerbPlan(
+            parsed, file, isTimestamps[true].Select(word => (Timestamps?)Parse.Choice<Timestamps>(word)).FirstOrDefault());
         plan.Databases = UpstreamTarget.Read(plan.Config.Keys, checkDatabase, isTimestamps[false].FirstOrDefault());
         file.ThrowIfMistaken();
         return plan;
@@ -106,7 +110,9 @@ public sealed class VerbPlan
         UpstreamQueries.Kind[] kinds = Verb.Kind switch
         {
             VerbKind.Read or VerbKind.Consecutive => UpstreamQueries.Listed(Config.Keys),
-            VerbKind.MixedAggregates => UpstreamQueries.Listed(Config.Keys).SequenceEqual(UpstreamQueries.All) ? UpstreamQueries.All : UpstreamQueries.Agg,
+            VerbKind.MixedAggregates => UpstreamQueries.Listed(Config.Keys).SequenceEqual(UpstreamQueries.All)
+                ? UpstreamQueries.All
+                : UpstreamQueries.Agg,
             VerbKind.MixedLimited => [UpstreamQueries.RawAllLimited],
             _ => [],
         };

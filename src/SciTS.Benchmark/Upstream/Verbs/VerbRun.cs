@@ -22,7 +22,8 @@ public sealed class VerbRun
         (this.plan, this.tables, this.glances, rounds) = (plan, tables, glances, new Rounds(plan, metrics, glances));
 
     /// <summary>Returns what was measured, also after a failure or an interruption.</summary>
-    public static async Task<VerbResult> RunAsync(VerbPlan plan, IBenchmarkDatabase database, IRunObserver observer, CancellationToken cancel)
+    public static async Task<VerbResult> RunAsync(
+        VerbPlan plan, IBenchmarkDatabase database, IRunObserver observer, CancellationToken cancel)
     {
         ServerInfo server = await Deadline.ForLogin(database).GetAsync(database.InspectAsync, cancel);
         using var log = new OperationLog(TextWriter.Null);
@@ -95,7 +96,8 @@ public sealed class VerbRun
         long oneMinute = plan.Data.Sensors * Math.Max(1, Micros.Minute / plan.Data.PeriodMicros);
         foreach (SharedTable table in tables.TakeWhile(_ => !rounds.GaveUp))
         {
-            long size = Math.Min(plan.IsV2 ? oneMinute : plan.Config.LastBatchSize, Limits.LargestBatch(clients, table.Run.Table.Dimensions));
+            long size = Math.Min(
+                plan.IsV2 ? oneMinute : plan.Config.LastBatchSize, Limits.LargestBatch(clients, table.Run.Table.Dimensions));
             var step = new IngestionSpec { BatchSize = (int)size, Clients = clients, Rows = plan.RowsPerTable };
             await rounds.WriteAsync(table, step, sweep: null, percentage: null, cancel);
         }
