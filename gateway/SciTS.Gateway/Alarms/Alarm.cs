@@ -18,10 +18,3 @@ internal sealed record Alarm(long Sensor, long Since, string Text, long? Until =
         _ => Condition.Stale,
     };
 }
-
-/// <summary>The kinds of event that alarms are stored as. Users' queries name them.</summary>
-internal static class AlarmKinds
-{
-    public const string Alarm = "alarm";
-    public const string Clear = "clear";
-}

@@ -111,7 +111,7 @@ internal sealed class SensorWatch(SensorInfo sensor, SourceStatus? source, Actio
         ref (bool Stands, long ChangedAt) state = ref conditions[(int)condition];
         state = (!state.Stands, Math.Max(Math.Min(time ?? long.MaxValue, Micros.Now), state.ChangedAt + 1));
         string text = $"{condition.ToString().ToLowerInvariant()} {words}";
-        record(new SensorEvent(state.ChangedAt, Sensor.Id, state.Stands ? AlarmKinds.Alarm : AlarmKinds.Clear, 0, text));
+        record(new SensorEvent(state.ChangedAt, Sensor.Id, state.Stands ? EventKinds.Alarm : EventKinds.Clear, 0, text));
     }
 
     /// <summary>Six digits, or all of them if it would then look like <paramref name="unlike"/>.</summary>

@@ -17,10 +17,8 @@ public interface ISourceOutlet
     /// <returns>Null, or why the sensor must not be published: its id or name belongs to another.</returns>
     string? Announce(SensorInfo sensor);
 
-    /// <summary>Gives a sensor its alarms, also one that the server has not shown yet. An outlet may ignore them.</summary>
-    void Watch(SensorInfo sensor, Limits limits)
-    {
-    }
+    /// <summary>Gives a sensor its alarms, also one that the server has not shown yet.</summary>
+    void Watch(SensorInfo sensor, Limits limits);
 
     /// <summary>The time of the sensor's last published sample or event, gaps and alarms apart, in this run or an earlier one.</summary>
     long? LastTimeOf(long sensor);

@@ -47,7 +47,7 @@ internal sealed class LastSeen
     public Novelty Observe(SensorEvent row)
     {
         // These are the gateway's remarks, not something that the sensor sent.
-        if (row.Kind is EventKinds.Gap or AlarmKinds.Alarm or AlarmKinds.Clear)
+        if (row.Kind is EventKinds.Gap or EventKinds.Alarm or EventKinds.Clear)
         {
             return Novelty.New;
         }

@@ -19,15 +19,15 @@ internal static class StandingAlarms
 
     public static void Update(SqliteConnection db, List<SensorEvent> events)
     {
-        ILookup<string, SensorEvent> outcomes = events.Where(row => row.Kind is AlarmKinds.Alarm or AlarmKinds.Clear)
+        ILookup<string, SensorEvent> outcomes = events.Where(row => row.Kind is EventKinds.Alarm or EventKinds.Clear)
             .GroupBy(row => (row.Sensor, ConditionOf(row)), (_, changes) => changes.Last())
             .ToLookup(row => row.Kind);
         db.RunEach(
             "INSERT OR REPLACE INTO alarms VALUES ($1, $2, $3, $4)",
-            outcomes[AlarmKinds.Alarm].Select(row => new object[] { row.Sensor, ConditionOf(row), row.Time, row.Text }));
+            outcomes[EventKinds.Alarm].Select(row => new object[] { row.Sensor, ConditionOf(row), row.Time, row.Text }));
         db.RunEach(
             "DELETE FROM alarms WHERE sensor = $1 AND condition = $2",
-            outcomes[AlarmKinds.Clear].Select(row => new object[] { row.Sensor, ConditionOf(row) }));
+            outcomes[EventKinds.Clear].Select(row => new object[] { row.Sensor, ConditionOf(row) }));
 
         static int ConditionOf(SensorEvent row) => (int)Alarm.ConditionOf(row.Text);
     }

@@ -26,4 +26,8 @@ public static class EventKinds
 
     /// <summary>Time that the gateway did not see. It starts at the event's time; the text starts with its end, in ISO 8601.</summary>
     public const string Gap = "gap";
+
+    /// <summary>An alarm begins, or ends. The text starts with low, high or stale.</summary>
+    public const string Alarm = "alarm";
+    public const string Clear = "clear";
 }

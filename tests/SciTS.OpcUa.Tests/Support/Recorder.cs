@@ -55,6 +55,10 @@ internal sealed class Recorder : ISourceOutlet, IDisposable
     /// <summary>As if an earlier run had stored this sample.</summary>
     public void Remember(string name, long time, double value) => Add(time, SensorInfo.IdOf(name), value);
 
+    public void Watch(SensorInfo sensor, Gateway.Alarms.Limits limits)
+    {
+    }
+
     public string? Announce(SensorInfo sensor) => Locked(events, () =>
     {
         if (catalog.TryGetValue(sensor.Name, out SensorInfo? holder) && holder.Source != sensor.Source)

@@ -79,12 +79,12 @@ internal sealed class PlotReader(IMonitoringReader tables, Subject subject, Canc
 
     private static IEnumerable<Period> Alarms(List<SensorEvent> events, long present)
     {
-        foreach (var changes in events.Where(row => row.Kind is AlarmKinds.Alarm or AlarmKinds.Clear)
+        foreach (var changes in events.Where(row => row.Kind is EventKinds.Alarm or EventKinds.Clear)
             .GroupBy(row => Alarm.ConditionOf(row.Text)))
         {
             foreach ((SensorEvent row, long until) in changes.Zip(changes.Skip(1).Select(next => next.Time).Append(present)))
             {
-                if (row.Kind == AlarmKinds.Alarm)
+                if (row.Kind == EventKinds.Alarm)
                 {
                     yield return new Period(row.Time, until, row.Kind, row.Text);
                 }
@@ -97,7 +97,7 @@ internal sealed class PlotReader(IMonitoringReader tables, Subject subject, Canc
         List<SensorEvent> events, TimedValue? before, List<SampleBucket> buckets, long interval, long end)
     {
         SensorEvent[] readings = [.. events.Where(row => row.Time >= (before?.Time ?? 0)
-            && row.Kind is not (EventKinds.Gap or EventKinds.Conflict or AlarmKinds.Alarm or AlarmKinds.Clear))];
+            && row.Kind is not (EventKinds.Gap or EventKinds.Conflict or EventKinds.Alarm or EventKinds.Clear))];
         List<Period> periods = [];
         int next = 0;
         foreach ((SensorEvent row, long following) in readings.Zip(readings.Skip(1).Select(row => row.Time).Append(end)))
