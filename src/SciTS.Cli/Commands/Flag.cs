@@ -33,3 +33,9 @@ internal sealed class Flag<T> : Option<string>
         }
     }
 }
+
+internal static class Flags
+{
+    public static T? GivenIn<T>(this Flag<T> flag, ParseResult parsed)
+        where T : struct => flag.IsIn(parsed) ? flag.ValueIn(parsed) : null;
+}

@@ -47,9 +47,6 @@ internal sealed class ImportCommand : Command
         where T : struct, Enum =>
         new(name, string.Join('|', Enum.GetNames<T>()).ToLowerInvariant(), description, Forms.Choice<T>);
 
-    private static T? Given<T>(Flag<T> flag, ParseResult parsed)
-        where T : struct => flag.IsIn(parsed) ? flag.ValueIn(parsed) : null;
-
     private static void Print(ImportReport report)
     {
         string names = string.Join(", ", report.Sensors.Take(SensorsNamed).Select(sensor => Findings.Quote(sensor.Name)));
@@ -75,11 +72,11 @@ internal sealed class ImportCommand : Command
         var options = new RecordingOptions
         {
             TimeZone = zone.IsIn(parsed) ? zone.ValueIn(parsed) : null,
-            DateOrder = Given(dateOrder, parsed),
-            DecimalMark = Given(decimalMark, parsed),
-            TimeUnit = Given(timeUnit, parsed),
-            RepeatedHour = Given(repeatedHour, parsed),
-            Layout = Given(layout, parsed),
+            DateOrder = dateOrder.GivenIn(parsed),
+            DecimalMark = decimalMark.GivenIn(parsed),
+            TimeUnit = timeUnit.GivenIn(parsed),
+            RepeatedHour = repeatedHour.GivenIn(parsed),
+            Layout = layout.GivenIn(parsed),
         };
         IMonitoringDatabase tables = DatabaseRegistry.ResolveMonitoring(parsed.GetRequiredValue(database));
 

@@ -49,20 +49,17 @@ internal sealed class QueryCommand : Command
         SetAction(RunAsync);
     }
 
-    private static T? Given<T>(Flag<T> flag, ParseResult parsed)
-        where T : struct => flag.IsIn(parsed) ? flag.ValueIn(parsed) : null;
-
     private Task RunAsync(ParseResult parsed, CancellationToken cancel)
     {
         var request = new QueryRequest(
             KindIn(parsed),
             parsed.GetValue(sensors) ?? [],
-            Given(from, parsed),
-            Given(to, parsed),
-            Given(interval, parsed),
-            Given(function, parsed),
-            Given(min, parsed),
-            Given(max, parsed));
+            from.GivenIn(parsed),
+            to.GivenIn(parsed),
+            interval.GivenIn(parsed),
+            function.GivenIn(parsed),
+            min.GivenIn(parsed),
+            max.GivenIn(parsed));
         IMonitoringDatabase tables = DatabaseRegistry.ResolveMonitoring(parsed.GetRequiredValue(database));
         return new QueryRunner(tables, request, timeout.ValueIn(parsed)).RunAsync(cancel);
     }

@@ -13,9 +13,6 @@ internal sealed class RecordingFile : IDisposable
     private readonly ScratchFile? copyOfPipe;
     private readonly Windows1252Fallback fallback = new();
 
-    /// <summary>Without this switch, .NET takes a gzip file that was cut short for a whole one.</summary>
-    static RecordingFile() => AppContext.SetSwitch("System.IO.Compression.UseStrictValidation", true);
-
     public RecordingFile(string path)
     {
         source = TextFile.Open(path);
