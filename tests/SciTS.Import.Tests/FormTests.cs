@@ -121,6 +121,26 @@ public class FormTests
         Assert.Equal(names, string.Join(' ', Recording.Of(text).Sensors.Select(sensor => sensor.Name)));
 
     [Fact]
+    public void Places_are_never_merged_into_one_sensor()
+    {
+        const string Text = "time,room,temp,rh\n2024-01-30,kitchen,5,50\n2024-01-31,kitchen,6,51\n2024-02-01,hall,7,52";
+
+        Recording.IsRefused(Text, "\"room\" is ambiguous");
+        Assert.Contains("2024-02-01T00:00:00Z hall.temp 7", Recording.Of(Text, new() { Layout = Layout.Long }).Rows);
+    }
+
+    [Theory]
+    [InlineData("timestamp,date,a\n1706706309,2024-01-31,5")]
+    [InlineData("Date,Time,a\n2024-01-31,130509,5")]
+    public void The_time_of_day_is_not_lost_to_a_column_of_days(string text) =>
+        Assert.Equal(["2024-01-31T13:05:09Z a 5"], Recording.Of(text).Rows);
+
+    [Fact]
+    public void A_temperature_is_not_taken_for_the_time() => Assert.Equal(
+        ["1970-01-01T00:01:00Z T_in 21", "1970-01-01T00:01:00Z p 3"],
+        Recording.Of("seconds,T_in,p\n60,21,3", new() { TimeUnit = TimeUnit.S }).Rows);
+
+    [Fact]
     public void An_ambiguous_layout_names_its_option()
     {
         const string Text = "time,place,degrees\n2024-01-30,north,5\n2024-01-31,north,6";

@@ -95,7 +95,7 @@ internal sealed record Columns(int? Sensor, int[] Values, int? Unit)
                 return sensor;
             }
 
-            return numbers.Count(column => column != sensor) > 1 ? null : throw findings.Refusal(
+            return !IsText(sensor) && numbers.Count(column => column != sensor) > 1 ? null : throw findings.Refusal(
                 Line,
                 $"the column {Findings.Quote(Heading(sensor))} is ambiguous: it may name each row's sensor, or be a sensor itself. "
                 + $"Give {options.Advice(Layout.Long, Layout.Wide)}.");

@@ -64,12 +64,19 @@ internal sealed class TableFinder
         TimeText.TryRead(cell, out WrittenTime time) && time.CanBeADate
         && (Epoch.Read(cell) is null || time.Date.First is >= 1970 and < 2100);
 
-    private static bool IsClock(string cell) => cell.Contains(':') && TimeText.TryRead($"2000-01-01 {cell}", out _);
-
     private static bool NamesTime(HeadRow row, int column) => row.Cells.Length > 1 && Headings.IsTime(row[column]);
+
+    /// <summary>A column of days, which must not win over a timestamp beside it.</summary>
+    private static bool IsNamedAndLacksClock(Table table) =>
+        table is { Header: not null, ClockColumn: null } && NamesTime(table.Header, table.TimeColumn)
+        && TimeText.TryRead(table.FirstRows[0][table.TimeColumn], out WrittenTime time) && time.Clock is null;
 
     private bool IsEpoch(string cell) =>
         Epoch.Read(cell) is decimal number && (options.TimeUnit ?? Epoch.UnitOf(number)) is not null;
+
+    /// <summary>With a stated unit any number can be a time, and then a capital T is more likely a temperature.</summary>
+    private bool IsCalledTime(string heading) =>
+        Headings.IsTime(heading) && (options.TimeUnit is null || heading is not (['T'] or ['T', ' ' or '_' or '-' or '(' or '[', ..]));
 
     private Table? FindTable()
     {
@@ -78,12 +85,13 @@ internal sealed class TableFinder
 
         // A value can look like an epoch time, so such a column must be the first, or be called a time.
         int[] columns = [.. Enumerable.Range(0, width).Where(column => column == 0 || rows.Any(row =>
-            column < row.Cells.Length && (Headings.IsTime(row[column]) || IsDate(row[column]))))];
+            column < row.Cells.Length && (IsCalledTime(row[column]) || IsDate(row[column]))))];
         Table[] tables = [.. columns.Take(RecordingLimits.HeadLines).Select(column => TableAround(rows, column)).OfType<Table>()];
         return tables.Length == 0 ? BareHeader() : tables
             .Where(table => 2 * table.FirstRows.Length >= tables.Max(other => other.FirstRows.Length))
             .MaxBy(table => (
                 table.Header is not null && NamesTime(table.Header, table.TimeColumn),
+                !IsNamedAndLacksClock(table),
                 IsDate(table.FirstRows[0][table.TimeColumn]),
                 table.ClockColumn is not null || table.FirstRows[0][table.TimeColumn].Contains(':'),
                 -table.TimeColumn));
@@ -112,19 +120,24 @@ internal sealed class TableFinder
             && !under.Cells.Any(cell => NumberText.IsNumber(cell));
         return new Table(file, separator, column, header, hasUnits ? under : null, timed)
         {
-            ClockColumn = FindClock(timed, column),
+            ClockColumn = FindClock(header, timed, column),
             HasCompactDates = options.TimeUnit is null && timed.Any(row => Epoch.Read(row[column]) is not null)
                 && timed.All(row => IsDate(row[column])),
         };
     }
 
-    private static int? FindClock(HeadRow[] timed, int dateColumn)
+    private static int? FindClock(HeadRow? header, HeadRow[] timed, int dateColumn)
     {
         bool areBareDates = timed.All(row => TimeText.TryRead(row[dateColumn], out WrittenTime time) && time.Clock is null);
         return new[] { dateColumn + 1, dateColumn - 1 }
-            .Where(column => areBareDates && column >= 0 && 2 * timed.Count(row => IsClock(row[column])) > timed.Length)
+            .Where(column => areBareDates && column >= 0 && 2 * timed.Count(row => HoldsClock(row, column)) > timed.Length)
             .Select(column => (int?)column)
             .FirstOrDefault();
+
+        // 130509 could be a value, so it needs a heading that says otherwise.
+        bool HoldsClock(HeadRow row, int column) =>
+            (row[column].Contains(':') || (row[column].Length == 6 && header is not null && NamesTime(header, column)))
+            && TimeText.TryRead($"2000-01-01 {row[column]}", out _);
     }
 
     /// <summary>An export of a range without samples.</summary>
