@@ -81,8 +81,8 @@ internal sealed class AlarmBoard(Action<SensorEvent> spool, GatewayLog log)
         long timestamp = Stopwatch.GetTimestamp();
         foreach (SensorWatch watch in watches.Values)
         {
-            // A source that is up has named all the sensors that it watches.
-            if (watch is { Limits: null, Source: null or { Problem: null } })
+            // A source that is up, and lacks nothing, has named all the sensors that it watches.
+            if (watch is { Limits: null, Source: null or { Problem: null, FailedSensors: 0 } })
             {
                 watch.Apply(Limits.None);
             }
