@@ -50,6 +50,11 @@ public sealed class UpstreamReaderTests : IDisposable
     [InlineData("DummyDB", "null")]
     public void The_target_becomes_a_url(string target, string url) => Assert.Equal([url], Read("TargetDatabase=" + target).Databases);
 
+    [Fact]
+    public void Npgsqls_own_spellings_of_port_and_TLS_are_understood() => Assert.Equal(
+        ["postgres://me@db:6432/me?sslmode=verify-Full"],
+        Read("TargetDatabase=PostgresDB", "PostgresConnection=Server=db:6432;User Id=me;SSL Mode=VerifyFull").Databases);
+
     [Theory]
     [InlineData("TargetDatabase=MySQLDB", ":3: TargetDatabase: SciTS has no target MySQLDB.")]
     [InlineData("TargetDatabase=postgres://me:secret@host", ":3: TargetDatabase: This is one of the original's names")]

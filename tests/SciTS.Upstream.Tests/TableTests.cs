@@ -66,6 +66,19 @@ public sealed class TableTests : VerbTest
     }
 
     [Fact]
+    public async Task A_day_that_was_deleted_and_filled_again_is_expected_once()
+    {
+        await using ScratchDatabase database = await ScratchDatabase.CreateAsync("postgres");
+        string config = UpstreamConfig.With([.. OneDay, "SensorNumber=3"]);
+        AssertVerified(await RunAsync("populate+0", config, database.Url));
+        AssertVerified(await RunAsync("populate+1", config, database.Url));
+        await database.ExecuteAsync("DELETE FROM sensor_data WHERE time < '2022-01-02Z'");
+
+        AssertVerified(await RunAsync("populate+0", config, database.Url));
+        AssertVerified(await RunAsync("read", config, database.Url));
+    }
+
+    [Fact]
     public async Task A_wrong_answer_and_a_wrong_row_are_found()
     {
         await using ScratchDatabase database = await ScratchDatabase.CreateAsync("postgres");

@@ -37,6 +37,15 @@ public sealed class WorkloadTests : ToolTest
         Assert.Contains("replayed from the 22,683 samples of machine-temperature.csv", File.ReadAllText(Folder.PathOf("out/report.html")));
     }
 
+    [Fact]
+    public async Task Zeros_of_both_signs_replay_verified()
+    {
+        Folder.Write("idle.csv", "time,idle\n" + string.Concat(Enumerable.Range(0, 5000).Select(i => $"{1_700_000_000 + i},{(i % 9 == 4 ? "-" : "")}0.00\n")));
+        string workload = Folder.Write("workload.xml", "<Workload><Data File='idle.csv'/><Ingestion/><Query QueryType='Q1'/></Workload>");
+
+        Assert.Contains("verified", (await ScitsAsync(["run", workload, "--db", "duckdb", "--glances", "none", "--out", "out"])).Expect(0).Output);
+    }
+
     /// <returns>The rows of each step, which are the same on every database and all verified.</returns>
     private async Task<(Finished Run, long[] Rows)> RunEverywhereAsync(string body)
     {

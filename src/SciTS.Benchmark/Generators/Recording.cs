@@ -32,7 +32,8 @@ internal sealed record Recording(string Name, IReadOnlyList<Series> Series, IRea
                 sensors.Add([]);
             }
 
-            sensors[sample.Sensor].Add(new Entry(sample.Time, count, sample.Line, sample.Value));
+            // DuckDB's compression does not tell -0 from 0, and the checksum does.
+            sensors[sample.Sensor].Add(new Entry(sample.Time, count, sample.Line, sample.Value == 0 ? 0 : sample.Value));
         }
 
         if (sensors is [])

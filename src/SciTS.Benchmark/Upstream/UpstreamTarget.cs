@@ -92,9 +92,13 @@ internal static class UpstreamTarget
             DbConnectionStringBuilder parts = ConnectionString(text);
             string user = Part("User Id", "UserId", "Username", "User Name", "UID") ?? "postgres";
             string password = Part("Password", "Pwd", "Psw") is string secret ? ":" + Escape(secret) : "";
-            string host = Bracket(Part("Server", "Host") ?? "localhost");
-            string tls = Part("SSL Mode", "SslMode") is string mode ? "?sslmode=" + Escape(mode) : "";
-            return $"{scheme}://{Escape(user)}{password}@{host}:{Part("Port") ?? "5432"}/{Escape(Part("Database", "DB") ?? user)}{tls}";
+            string server = Part("Server", "Host") ?? "localhost";
+            string place = server.Count(letter => letter == ':') == 1 ? server : $"{Bracket(server)}:{Part("Port") ?? "5432"}";
+
+            // Npgsql's VerifyFull is libpq's verify-full.
+            string? mode = Part("SSL Mode", "SslMode")?.Replace("-", "").Replace("verify", "verify-", StringComparison.OrdinalIgnoreCase);
+            string tls = mode is null ? "" : "?sslmode=" + Escape(mode);
+            return $"{scheme}://{Escape(user)}{password}@{place}/{Escape(Part("Database", "DB") ?? user)}{tls}";
 
             string? Part(params string[] names) => names.Where(parts.ContainsKey).Select(name => (string)parts[name]).FirstOrDefault();
         }, scheme);

@@ -81,7 +81,8 @@ internal sealed class AppendedCsv : IDisposable
             pending.GetStringBuilder().Clear();
             if (rows.Length > 0)
             {
-                File.AppendAllText(Path, rows);
+                using var file = new StreamWriter(OpenAlone());
+                file.Write(rows);
             }
         }
     }
@@ -99,6 +100,22 @@ internal sealed class AppendedCsv : IDisposable
         if (file.ReadByte() != '\n')
         {
             file.WriteByte((byte)'\n');
+        }
+    }
+
+    /// <summary>.NET appends at the length that it saw on opening, so two verbs must take turns.</summary>
+    private FileStream OpenAlone()
+    {
+        for (int attemptsLeft = 200; ; attemptsLeft--)
+        {
+            try
+            {
+                return new FileStream(Path, FileMode.Append, FileAccess.Write, FileShare.None);
+            }
+            catch (IOException) when (attemptsLeft > 0 && File.Exists(Path))
+            {
+                Thread.Sleep(10);
+            }
         }
     }
 }

@@ -75,4 +75,8 @@ internal sealed record Ledger(int ScitsLedger, IReadOnlyList<Stretch> Stretches)
 
         static long Length(Stretch stretch) => stretch.Range.To - stretch.Range.From;
     }
+
+    /// <summary>Forgets what lay inside a time that has turned out to be empty.</summary>
+    public Ledger Without(TimeRange empty) =>
+        this with { Stretches = [.. Stretches.Where(stretch => stretch.Range.From < empty.From || stretch.Range.To > empty.To)] };
 }

@@ -95,6 +95,10 @@ internal sealed class SharedTable(RunContext run)
             run.Observer.Warn($"{Name} already has rows from {Micros.ToIso(start)} to {Micros.ToIso(data.Range.To)}. "
                 + "The new ones are added, or in InfluxDB replace them, and that time stays unverified.");
         }
+        else
+        {
+            ledger = ledger?.Without(data.Range);
+        }
 
         // Saved as unknown first, which stays true if this process is stopped.
         append = new Append(data) { IsKnown = !isTaken && !Discards };
