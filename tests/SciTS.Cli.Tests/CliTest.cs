@@ -3,6 +3,7 @@ using System.Text.Json.Nodes;
 namespace SciTS.Cli.Tests;
 
 /// <summary>Runs the real tool, as a user would, in a folder and on databases of the test's own.</summary>
+[Collection("One at a time, since some set short timeouts")]
 public abstract class CliTest : IAsyncLifetime
 {
     protected static readonly string[] Servers = ["clickhouse", "influxdb", "timescale", "postgres"];

@@ -1,6 +1,7 @@
 namespace SciTS.Cli.Tests;
 
 /// <summary>Installs as docs/install.md says, into a folder outside the checkout.</summary>
+[Collection("Beside the others, in the time that they leave")]
 public sealed class InstallTests : CliTest
 {
     private const string Sdk8 = """{"sdk": {"version": "8.0.100", "rollForward": "latestFeature"}}""";
@@ -36,8 +37,8 @@ public sealed class InstallTests : CliTest
             PATH=$(dirname "$SCITS_DOTNET8"):$PATH
             git clone --quiet 'file://{Repository.PathOf("")}' clone
             echo '{Sdk8}' >global.json
-            make -C clone install "PREFIX=$PWD/first place"
-            mv 'first place' prefix
+            make -C clone install "DESTDIR=$PWD/first place" PREFIX=/usr
+            mv 'first place/usr' prefix
             cc clone/src/daq/receiver/lib/example.c -Iprefix/include -Lprefix/lib -lscits_rx -lxdp -lbpf -lnuma -pthread -o example
             rm -rf clone
             ln -s prefix/bin/scits linked
@@ -54,7 +55,6 @@ public sealed class InstallTests : CliTest
 
     private async Task<string> ShellAsync(string script)
     {
-        // Nice, because other suites run meanwhile.
         using var shell = new ChildProcess("nice", ["sh", "-exc", script], Folder.Path, [.. Inherited.Select(name => (name, (string?)null))]);
         return (await shell.FinishAsync(BuildTime)).Expect(0).Output;
     }
