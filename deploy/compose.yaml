@@ -123,9 +123,10 @@ services:
     depends_on:
       readout: {condition: service_healthy, restart: true}
 
-  # A node cannot join a run again, so restart them together.
+  # A node cannot join a run again, so they are restarted together, by hand.
   builder-a:
     <<: *test-bench
+    restart: "no"
     command: scits-builder --config /etc/scits/builder.json --node a --opcua-host builder-a --opcua-port 4850
     volumes: [&builder-config "./stack/builder.json:/etc/scits/builder.json:ro"]
     healthcheck:
@@ -134,6 +135,7 @@ services:
 
   builder-b:
     <<: *test-bench
+    restart: "no"
     command: scits-builder --config /etc/scits/builder.json --node b --opcua-host builder-b --opcua-port 4851
     volumes: [*builder-config]
     healthcheck:

@@ -10,6 +10,7 @@ using SciTS.Testing.Browser;
 
 namespace SciTS.Page.Tests;
 
+[Collection("Two demos that start at once may choose the same ports")]
 public class BrowserTests
 {
     private const string ColdPlate = "plant.Cryostat.ColdPlateTemperature";
@@ -45,8 +46,9 @@ public class BrowserTests
         builder.Kill();
         await tab.ShowsAsync("#findings [data-level=unrecorded]", "source node");
         await tab.ShowsAsync("#dataflow tr[data-level=losing]", "Incomplete");
+        await demo.Process.SaysAsync("scits-builder ended");
         demo.Process.Signal(ChildProcess.SigInt);
-        Assert.Contains("scits-builder ended", (await demo.Process.FinishAsync()).Expect(0).Errors);
+        (await demo.Process.FinishAsync()).Expect(0);
         Assert.Empty(demo.Processes());
         Assert.Empty(Directory.GetDirectories(demo.Folder.Path, "scits-demo-*"));
         await tab.ShowsAsync("#headline", "No contact with the gateway");

@@ -9,6 +9,7 @@ using SciTS.Page.Tests.Support;
 
 namespace SciTS.Page.Tests;
 
+[Collection("Two demos that start at once may choose the same ports")]
 public class DemoTests
 {
     [Fact]

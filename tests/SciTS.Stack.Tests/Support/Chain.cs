@@ -129,7 +129,9 @@ public sealed class Chain : IAsyncLifetime, IDisposable
 
         // A receiver that does not run at all is overloaded on any machine.
         simulators["receiver"].Signal(SigStop);
-        using (ChildProcess burst = simulators.Launch("detector", "--rate", "0", "--packets", "60000"))
+
+        // From many ports, so that it floods the steady detector's queues too.
+        using (ChildProcess burst = simulators.Launch("detector", "--rate", "0", "--packets", "60000", "--tiles", "32"))
         {
             (await burst.FinishAsync()).Expect(0);
         }
