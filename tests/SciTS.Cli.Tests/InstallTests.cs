@@ -22,7 +22,7 @@ public sealed class InstallTests : CliTest
             DOTNET_ROOT=$(dirname "$(readlink -f "$(command -v dotnet)")") && export DOTNET_ROOT
             tool/scits run quickstart --out out
             tool/scits init gateway
-            if tool/scits gateway gateway.xml 2>errors; then exit 1; fi
+            if tool/scits gateway gateway.xml --check >errors 2>&1; then exit 1; fi
             """);
 
         Assert.All(Steps, AssertVerified);
