@@ -10,8 +10,10 @@ namespace SciTS.Gateway.Importing;
 /// </summary>
 internal sealed class SampleSorter(int runLength) : IDisposable
 {
-    private readonly SortedSample[] memory = GC.AllocateUninitializedArray<SortedSample>(runLength);
     private readonly List<(long First, int Count)> runs = [];
+    private SortedSample[] memory = GC.AllocateUninitializedArray<SortedSample>(runLength);
+    private SortedSample[] beingSpilled = GC.AllocateUninitializedArray<SortedSample>(runLength);
+    private Task spilling = Task.CompletedTask;
     private ScratchFile? spill;
     private int filled;
     private bool isInOrder = true;
@@ -36,18 +38,24 @@ internal sealed class SampleSorter(int runLength) : IDisposable
     {
         if (spill is null)
         {
-            SortMemory();
+            memory.AsSpan(0, isInOrder ? 0 : filled).Sort();
             return new ArraySegment<SortedSample>(memory, 0, filled);
         }
 
         Spill();
+        spilling.GetAwaiter().GetResult();
         int share = memory.Length / runs.Count;
         return Merge(runs.Select((run, number) => new Run(
             spill, run.First, run.Count,
             share > 0 ? new ArraySegment<SortedSample>(memory, number * share, share) : new SortedSample[1])));
     }
 
-    public void Dispose() => spill?.Dispose();
+    public void Dispose()
+    {
+        // Unlike Wait, this does not throw again what has already ended the import.
+        Task.WaitAny(spilling);
+        spill?.Dispose();
+    }
 
     private static IEnumerable<SortedSample> Merge(IEnumerable<Run> runs)
     {
@@ -70,15 +78,19 @@ internal sealed class SampleSorter(int runLength) : IDisposable
         }
     }
 
-    private void SortMemory() => memory.AsSpan(0, isInOrder ? 0 : filled).Sort();
-
+    /// <summary>A run is sorted on another core while the next one is read.</summary>
     private void Spill()
     {
-        SortMemory();
-        spill ??= new ScratchFile();
-        spill.Append(MemoryMarshal.AsBytes(memory.AsSpan(0, filled)));
+        spilling.GetAwaiter().GetResult();
+        ScratchFile file = spill ??= new ScratchFile();
+        (Memory<SortedSample> run, bool isSorted) = (memory.AsMemory(0, filled), isInOrder);
+        spilling = Task.Run(() =>
+        {
+            run.Span[..(isSorted ? 0 : run.Length)].Sort();
+            file.Append(MemoryMarshal.AsBytes(run.Span));
+        });
         runs.Add((Count - filled, filled));
-        (filled, isInOrder) = (0, true);
+        (memory, beingSpilled, filled, isInOrder) = (beingSpilled, memory, 0, true);
     }
 
     private sealed class Run(ScratchFile spill, long first, int count, ArraySegment<SortedSample> window)

@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+
 namespace SciTS.Gateway.Importing;
 
 /// <summary>A recorded sample whose order brings those of one sensor and time together, the file's first in front.</summary>
@@ -5,6 +7,7 @@ internal readonly record struct SortedSample(long Time, double Value, int Sensor
 {
     public bool Repeats(SortedSample other) => Time == other.Time && Sensor == other.Sensor;
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public int CompareTo(SortedSample other) =>
         Time != other.Time ? Time.CompareTo(other.Time)
         : Sensor != other.Sensor ? Sensor.CompareTo(other.Sensor)
