@@ -1,4 +1,5 @@
 using System.Net;
+using System.Net.Sockets;
 using System.Text.Json;
 using SciTS.Common.Glances;
 
@@ -72,6 +73,14 @@ public sealed class GlancesClientTests : IDisposable
     }
 
     [Fact]
+    public async Task A_reset_just_after_connecting_is_only_a_missed_sample()
+    {
+        using var glances = new GlancesClient(standIn.Url, Patience, new ResetAfterConnecting());
+
+        Assert.Contains("cannot be reached", (await Assert.ThrowsAsync<GlancesException>(() => glances.SampleAsync(default))).Message);
+    }
+
+    [Fact]
     public async Task A_password_is_sent_as_Basic_authentication_and_never_repeated()
     {
         standIn.Status = HttpStatusCode.Unauthorized;
@@ -129,5 +138,12 @@ public sealed class GlancesClientTests : IDisposable
     {
         using var glances = new GlancesClient(standIn.Url, Patience);
         return await glances.SampleAsync(default);
+    }
+
+    /// <summary>What .NET's own handler throws then. The moment is too short for a real server to hit on demand.</summary>
+    private sealed class ResetAfterConnecting : HttpMessageHandler
+    {
+        protected override Task<HttpResponseMessage> SendAsync(HttpRequestMessage request, CancellationToken cancellationToken) =>
+            throw new SocketException((int)SocketError.NotConnected);
     }
 }

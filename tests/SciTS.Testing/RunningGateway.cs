@@ -63,13 +63,9 @@ public sealed class RunningGateway : IDisposable
                     health = JsonNode.Parse((await GetAsync("/healthz")).Body)!;
                     return condition?.Invoke(health) ?? true;
                 }
-                catch (HttpRequestException) when (!Process.HasExited)
+                catch (Exception error) when (error is HttpRequestException or System.Net.Sockets.SocketException)
                 {
-                    return false;
-                }
-                catch (HttpRequestException)
-                {
-                    throw new InvalidOperationException($"The gateway has ended:\n{Process.Errors}");
+                    return !Process.HasExited ? false : throw new InvalidOperationException($"The gateway has ended:\n{Process.Errors}");
                 }
             },
             () => $"/healthz stayed at {health?.ToJsonString()}\n{Process.Errors}");

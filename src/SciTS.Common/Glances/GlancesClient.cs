@@ -1,5 +1,6 @@
 using System.Net;
 using System.Net.Http.Headers;
+using System.Net.Sockets;
 using System.Text;
 using System.Text.Json;
 
@@ -19,9 +20,14 @@ public sealed class GlancesClient : IDisposable
     /// <param name="url">A login in it is sent as Basic authentication.</param>
     /// <param name="timeout">For each request; three seconds unless given.</param>
     public GlancesClient(Uri url, TimeSpan? timeout = null)
+        : this(url, timeout, new SocketsHttpHandler { UseProxy = false, AllowAutoRedirect = false, UseCookies = false })
+    {
+    }
+
+    internal GlancesClient(Uri url, TimeSpan? timeout, HttpMessageHandler transport)
     {
         Address = url.GetComponents(UriComponents.SchemeAndServer | UriComponents.Path, UriFormat.UriEscaped).TrimEnd('/');
-        http = new HttpClient(new SocketsHttpHandler { UseProxy = false, AllowAutoRedirect = false, UseCookies = false })
+        http = new HttpClient(transport)
         {
             Timeout = timeout ?? TimeSpan.FromSeconds(3),
             MaxResponseContentBufferSize = LargestAnswerBytes,
@@ -49,9 +55,9 @@ public sealed class GlancesClient : IDisposable
                 disks: await GetAsync("diskio", cancel),
                 network: await GetAsync("network", cancel)) ?? throw Failure("reports neither CPU nor memory");
         }
-        catch (HttpRequestException error)
+        catch (Exception error) when (IsNetworkFailure(error))
         {
-            throw Failure(error.HttpRequestError switch
+            throw Failure((error as HttpRequestException)?.HttpRequestError switch
             {
                 HttpRequestError.ConfigurationLimitExceeded => "gave an answer that is too large",
                 HttpRequestError.SecureConnectionError => "made no trusted TLS connection",
@@ -67,6 +73,9 @@ public sealed class GlancesClient : IDisposable
             throw Failure("did not answer with JSON; check the port");
         }
     }
+
+    /// <summary>HttpClient does not wrap every failure: a reset just after connecting comes as a bare SocketException.</summary>
+    public static bool IsNetworkFailure(Exception error) => error is HttpRequestException or SocketException or IOException;
 
     public void Dispose() => http.Dispose();
 

@@ -1,5 +1,6 @@
 using System.Text.Json;
 using SciTS.Benchmark.Running;
+using SciTS.Common.Glances;
 
 namespace SciTS.Benchmark.Upstream;
 
@@ -83,7 +84,8 @@ internal sealed class GlancesFile : IAsyncDisposable
                 key => WarnOnce($"Glances does not know {settings.Choices[key]}, so its columns are empty. Correct {key}."));
             return sample;
         }
-        catch (Exception error) when (error is HttpRequestException or JsonException or InvalidOperationException or TaskCanceledException)
+        catch (Exception error) when (
+            GlancesClient.IsNetworkFailure(error) || error is JsonException or InvalidOperationException or TaskCanceledException)
         {
             WarnOnce($"Glances at {glances.Address} gives no figures; check GlancesUrl, and start it with glances -w. "
                 + $"The run goes on, without rows in {settings.Path} until it answers.");
