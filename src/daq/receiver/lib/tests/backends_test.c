@@ -2,7 +2,11 @@
 #include "rig.h"
 #include "veth.h"
 
+#include <netinet/in.h>
 #include <pthread.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 static void payloads_arrive_byte_for_byte_as_the_rings_wrap(void **state)
@@ -113,6 +117,33 @@ static void count_bucket(void *total, uint64_t nanoseconds, uint64_t count)
     *(uint64_t *)total += count;
 }
 
+static bool is_stamped_on_arrival(int probe)
+{
+    struct timeval sent, stamp;
+    assert_int_equal(send(probe, "", 0, 0), 0);
+    usleep(1000);
+    gettimeofday(&sent, NULL);
+    usleep(1000);
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof stamp)] = {0};
+    assert_int_equal(recvmsg(probe, &(struct msghdr){.msg_control = control, .msg_controllen = sizeof control}, 0), 0);
+    memcpy(&stamp, CMSG_DATA((struct cmsghdr *)control), sizeof stamp);
+    return timercmp(&stamp, &sent, <);
+}
+
+/* The kernel turns timestamps on a moment after they are asked for. Until then it stamps a packet when it is read. */
+static void await_kernel_timestamps(void)
+{
+    struct sockaddr_in self = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    int probe = socket(AF_INET, SOCK_DGRAM, 0);
+    assert_int_equal(setsockopt(probe, SOL_SOCKET, SO_TIMESTAMP, &(int){1}, sizeof(int)), 0);
+    assert_int_equal(bind(probe, (struct sockaddr *)&self, sizeof self), 0);
+    assert_int_equal(getsockname(probe, (struct sockaddr *)&self, &(socklen_t){sizeof self}), 0);
+    assert_int_equal(connect(probe, (struct sockaddr *)&self, sizeof self), 0);
+    for (int attempt = 0; !is_stamped_on_arrival(probe); attempt++)
+        assert_in_range(attempt, 0, 30000);
+    close(probe);
+}
+
 static void latency_covers_the_wait_in_the_ring_and_the_callback(void **state)
 {
     Rig *rig = *state;
@@ -121,6 +152,8 @@ static void latency_covers_the_wait_in_the_ring_and_the_callback(void **state)
     rig->delay_us = 1000;
     rig->hold = true;
     rig_start(rig);
+    if (rig->options.mode == SCITS_RX_SOCKET)
+        await_kernel_timestamps();
     rig_send(rig, 100, 64);
     usleep(30000);
     ScitsRxCounters counters = rig_finish(rig);
