@@ -1,4 +1,4 @@
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 using SciTS.Gateway.Config;
 using SciTS.Gateway.Sources;
 

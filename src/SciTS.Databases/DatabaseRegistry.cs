@@ -1,5 +1,5 @@
 using System.Text.RegularExpressions;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 using SciTS.Databases.ClickHouse;
 using SciTS.Databases.DuckDb;
 using SciTS.Databases.InfluxDb;

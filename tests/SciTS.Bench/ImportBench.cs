@@ -1,6 +1,6 @@
 using System.Diagnostics;
 using System.Globalization;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 namespace SciTS.Bench;
 

@@ -1,5 +1,5 @@
 using SciTS.Bench;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 var benchmarks = new Dictionary<string, Func<Scoreboard, Task>>
 {

@@ -1,7 +1,7 @@
 using CsCheck;
 using SciTS.Benchmark.Generators;
 using SciTS.Benchmark.Workloads;
-using SciTS.Common.Csv;
+using SciTS.Recordings;
 
 namespace SciTS.Benchmark.Tests;
 

@@ -128,7 +128,7 @@ public class TimeTests
     [InlineData(10, "newest first")]
     public void The_repeated_hour_is_placed_by_the_order_of_rows(int minutes, string order)
     {
-        long change = Common.Text.Parse.Time("2024-10-27T01:00:00Z");
+        long change = Configuration.Text.Parse.Time("2024-10-27T01:00:00Z");
         (long Time, int Sensor)[] rows = [..
             from step in Enumerable.Range(-120 / minutes, 240 / minutes)
             from sensor in Enumerable.Range(0, 5)

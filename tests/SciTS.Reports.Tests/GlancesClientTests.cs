@@ -1,7 +1,7 @@
 using System.Net;
 using System.Net.Sockets;
 using System.Text.Json;
-using SciTS.Common.Glances;
+using SciTS.Glances;
 
 namespace SciTS.Reports.Tests;
 

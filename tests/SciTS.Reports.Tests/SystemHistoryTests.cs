@@ -1,7 +1,7 @@
 using SciTS.Benchmark.Results;
 using SciTS.Benchmark.SystemMetrics;
-using SciTS.Common.Csv;
-using SciTS.Common.Glances;
+using SciTS.Glances;
+using SciTS.Recordings;
 
 namespace SciTS.Reports.Tests;
 

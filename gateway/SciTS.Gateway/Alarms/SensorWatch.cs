@@ -1,5 +1,5 @@
 using System.Diagnostics;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 using SciTS.Gateway.Sources;
 using static System.FormattableString;
 

@@ -1,5 +1,5 @@
 using System.Globalization;
-using SciTS.Common.Csv;
+using SciTS.Recordings;
 
 namespace SciTS.Gateway.Importing;
 

@@ -1,6 +1,6 @@
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
-using SciTS.Common.Csv;
+using SciTS.Recordings;
 
 namespace SciTS.Gateway.Importing;
 

@@ -1,4 +1,4 @@
-using SciTS.Common.Csv;
+using SciTS.Recordings;
 
 namespace SciTS.Gateway.Importing;
 

@@ -1,6 +1,6 @@
 using System.Runtime.InteropServices;
 using System.Text;
-using SciTS.Common.Csv;
+using SciTS.Recordings;
 
 namespace SciTS.Gateway.Querying;
 

@@ -1,5 +1,5 @@
 using System.Diagnostics;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 namespace SciTS.Gateway.Querying;
 

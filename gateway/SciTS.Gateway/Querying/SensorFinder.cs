@@ -1,6 +1,6 @@
 using System.IO.Enumeration;
 using System.Text.RegularExpressions;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 namespace SciTS.Gateway.Querying;
 

@@ -1,6 +1,6 @@
 using System.Text;
-using SciTS.Common.Csv;
 using SciTS.Gateway.Spool;
+using SciTS.Recordings;
 
 namespace SciTS.Gateway.Sinks;
 

@@ -1,7 +1,7 @@
-using SciTS.Common.Glances;
-using SciTS.Common.Text;
-using SciTS.Common.Xml;
+using SciTS.Configuration.Text;
+using SciTS.Configuration.Xml;
 using SciTS.Gateway.Config;
+using SciTS.Glances;
 
 namespace SciTS.Gateway.Sources;
 

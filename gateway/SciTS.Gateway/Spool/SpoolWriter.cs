@@ -1,6 +1,6 @@
 using System.IO.Hashing;
 using Microsoft.Data.Sqlite;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 using SciTS.Gateway.Alarms;
 
 namespace SciTS.Gateway.Spool;

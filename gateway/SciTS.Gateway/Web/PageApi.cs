@@ -2,7 +2,7 @@ using System.Text.Json;
 using System.Text.Json.Serialization;
 using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Http;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 using SciTS.Gateway.Config;
 using SciTS.Gateway.Querying;
 using SciTS.Gateway.Spool;

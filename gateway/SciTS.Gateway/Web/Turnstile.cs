@@ -1,6 +1,6 @@
 using System.Threading.RateLimiting;
 using Microsoft.AspNetCore.Http;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 namespace SciTS.Gateway.Web;
 

@@ -1,7 +1,7 @@
 using System.Runtime.InteropServices;
 using System.Security.Cryptography;
 using SciTS.Benchmark.Workloads;
-using SciTS.Common.Csv;
+using SciTS.Recordings;
 
 namespace SciTS.Benchmark.Generators;
 

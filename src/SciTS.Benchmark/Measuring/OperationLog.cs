@@ -1,5 +1,5 @@
 using System.Diagnostics;
-using SciTS.Common.Csv;
+using SciTS.Recordings;
 
 namespace SciTS.Benchmark.Measuring;
 

@@ -4,7 +4,7 @@ using System.Text.Json;
 using System.Text.Json.Serialization;
 using System.Text.Json.Serialization.Metadata;
 using SciTS.Benchmark.Workloads;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 namespace SciTS.Benchmark.Results;
 

@@ -1,4 +1,4 @@
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 namespace SciTS.Benchmark.SystemMetrics;
 

@@ -1,4 +1,4 @@
-using SciTS.Common.Glances;
+using SciTS.Glances;
 
 namespace SciTS.Benchmark.SystemMetrics;
 

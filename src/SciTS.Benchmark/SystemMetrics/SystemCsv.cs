@@ -1,8 +1,8 @@
 using System.Globalization;
 using CsvHelper;
 using CsvHelper.Configuration;
-using SciTS.Common.Csv;
-using SciTS.Common.Glances;
+using SciTS.Glances;
+using SciTS.Recordings;
 
 namespace SciTS.Benchmark.SystemMetrics;
 

@@ -1,5 +1,5 @@
 using SciTS.Benchmark.Results;
-using SciTS.Common.Glances;
+using SciTS.Glances;
 
 namespace SciTS.Benchmark.SystemMetrics;
 

@@ -1,6 +1,6 @@
 using SciTS.Benchmark.Running;
-using SciTS.Common.Csv;
-using SciTS.Common.Glances;
+using SciTS.Glances;
+using SciTS.Recordings;
 
 namespace SciTS.Benchmark.SystemMetrics;
 

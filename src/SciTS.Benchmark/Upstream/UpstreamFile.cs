@@ -1,7 +1,7 @@
 using SciTS.Benchmark.Generators;
 using SciTS.Benchmark.Workloads;
-using SciTS.Common.Text;
-using SciTS.Common.Xml;
+using SciTS.Configuration.Text;
+using SciTS.Configuration.Xml;
 
 namespace SciTS.Benchmark.Upstream;
 

@@ -1,6 +1,6 @@
 using SciTS.Benchmark.Workloads;
-using SciTS.Common.Text;
-using SciTS.Common.Xml;
+using SciTS.Configuration.Text;
+using SciTS.Configuration.Xml;
 using static SciTS.Benchmark.Workloads.QueryType;
 
 namespace SciTS.Benchmark.Upstream;

@@ -1,6 +1,6 @@
 using System.Data.Common;
-using SciTS.Common.Text;
-using SciTS.Common.Xml;
+using SciTS.Configuration.Text;
+using SciTS.Configuration.Xml;
 
 namespace SciTS.Benchmark.Upstream;
 

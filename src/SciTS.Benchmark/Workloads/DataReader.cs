@@ -1,6 +1,6 @@
 using SciTS.Benchmark.Generators;
-using SciTS.Common.Text;
-using SciTS.Common.Xml;
+using SciTS.Configuration.Text;
+using SciTS.Configuration.Xml;
 
 namespace SciTS.Benchmark.Workloads;
 

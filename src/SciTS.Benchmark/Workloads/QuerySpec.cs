@@ -1,5 +1,5 @@
 using System.Text.Json.Serialization;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 namespace SciTS.Benchmark.Workloads;
 

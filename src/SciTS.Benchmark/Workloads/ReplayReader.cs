@@ -1,7 +1,7 @@
 using SciTS.Benchmark.Generators;
-using SciTS.Common.Csv;
-using SciTS.Common.Text;
-using SciTS.Common.Xml;
+using SciTS.Configuration.Text;
+using SciTS.Configuration.Xml;
+using SciTS.Recordings;
 
 namespace SciTS.Benchmark.Workloads;
 

@@ -1,8 +1,8 @@
 using System.Text.RegularExpressions;
 using SciTS.Benchmark.Generators;
 using SciTS.Benchmark.Upstream;
-using SciTS.Common.Text;
-using SciTS.Common.Xml;
+using SciTS.Configuration.Text;
+using SciTS.Configuration.Xml;
 
 namespace SciTS.Benchmark.Workloads;
 

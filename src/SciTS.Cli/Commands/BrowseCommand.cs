@@ -1,7 +1,7 @@
 using System.CommandLine;
 using SciTS.Cli.Output;
 using SciTS.Gateway.Sources.OpcUa;
-using Forms = SciTS.Common.Text.Parse;
+using Forms = SciTS.Configuration.Text.Parse;
 
 namespace SciTS.Cli.Commands;
 

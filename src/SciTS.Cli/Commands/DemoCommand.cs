@@ -10,7 +10,7 @@ internal sealed class DemoCommand : Command
     private readonly Option<bool> faults =
         new("--faults") { Description = "Loses packets and warms the cold plate, for 15 s of every minute." };
     private readonly Flag<int> port = new(
-        "--port", "PORT", "The page's port; by default 9480, or a free one.", Common.Text.Parse.Count(1, ushort.MaxValue));
+        "--port", "PORT", "The page's port; by default 9480, or a free one.", Configuration.Text.Parse.Count(1, ushort.MaxValue));
 
     public DemoCommand()
         : base("demo", "Run a simulated experiment with the gateway and its live page, until Ctrl-C.")

@@ -1,5 +1,5 @@
 using System.CommandLine;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 namespace SciTS.Cli.Commands;
 

@@ -1,10 +1,10 @@
 using System.CommandLine;
 using SciTS.Benchmark.Running;
 using SciTS.Cli.Output;
-using SciTS.Common.Csv;
 using SciTS.Databases;
 using SciTS.Gateway.Importing;
-using Forms = SciTS.Common.Text.Parse;
+using SciTS.Recordings;
+using Forms = SciTS.Configuration.Text.Parse;
 
 namespace SciTS.Cli.Commands;
 

@@ -1,7 +1,7 @@
 using System.CommandLine;
 using System.Text.RegularExpressions;
 using SciTS.Cli.Output;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 namespace SciTS.Cli.Commands;
 

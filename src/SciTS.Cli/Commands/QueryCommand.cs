@@ -1,7 +1,7 @@
 using System.CommandLine;
 using SciTS.Databases;
 using SciTS.Gateway.Querying;
-using Forms = SciTS.Common.Text.Parse;
+using Forms = SciTS.Configuration.Text.Parse;
 
 namespace SciTS.Cli.Commands;
 

@@ -2,7 +2,7 @@ using System.CommandLine;
 using SciTS.Benchmark.Reports;
 using SciTS.Benchmark.Reports.Judging;
 using SciTS.Cli.Output;
-using Forms = SciTS.Common.Text.Parse;
+using Forms = SciTS.Configuration.Text.Parse;
 
 namespace SciTS.Cli.Commands;
 

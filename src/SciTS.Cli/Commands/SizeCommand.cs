@@ -2,7 +2,7 @@ using System.CommandLine;
 using SciTS.Benchmark.Sizing;
 using SciTS.Benchmark.Workloads;
 using SciTS.Cli.Output;
-using Forms = SciTS.Common.Text.Parse;
+using Forms = SciTS.Configuration.Text.Parse;
 
 namespace SciTS.Cli.Commands;
 

@@ -1,6 +1,6 @@
 using System.Diagnostics;
 using SciTS.Benchmark.Running;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 using Activity = SciTS.Benchmark.Running.Activity;
 
 namespace SciTS.Cli.Output;

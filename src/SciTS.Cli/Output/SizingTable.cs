@@ -1,5 +1,5 @@
 using SciTS.Benchmark.Sizing;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 namespace SciTS.Cli.Output;
 

@@ -1,5 +1,5 @@
 using SciTS.Benchmark.Results;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 namespace SciTS.Cli.Output;
 

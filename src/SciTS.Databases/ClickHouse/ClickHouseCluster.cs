@@ -1,4 +1,4 @@
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 using SciTS.Databases.Sql;
 
 namespace SciTS.Databases.ClickHouse;

@@ -1,5 +1,5 @@
 using Npgsql;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 namespace SciTS.Databases.Postgres;
 

@@ -1,6 +1,6 @@
 using System.Globalization;
 using System.Text.RegularExpressions;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 namespace SciTS.Databases;
 

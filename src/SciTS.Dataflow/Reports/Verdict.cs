@@ -2,7 +2,7 @@ using SciTS.Dataflow.Chain;
 using SciTS.Dataflow.Designs;
 using SciTS.Dataflow.Engine;
 using SciTS.Dataflow.Results;
-using static SciTS.Common.Text.Figures;
+using static SciTS.Configuration.Text.Figures;
 
 namespace SciTS.Dataflow.Reports;
 

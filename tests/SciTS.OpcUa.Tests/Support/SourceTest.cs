@@ -1,6 +1,6 @@
 using System.Globalization;
-using SciTS.Common.Text;
-using SciTS.Common.Xml;
+using SciTS.Configuration.Text;
+using SciTS.Configuration.Xml;
 
 namespace SciTS.OpcUa.Tests.Support;
 

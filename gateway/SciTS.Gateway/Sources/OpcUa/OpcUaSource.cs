@@ -1,4 +1,4 @@
-using SciTS.Common.Xml;
+using SciTS.Configuration.Xml;
 using SciTS.Gateway.Alarms;
 
 namespace SciTS.Gateway.Sources.OpcUa;

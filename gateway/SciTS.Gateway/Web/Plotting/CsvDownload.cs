@@ -1,5 +1,5 @@
 using Microsoft.AspNetCore.Http;
-using SciTS.Common.Csv;
+using SciTS.Recordings;
 using static System.FormattableString;
 
 namespace SciTS.Gateway.Web.Plotting;

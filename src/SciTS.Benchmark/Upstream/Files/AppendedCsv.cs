@@ -1,6 +1,6 @@
 using System.Text;
 using SciTS.Benchmark.Running;
-using SciTS.Common.Csv;
+using SciTS.Recordings;
 
 namespace SciTS.Benchmark.Upstream;
 

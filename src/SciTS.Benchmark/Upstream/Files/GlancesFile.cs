@@ -1,6 +1,6 @@
 using System.Text.Json;
 using SciTS.Benchmark.Running;
-using SciTS.Common.Glances;
+using SciTS.Glances;
 
 namespace SciTS.Benchmark.Upstream;
 

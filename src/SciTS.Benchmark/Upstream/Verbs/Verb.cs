@@ -1,5 +1,5 @@
 using System.Text.RegularExpressions;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 using static System.FormattableString;
 
 namespace SciTS.Benchmark.Upstream;

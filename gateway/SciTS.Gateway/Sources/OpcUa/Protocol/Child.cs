@@ -2,7 +2,7 @@ using System.Collections.Concurrent;
 using System.ComponentModel;
 using System.Diagnostics;
 using System.Threading.Channels;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 namespace SciTS.Gateway.Sources.OpcUa;
 

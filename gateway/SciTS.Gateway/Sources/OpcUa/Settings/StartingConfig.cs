@@ -1,5 +1,5 @@
 using System.Xml.Linq;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 namespace SciTS.Gateway.Sources.OpcUa;
 

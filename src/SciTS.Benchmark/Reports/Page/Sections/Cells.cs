@@ -1,5 +1,5 @@
 using SciTS.Benchmark.Reports.Judging;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 namespace SciTS.Benchmark.Reports.Page.Sections;
 

@@ -1,6 +1,6 @@
 using SciTS.Benchmark.Reports.Judging;
 using SciTS.Benchmark.Results;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 namespace SciTS.Benchmark.Reports.Page.Sections;
 

@@ -1,7 +1,7 @@
 using SciTS.Benchmark.Generators;
 using SciTS.Benchmark.Reports.Judging;
 using SciTS.Benchmark.Results;
-using SciTS.Common.Text;
+using SciTS.Configuration.Text;
 
 namespace SciTS.Benchmark.Reports.Page.Sections;
 

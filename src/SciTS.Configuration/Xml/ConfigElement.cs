@@ -1,0 +1,171 @@
+using System.Text.RegularExpressions;
+using SciTS.Configuration.Text;
+
+namespace SciTS.Configuration.Xml;
+
+/// <summary>An element of a <see cref="ConfigFile"/>. Names match in any letter case, and values are trimmed.</summary>
+public sealed partial class ConfigElement
+{
+    private const int LongestQuote = 60;
+    private static readonly StringComparer AnyCase = StringComparer.OrdinalIgnoreCase;
+
+    private readonly ConfigFile file;
+    private readonly XmlTree tree;
+    private readonly List<ConfigElement> children;
+    private readonly List<string> knownSettings = [];
+    private readonly List<string> knownChildren = [];
+    private bool ignoresUnread;
+
+    internal ConfigElement(ConfigFile file, XmlTree tree)
+    {
+        this.file = file;
+        this.tree = tree;
+        children = [.. tree.Children.Select(child => new ConfigElement(file, child))];
+    }
+
+    public string Name => tree.Name;
+
+    public int Line => tree.Line;
+
+    /// <summary>False once a value was wrong and a stand-in took its place. Checks across values would then mislead.</summary>
+    public bool IsSound { get; private set; } = true;
+
+    public bool Is(string name) => AnyCase.Equals(Name, name);
+
+    public bool Has(string name) => TextOf(name) is not null;
+
+    public T Optional<T>(string name, Parser<T> parse, T fallback) => Read(name, parse, fallback, isSecret: false);
+
+    public T? Optional<T>(string name, Parser<T> parse)
+        where T : struct => Optional<T?>(name, text => parse(text), null);
+
+    /// <param name="standIn">Lets reading go on, to find the other mistakes.</param>
+    public T Required<T>(string name, Parser<T> parse, T standIn)
+    {
+        if (!Has(name))
+        {
+            Report($"<{Name}> needs {name}. Add {name}=\"...\".");
+        }
+
+        return Optional(name, parse, standIn);
+    }
+
+    /// <summary>For a value that may hold a password, and so is never quoted in a message.</summary>
+    public T Secret<T>(string name, Parser<T> parse, T fallback) => Read(name, parse, fallback, isSecret: true);
+
+    public IReadOnlyList<ConfigElement> Children(params string[] names)
+    {
+        knownChildren.AddRange(names);
+        return [.. children.Where(child => names.Any(child.Is))];
+    }
+
+    /// <summary>The one child of this name. An absent one reads as empty, so its defaults and --set still apply.</summary>
+    public ConfigElement Child(string name)
+    {
+        IReadOnlyList<ConfigElement> found = Children(name);
+        foreach (ConfigElement extra in found.Skip(1))
+        {
+            extra.Report($"<{name}> is already on line {found[0].Line}. Keep one of them.");
+            extra.IgnoreUnread();
+        }
+
+        return found.Count > 0 ? found[0] : new ConfigElement(file, new XmlTree(name, Line, [], []));
+    }
+
+    /// <summary>This element with other attributes, for a format that keeps its settings in child elements.</summary>
+    public ConfigElement With(IEnumerable<Setting> settings) => new(file, new XmlTree(Name, Line, [.. settings], []));
+
+    /// <summary>The attribute as it stands in the file, without --set or the environment.</summary>
+    public Setting? Literal(string name) => tree.Settings.FindLast(setting => AnyCase.Equals(setting.Name, name));
+
+    public void IgnoreUnread() => ignoresUnread = true;
+
+    public void Warn(string text) => file.Warnings.Add($"{file.Path}:{Line}: {text}");
+
+    public void Report(string text)
+    {
+        IsSound = false;
+        file.Report(Line, text);
+    }
+
+    /// <summary>Reports a mistake where the attribute's value came from.</summary>
+    public void Report(string name, string text) => Report(name, text, isSecret: false);
+
+    internal void ReportUnread()
+    {
+        if (ignoresUnread)
+        {
+            return;
+        }
+
+        var seen = new HashSet<string>(AnyCase);
+        foreach (Setting setting in tree.Settings)
+        {
+            if (!knownSettings.Contains(setting.Name, AnyCase))
+            {
+                file.Report(setting.Line, $"this <{Name}> takes no {setting.Name}. {Spelling.Suggest(setting.Name, knownSettings)}");
+            }
+            else if (!seen.Add(setting.Name))
+            {
+                file.Report(setting.Line, $"{setting.Name} is given twice. Keep one of them.");
+            }
+        }
+
+        if (tree.TextLine is int line)
+        {
+            file.Report(line, $"<{Name}> takes no text. Write settings as attributes, and remarks as <!-- comments -->.");
+        }
+
+        foreach (ConfigElement child in children)
+        {
+            if (knownChildren.Exists(child.Is))
+            {
+                child.ReportUnread();
+            }
+            else
+            {
+                child.Report($"<{Name}> takes no <{child.Name}>. {Spelling.Suggest(child.Name, knownChildren)}");
+            }
+        }
+    }
+
+    private T Read<T>(string name, Parser<T> parse, T fallback, bool isSecret)
+    {
+        try
+        {
+            return TextOf(name) is string text ? parse(EnvironmentVariable().Replace(text, Expand).Trim()) : fallback;
+        }
+        catch (Exception error) when (error is FormatException or BadInputException)
+        {
+            Report(name, error.Message, isSecret);
+            return fallback;
+        }
+    }
+
+    private void Report(string name, string text, bool isSecret)
+    {
+        IsSound = false;
+        string? value = isSecret ? null : TextOf(name)?.ReplaceLineEndings(" ");
+        string quote = value is null ? "" : $"=\"{(value.Length > LongestQuote ? value[..LongestQuote] + "..." : value)}\"";
+        if (file.OverrideOf(name) is null)
+        {
+            file.Report(Literal(name)?.Line ?? Line, $"{name}{quote}: {text}");
+        }
+        else
+        {
+            file.ReportOverride(name + quote, text);
+        }
+    }
+
+    private string? TextOf(string name)
+    {
+        knownSettings.Add(name);
+        return file.OverrideOf(name) ?? Literal(name)?.Value;
+    }
+
+    private static string Expand(Match reference) => Environment.GetEnvironmentVariable(reference.Groups[1].Value)
+        ?? throw new FormatException($"The environment variable {reference.Groups[1].Value} is not set. Export it first.");
+
+    [GeneratedRegex(@"\$\{(\w+)\}")]
+    private static partial Regex EnvironmentVariable();
+}

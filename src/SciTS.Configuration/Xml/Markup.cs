@@ -1,0 +1,53 @@
+using System.Text.RegularExpressions;
+
+namespace SciTS.Configuration.Xml;
+
+/// <summary>
+/// Mends what people type and XML forbids, where the meaning is plain: -- within a comment, a comment before the
+/// declaration, an end tag in another letter case, and stray or no-break spaces in a tag. Every line keeps its number.
+/// </summary>
+internal static partial class Markup
+{
+    public static string Tidy(string text)
+    {
+        Stack<string> open = [];
+        return Token().Replace(text, token =>
+            token.Groups["remark"].Success ? new string('\n', token.ValueSpan.Count('\n'))
+            : token.Groups["name"].Success ? TidyTag(token, open)
+            : token.Value);
+    }
+
+    private static string TidyTag(Match tag, Stack<string> open)
+    {
+        string name = tag.Groups["name"].Value;
+        string rest = OddSpace().Replace(tag.Groups["rest"].Value, found => found.Groups["value"].Success ? found.Value : " ");
+        if (tag.Groups["end"].Success)
+        {
+            bool matches = open.TryPop(out string? start) && start.Equals(name, StringComparison.OrdinalIgnoreCase);
+            return $"</{(matches ? start : name)}{rest}>";
+        }
+
+        string inside = rest.TrimEnd();
+        if (inside.EndsWith('/'))
+        {
+            return $"<{name}{inside[..^1]}{rest[inside.Length..]}/>";
+        }
+
+        open.Push(name);
+        return $"<{name}{rest}>";
+    }
+
+    /// <summary>What is never closed takes the rest of the text, so that nothing is searched twice.</summary>
+    [GeneratedRegex(
+        """
+        (?<remark> <!--.*?--> | <\?.*?\?> )
+        | <!\[CDATA\[.*?\]\]>
+        | <[!?].*
+        | <[\p{Zs}\t]* (?<end>/[\p{Zs}\t]*)? (?<name>(?>[\w:.-]+)) (?<rest>(?>(?:[^<>"']+ | "[^<"]*" | '[^<']*')*)) >
+        """,
+        RegexOptions.Singleline | RegexOptions.IgnorePatternWhitespace)]
+    private static partial Regex Token();
+
+    [GeneratedRegex("""(?<value>"[^"]*"|'[^']*')|[\p{Zs}\u200B-[ ]]""")]
+    private static partial Regex OddSpace();
+}
