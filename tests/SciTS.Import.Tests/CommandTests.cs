@@ -83,7 +83,7 @@ public sealed class CommandTests : IDisposable
     [InlineData("postgres", "COPY")]
     public async Task An_import_that_was_killed_is_completed_by_the_next(string name, string write)
     {
-        await using Archive archive = await Archive.CreateAsync(name);
+        await using ImportTarget archive = await ImportTarget.CreateAsync(name);
         await using var proxy = new FaultyProxy(archive.Scratch.Port);
         string[] rows = ["2024-01-31T00:00:00Z,a,1", "2024-01-31T00:00:00Z,a,2", "2024-02-01T00:00:00Z,a,3"];
         folder.Write("x.csv", "time,sensor,value\n" + string.Join('\n', rows));
@@ -105,7 +105,7 @@ public sealed class CommandTests : IDisposable
     [Fact]
     public async Task A_file_that_fails_at_its_end_stores_nothing()
     {
-        await using Archive archive = await Archive.CreateAsync("postgres");
+        await using ImportTarget archive = await ImportTarget.CreateAsync("postgres");
         await archive.ImportAsync([]);
         File.WriteAllBytes(folder.PathOf("cut.csv.gz"), Recording.Gzip(File.ReadAllBytes(MachineTemperature))[..^100]);
         File.WriteAllText(folder.PathOf("text.csv"), "time,a\n2024-01-31,on\n", Encoding.UTF8);

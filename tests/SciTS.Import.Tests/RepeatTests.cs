@@ -1,4 +1,4 @@
-using SciTS.Gateway.Importing;
+using SciTS.Archive.Importing;
 
 namespace SciTS.Import.Tests;
 
@@ -9,10 +9,10 @@ public class RepeatTests
     private const long Start = 1_706_745_540 * Micros.Second;
 
     [Theory]
-    [MemberData(nameof(Archive.EachDatabase), MemberType = typeof(Archive))]
+    [MemberData(nameof(ImportTarget.EachDatabase), MemberType = typeof(ImportTarget))]
     public async Task Interrupted_repeated_and_overlapping_imports_follow_the_rule(string name)
     {
-        await using Archive archive = await Archive.CreateAsync(name);
+        await using ImportTarget archive = await ImportTarget.CreateAsync(name);
         Sample[] first = Shuffled(seed: 1, seconds: 100);
         Sample[] longer = [.. Shuffled(seed: 2, seconds: 120), .. first];
 
@@ -39,7 +39,7 @@ public class RepeatTests
     [InlineData("postgres")]
     public async Task Rows_that_were_removed_are_stored_again_each_time(string name)
     {
-        await using Archive archive = await Archive.CreateAsync(name);
+        await using ImportTarget archive = await ImportTarget.CreateAsync(name);
         Sample[] samples = [new(Start, "a", 1), new(Start, "a", 2), new(Start, "b", 3), new(Start, "c", 4)];
         for (int round = 0; round < 3; round++)
         {
@@ -60,7 +60,7 @@ public class RepeatTests
     [InlineData("postgres")]
     public async Task Two_imports_of_one_file_at_once_store_it_once(string name)
     {
-        await using Archive archive = await Archive.CreateAsync(name);
+        await using ImportTarget archive = await ImportTarget.CreateAsync(name);
         await archive.ImportAsync([]);
         Sample[] samples = Shuffled(seed: 3, seconds: 100);
 
@@ -72,7 +72,7 @@ public class RepeatTests
     [Fact]
     public async Task A_gateways_sensors_keep_their_ids_and_values()
     {
-        await using Archive archive = await Archive.CreateAsync("duckdb");
+        await using ImportTarget archive = await ImportTarget.CreateAsync("duckdb");
         var own = new SensorInfo(Id: 7, "hv", "plant", "ns=2;s=HV", "V");
         await using (IMonitoringWriter writer = await archive.Database.OpenMonitoringWriterAsync(default))
         {
@@ -94,7 +94,7 @@ public class RepeatTests
     [Fact]
     public async Task Values_past_the_limit_for_one_time_are_counted()
     {
-        await using Archive archive = await Archive.CreateAsync("influxdb");
+        await using ImportTarget archive = await ImportTarget.CreateAsync("influxdb");
         Sample[] samples = [.. Enumerable.Range(0, Portions.MostValuesAtOneTime + 5).Select(value => new Sample(Start, "a", value))];
 
         Assert.Equal((1, 0, 0, samples.Length - 1), Counts(await archive.ImportAsync(Lines(samples), samplesAtOnce: 10)));
@@ -105,7 +105,7 @@ public class RepeatTests
     [Fact]
     public async Task A_database_that_keeps_nothing_fails_the_import()
     {
-        await using Archive archive = await Archive.CreateAsync("postgres");
+        await using ImportTarget archive = await ImportTarget.CreateAsync("postgres");
         await archive.ImportAsync([]);
         await archive.Scratch.ExecuteAsync("""
             CREATE FUNCTION discard() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';

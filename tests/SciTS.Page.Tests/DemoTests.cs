@@ -2,9 +2,9 @@ using System.Net;
 using System.Net.Http.Json;
 using System.Net.Sockets;
 using System.Text.Json.Nodes;
+using SciTS.Cli.Demo;
 using SciTS.Databases;
 using SciTS.Gateway;
-using SciTS.Gateway.Demo;
 using SciTS.Page.Tests.Support;
 
 namespace SciTS.Page.Tests;

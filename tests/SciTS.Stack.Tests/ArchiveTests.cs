@@ -3,7 +3,7 @@ using SciTS.Databases;
 namespace SciTS.Stack.Tests;
 
 /// <summary>The dashboards on data whose right picture is known to the point.</summary>
-public sealed class ArchiveTests(Archive archive) : IClassFixture<Archive>
+public sealed class ArchiveTests(PlantedHistory archive) : IClassFixture<PlantedHistory>
 {
     public static TheoryData<string> Servers { get; } = [.. DataSource.Servers, "clickhouse-cluster"];
 
@@ -18,7 +18,7 @@ public sealed class ArchiveTests(Archive archive) : IClassFixture<Archive>
         Assert.All(band.Values, line => Assert.Equal([null, 1, null], new[] { 250, 300, 450 }.Select(time => At(line, time))));
         Assert.Equal(0, await slow.NumberAsync("Last good value ${sensor_unit:csv}"));
         Dictionary<string, Point[]> quality = await slow.LinesAsync("Gaps and bad quality");
-        Assert.Equal([("Gap", 400), ("Bad", 200)], quality.Select(kind => (kind.Key, Archive.SecondsOf(kind.Value.Single()))));
+        Assert.Equal([("Gap", 400), ("Bad", 200)], quality.Select(kind => (kind.Key, PlantedHistory.SecondsOf(kind.Value.Single()))));
 
         Dictionary<string, Point[]> outside = await slow.LinesAsync("Outside ${low} to ${high}");
         Assert.Equal([0.5, null], new[] { 300, 250 }.Select(time => At(outside["Too high"], time)));
@@ -28,7 +28,7 @@ public sealed class ArchiveTests(Archive archive) : IClassFixture<Archive>
         Assert.Equal([null, 7, null], new[] { 10, 20, 260 }.Select(time => At(both["other"], time)));
         Assert.Equal([null, 1], new[] { 210, 300 }.Select(time => At(both["sensor"], time)));
         Point difference = (await slow.LinesAsync("Other minus sensor"))["Difference"].Single(point => point.Value is not null);
-        Assert.Equal((100, 8.5 - (1 / 3.0)), (Archive.SecondsOf(difference), (double)difference.Value!));
+        Assert.Equal((100, 8.5 - (1 / 3.0)), (PlantedHistory.SecondsOf(difference), (double)difference.Value!));
     }
 
     [Theory]
@@ -43,11 +43,11 @@ public sealed class ArchiveTests(Archive archive) : IClassFixture<Archive>
 
         Assert.Equal([1, 0, null, 1, null, 0], new[] { 0, 150, 250, 350, 450, 520 }.Select(time => At(both["sensor"], time)));
         Assert.Equal([5, null, 5], new[] { 350, 450, 520 }.Select(time => At(both["other"], time)));
-        Assert.Equal(550, Archive.SecondsOf(both["sensor"][^1]));
+        Assert.Equal(550, PlantedHistory.SecondsOf(both["sensor"][^1]));
 
         foreach ((int from, double? expected) in new (int, double?)[] { (150, 0), (250, null), (450, null), (540, 0) })
         {
-            await slow.ZoomAsync(Archive.Window.From + (from * 1000), Archive.Window.From + ((from + 20) * 1000), interval: 10);
+            await slow.ZoomAsync(PlantedHistory.Window.From + (from * 1000), PlantedHistory.Window.From + ((from + 20) * 1000), interval: 10);
             Assert.Equal([expected], (await slow.LinesAsync("${sensor}"))["Mean"].Select(point => (double?)point.Value).Distinct());
         }
     }
@@ -62,10 +62,10 @@ public sealed class ArchiveTests(Archive archive) : IClassFixture<Archive>
         await using DataSource source = await DataSource.OpenAsync(database);
         await using (IMonitoringWriter writer = await DatabaseRegistry.ResolveMonitoring(database.Url, ".").OpenMonitoringWriterAsync(default))
         {
-            await writer.RegisterAsync([.. Enumerable.Range(0, 100_000).Select(index => Archive.Info($"plc.Load.S{index}", "V"))], default);
+            await writer.RegisterAsync([.. Enumerable.Range(0, 100_000).Select(index => PlantedHistory.Info($"plc.Load.S{index}", "V"))], default);
         }
 
-        Dashboard slow = await Dashboard.OpenAsync(source, "slow-control", Archive.Window, ("sensor_search", "load.s9999"), ("sensor", "plc.Load.S99999"));
+        Dashboard slow = await Dashboard.OpenAsync(source, "slow-control", PlantedHistory.Window, ("sensor_search", "load.s9999"), ("sensor", "plc.Load.S99999"));
 
         Assert.Equal((11, 500), (slow.Options["sensor"].Length, slow.Options["other"].Length));
         Assert.Equal(["V"], slow.Options["sensor_unit"]);
@@ -75,22 +75,22 @@ public sealed class ArchiveTests(Archive archive) : IClassFixture<Archive>
     [MemberData(nameof(Servers))]
     public async Task A_name_stays_text(string server)
     {
-        Dashboard slow = await OpenAsync(server, "slow-control", ("sensor_search", Archive.Hostile));
+        Dashboard slow = await OpenAsync(server, "slow-control", ("sensor_search", PlantedHistory.Hostile));
 
-        Assert.Equal([Archive.Hostile], slow.Options["sensor"]);
+        Assert.Equal([PlantedHistory.Hostile], slow.Options["sensor"]);
         Assert.Equal(["<b>'"], slow.Options["sensor_unit"]);
         Assert.Equal(42, At((await slow.LinesAsync("${sensor}"))["Mean"], 10));
         Assert.Equal(["alarm"], (await slow.LinesAsync("Alarm periods"))["High"].Select(point => point.Value));
 
         Frame standing = (await slow.ShowAsync("Standing alarms")).Single();
-        Assert.Equal([(Archive.Hostile, "high at 42"), ("plc.level", "high at 7")], standing["name"].Zip(standing["text"]).Order());
+        Assert.Equal([(PlantedHistory.Hostile, "high at 42"), ("plc.level", "high at 7")], standing["name"].Zip(standing["text"]).Order());
     }
 
     [Theory]
     [MemberData(nameof(Servers))]
     public async Task Rates_and_losses_survive_a_restart_of_their_counters(string server)
     {
-        Dashboard daq = await OpenAsync(server, "daq-health", ("receiver", Archive.Receiver));
+        Dashboard daq = await OpenAsync(server, "daq-health", ("receiver", PlantedHistory.Receiver));
 
         // InfluxQL cannot see the 4 that were counted between the restart and the first reading.
         Point[] lost = (await daq.LinesAsync("Loss by cause"))["Ring full"];
@@ -102,14 +102,14 @@ public sealed class ArchiveTests(Archive archive) : IClassFixture<Archive>
 
     [Fact]
     public async Task The_influxdb_rules_say_when_they_overlook_a_source() =>
-        Assert.Single(await AlertRule.Of(archive.Servers.Sources["influxdb"], "The alert rules overlook a sensor").FiringAsync(Archive.Window.To));
+        Assert.Single(await AlertRule.Of(archive.Servers.Sources["influxdb"], "The alert rules overlook a sensor").FiringAsync(PlantedHistory.Window.To));
 
     /// <summary>What a line of steps shows at that time.</summary>
-    private static double? At(Point[] line, int seconds) => (double?)line.LastOrDefault(point => Archive.SecondsOf(point) <= seconds)?.Value;
+    private static double? At(Point[] line, int seconds) => (double?)line.LastOrDefault(point => PlantedHistory.SecondsOf(point) <= seconds)?.Value;
 
     private Task<Dashboard> OpenValveAsync(string server) =>
         OpenAsync(server, "slow-control", ("sensor_search", "VALVE"), ("other_search", "plc.level"), ("low", "-0.25"), ("high", "0.5"));
 
     private Task<Dashboard> OpenAsync(string server, string name, params (string, string)[] choices) =>
-        Dashboard.OpenAsync(archive.Servers.Sources[server], name, Archive.Window, choices);
+        Dashboard.OpenAsync(archive.Servers.Sources[server], name, PlantedHistory.Window, choices);
 }

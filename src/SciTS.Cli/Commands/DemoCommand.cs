@@ -1,7 +1,7 @@
 using System.CommandLine;
+using SciTS.Cli.Demo;
 using SciTS.Databases;
 using SciTS.Gateway;
-using SciTS.Gateway.Demo;
 
 namespace SciTS.Cli.Commands;
 

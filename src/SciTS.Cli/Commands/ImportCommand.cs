@@ -1,8 +1,8 @@
 using System.CommandLine;
+using SciTS.Archive.Importing;
 using SciTS.Benchmark.Running;
 using SciTS.Cli.Output;
 using SciTS.Databases;
-using SciTS.Gateway.Importing;
 using SciTS.Recordings;
 using Forms = SciTS.Configuration.Text.Parse;
 

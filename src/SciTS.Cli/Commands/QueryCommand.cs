@@ -1,6 +1,6 @@
 using System.CommandLine;
+using SciTS.Archive.Querying;
 using SciTS.Databases;
-using SciTS.Gateway.Querying;
 using Forms = SciTS.Configuration.Text.Parse;
 
 namespace SciTS.Cli.Commands;

@@ -1,5 +1,5 @@
 using System.Diagnostics;
-using SciTS.Gateway.Querying;
+using SciTS.Archive.Querying;
 using SciTS.Gateway.Spool;
 
 namespace SciTS.Gateway.Web.Plotting;

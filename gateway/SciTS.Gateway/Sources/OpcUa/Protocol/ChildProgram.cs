@@ -1,6 +1,6 @@
 namespace SciTS.Gateway.Sources.OpcUa;
 
-internal static class ChildProgram
+public static class ChildProgram
 {
     public const string Name = "scits-opcua";
 

@@ -1,11 +1,11 @@
 using System.Collections.Concurrent;
+using SciTS.Archive.Importing;
 using SciTS.Databases;
-using SciTS.Gateway.Importing;
 
 namespace SciTS.Import.Tests;
 
 /// <summary>A scratch database, with imports in this process and a view of all that it holds.</summary>
-internal sealed class Archive(ScratchDatabase scratch) : IImportObserver, IAsyncDisposable
+internal sealed class ImportTarget(ScratchDatabase scratch) : IImportObserver, IAsyncDisposable
 {
     private static readonly TimeRange Always = new(0, Micros.MaxTime);
 
@@ -22,7 +22,7 @@ internal sealed class Archive(ScratchDatabase scratch) : IImportObserver, IAsync
     /// <summary>Runs after each portion is stored.</summary>
     public Action OnPortion { get; set; } = () => { };
 
-    public static async Task<Archive> CreateAsync(string name) => new(await ScratchDatabase.CreateAsync(name));
+    public static async Task<ImportTarget> CreateAsync(string name) => new(await ScratchDatabase.CreateAsync(name));
 
     public Task<ImportReport> ImportAsync(IEnumerable<string> rows, int samplesAtOnce = 1_000, CancellationToken cancel = default)
     {

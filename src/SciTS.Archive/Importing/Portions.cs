@@ -1,4 +1,4 @@
-namespace SciTS.Gateway.Importing;
+namespace SciTS.Archive.Importing;
 
 /// <summary>Sorted samples that are stored together. Their memory is used again for a later portion.</summary>
 /// <param name="Taken">How many of the file's samples went into it, with those that were left out.</param>

@@ -1,6 +1,6 @@
 using System.Globalization;
 
-namespace SciTS.Gateway.Importing;
+namespace SciTS.Archive.Importing;
 
 /// <summary>Stores the values that lost to an earlier one as <c>conflict</c> events, each once.</summary>
 internal sealed class ConflictStore(Destination destination, long[] ids)

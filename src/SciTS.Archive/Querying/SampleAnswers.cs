@@ -1,4 +1,4 @@
-namespace SciTS.Gateway.Querying;
+namespace SciTS.Archive.Querying;
 
 /// <summary>Asks Q1-Q5 in pieces that keep the order of rows the same on every database, and the memory flat.</summary>
 internal sealed class SampleAnswers(IQueryReader reader, QueryRequest request, AnswerOutput output)

@@ -1,4 +1,4 @@
-namespace SciTS.Gateway.Importing;
+namespace SciTS.Archive.Importing;
 
 /// <summary>
 /// Stores those samples of a portion whose sensor and time the database lacks. So the rule for repeats rests on no

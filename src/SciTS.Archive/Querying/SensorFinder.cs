@@ -2,10 +2,10 @@ using System.IO.Enumeration;
 using System.Text.RegularExpressions;
 using SciTS.Configuration.Text;
 
-namespace SciTS.Gateway.Querying;
+namespace SciTS.Archive.Querying;
 
 /// <summary>Finds the sensors of a stored catalog by name or wildcard.</summary>
-internal sealed partial class SensorFinder(IEnumerable<SensorInfo> catalog)
+public sealed partial class SensorFinder(IEnumerable<SensorInfo> catalog)
 {
     public SensorInfo[] All { get; } =
         [.. catalog.OrderBy(sensor => sensor.Name, StringComparer.Ordinal).ThenBy(sensor => sensor.Id)];

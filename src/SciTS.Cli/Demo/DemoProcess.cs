@@ -1,7 +1,7 @@
 using System.ComponentModel;
 using System.Diagnostics;
 
-namespace SciTS.Gateway.Demo;
+namespace SciTS.Cli.Demo;
 
 /// <summary>A program of the demo. The kernel kills it when the thread that started it ends, however that ends.</summary>
 internal sealed class DemoProcess : IDisposable

@@ -2,7 +2,7 @@ using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using SciTS.Recordings;
 
-namespace SciTS.Gateway.Importing;
+namespace SciTS.Archive.Importing;
 
 /// <summary>
 /// Sorts any number of samples by time, sensor and line in a fixed amount of memory. Sorted runs go to a temporary

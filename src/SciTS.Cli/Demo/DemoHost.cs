@@ -1,11 +1,12 @@
+using SciTS.Gateway;
 using SciTS.Gateway.Config;
 using SciTS.Gateway.Sources.OpcUa;
 
-namespace SciTS.Gateway.Demo;
+namespace SciTS.Cli.Demo;
 
 /// <summary>Runs a simulated experiment and a gateway on it, in a temporary folder.</summary>
 /// <param name="onReady">Gets the page's address.</param>
-public sealed class DemoHost(DatabaseResolver resolve, GatewayLog log, Action<Uri> onReady)
+internal sealed class DemoHost(DatabaseResolver resolve, GatewayLog log, Action<Uri> onReady)
 {
     private const int UsualPort = 9480;
 

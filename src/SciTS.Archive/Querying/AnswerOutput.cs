@@ -2,7 +2,7 @@ using System.Runtime.InteropServices;
 using System.Text;
 using SciTS.Recordings;
 
-namespace SciTS.Gateway.Querying;
+namespace SciTS.Archive.Querying;
 
 /// <summary>
 /// The CSV on standard output. The header waits for the first row, so that a query that fails at once prints

@@ -1,7 +1,7 @@
 using System.Diagnostics;
 using SciTS.Configuration.Text;
 
-namespace SciTS.Gateway.Querying;
+namespace SciTS.Archive.Querying;
 
 /// <summary>Streams the answer to a question about the monitoring tables to standard output, as CSV.</summary>
 /// <param name="patience">How long the database may stay silent.</param>

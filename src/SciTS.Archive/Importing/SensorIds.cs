@@ -1,6 +1,6 @@
 using SciTS.Recordings;
 
-namespace SciTS.Gateway.Importing;
+namespace SciTS.Archive.Importing;
 
 /// <summary>Finds a recording's sensors in the catalog by their names, and adds those that it lacks.</summary>
 internal static class SensorIds

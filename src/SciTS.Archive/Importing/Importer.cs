@@ -1,6 +1,6 @@
 using SciTS.Recordings;
 
-namespace SciTS.Gateway.Importing;
+namespace SciTS.Archive.Importing;
 
 /// <summary>Whoever shows an import to the user.</summary>
 public interface IImportObserver

@@ -1,4 +1,4 @@
-namespace SciTS.Gateway.Importing;
+namespace SciTS.Archive.Importing;
 
 /// <summary>An import's connections to the monitoring tables. No call waits longer than the deadline.</summary>
 internal sealed class Destination(IMonitoringDatabase database, Deadline deadline) : IAsyncDisposable

@@ -1,7 +1,7 @@
 using System.Globalization;
 using SciTS.Recordings;
 
-namespace SciTS.Gateway.Importing;
+namespace SciTS.Archive.Importing;
 
 /// <summary>What became of a recording's samples: each is stored, already stored, a repeat or a conflict.</summary>
 public sealed class ImportReport

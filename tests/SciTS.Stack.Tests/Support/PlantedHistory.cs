@@ -3,7 +3,7 @@ using SciTS.Databases;
 namespace SciTS.Stack.Tests.Support;
 
 /// <summary>What no live run gives on cue: exact values at exact times, and hostile names. Times are in seconds.</summary>
-public sealed class Archive : IAsyncLifetime
+public sealed class PlantedHistory : IAsyncLifetime
 {
     public const string Hostile = """a'b "c" \d/e %f_ $__timeFrom() ${low} $$ -- /* (ü温) ?'); DROP TABLE samples; \""";
     public const string Receiver = @"it's a.* \ receiver";

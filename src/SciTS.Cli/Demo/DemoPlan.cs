@@ -1,7 +1,7 @@
 using System.Text.Json;
 using System.Xml.Linq;
 
-namespace SciTS.Gateway.Demo;
+namespace SciTS.Cli.Demo;
 
 /// <param name="Port">It is ready once this TCP port answers. The next program starts then.</param>
 internal sealed record DemoProgram(string Name, string Arguments, int? Port = null);

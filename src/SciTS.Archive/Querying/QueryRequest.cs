@@ -1,6 +1,6 @@
 using SciTS.Configuration.Text;
 
-namespace SciTS.Gateway.Querying;
+namespace SciTS.Archive.Querying;
 
 public enum QueryKind
 {

@@ -1,6 +1,6 @@
 using System.Runtime.CompilerServices;
 
-namespace SciTS.Gateway.Importing;
+namespace SciTS.Archive.Importing;
 
 /// <summary>A recorded sample whose order brings those of one sensor and time together, the file's first in front.</summary>
 internal readonly record struct SortedSample(long Time, double Value, int Sensor, int Line) : IComparable<SortedSample>

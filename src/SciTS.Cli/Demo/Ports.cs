@@ -1,7 +1,7 @@
 using System.Net;
 using System.Net.Sockets;
 
-namespace SciTS.Gateway.Demo;
+namespace SciTS.Cli.Demo;
 
 /// <summary>Loopback ports for the demo, which must run beside a real gateway or another demo.</summary>
 internal sealed class Ports
