@@ -1,4 +1,3 @@
-using Microsoft.AspNetCore.Builder;
 using SciTS.Gateway.Config;
 using SciTS.Gateway.Sinks;
 using SciTS.Gateway.Sources;
@@ -9,7 +8,7 @@ using SciTS.Gateway.Web.Watching;
 namespace SciTS.Gateway;
 
 /// <summary>Joins sources, spool and sinks, and stops them in the order that loses nothing.</summary>
-public sealed class GatewayHost
+public sealed class GatewayHost : IDisposable
 {
     /// <summary>Together they fit into the ten seconds that Docker allows between SIGTERM and SIGKILL.</summary>
     private static readonly TimeSpan TimeForSources = TimeSpan.FromSeconds(4);
@@ -23,32 +22,34 @@ public sealed class GatewayHost
     private readonly (ISource Source, SourceStatus Status)[] sources;
     private readonly Sink[] sinks;
 
-    private GatewayHost(GatewayConfig config, GatewayLog log, SpoolFile spool, SpoolWriter writer, Intake intake)
+    /// <param name="forget">Databases that have left the config, and whose waiting rows may be given up.</param>
+    public GatewayHost(GatewayConfig config, IReadOnlyList<string> forget, GatewayLog log)
     {
-        (this.config, this.log, this.spool, this.writer, this.intake) = (config, log, spool, writer, intake);
+        (this.config, this.log) = (config, log);
+        string[] databases = [.. config.Databases.Select(database => database.Name)];
+        spool = new SpoolFile(config.Spool.Folder, databases, log);
+        spool.Transact(db => DatabaseRoster.Update(db, databases, forget));
+        writer = new SpoolWriter(spool, config.Spool.MaxBytes, log);
+        intake = new Intake(writer, log);
         sources = [.. config.Sources.Select(source => (source, new SourceStatus(source.Name, log)))];
         sinks = [.. config.Databases.Select(database => new Sink(database, spool, intake.Catalog, log))];
         intake.RestoreAlarms(sources.Select(each => each.Status));
+        Lookout = new Lookout(Status, intake);
     }
 
-    /// <param name="forget">Databases that have left the config, and whose waiting rows may be given up.</param>
-    public static async Task RunAsync(GatewayConfig config, IReadOnlyList<string> forget, GatewayLog log, CancellationToken stop)
+    internal Intake Intake => intake;
+
+    internal Lookout Lookout { get; }
+
+    public void Dispose()
     {
-        string[] databases = [.. config.Databases.Select(database => database.Name)];
-        using var spool = new SpoolFile(config.Spool.Folder, databases, log);
-        spool.Transact(db => DatabaseRoster.Update(db, databases, forget));
-        using var writer = new SpoolWriter(spool, config.Spool.MaxBytes, log);
-        using var intake = new Intake(writer, log);
-        await new GatewayHost(config, log, spool, writer, intake).RunAsync(stop);
+        intake.Dispose();
+        writer.Dispose();
+        spool.Dispose();
     }
 
-    private async Task RunAsync(CancellationToken stop)
+    public async Task RunAsync(CancellationToken stop)
     {
-        var lookout = new Lookout(Status, intake);
-        using var page = new PageApi(config.Databases, intake, lookout);
-        await using WebApplication? web = config.Http is null ? null : await WebServer.StartAsync(config.Http, Status, page);
-        log.Info("gateway", $"Started with the spool {spool.Folder}.{(web is null ? "" : $" Its page is at {web.Urls.First()}/")}");
-
         using var stopSources = CancellationTokenSource.CreateLinkedTokenSource(stop);
         using CancellationTokenSource stopIntake = new(), finishSinks = new(), abortSinks = new();
         var ledger = new LedgerSource(Status, config.LedgerInterval);
@@ -56,7 +57,7 @@ public sealed class GatewayHost
         [
             .. sources.Select(each => Start(() => each.Source.RunAsync(OutletFor(each.Status), stopSources.Token))),
             Start(() => ledger.RunAsync(OutletFor(new SourceStatus(LedgerSource.Name, log)), stopSources.Token)),
-            Start(() => lookout.RunAsync(stopSources.Token)),
+            Start(() => Lookout.RunAsync(stopSources.Token)),
         ];
         Task spooling = Start(() => intake.RunAsync(stopIntake.Token));
         Task[] storing = [.. sinks.Select(sink => Start(() => sink.RunAsync(finishSinks.Token, abortSinks.Token)))];
@@ -82,7 +83,7 @@ public sealed class GatewayHost
     private SourceOutlet OutletFor(SourceStatus status) =>
         new(intake, status, SensorInfo.IdOf(Figure.Up("source", status.Name, null).SensorName(config.Name)));
 
-    private GatewayStatus Status() => new(
+    public GatewayStatus Status() => new(
         config.Name,
         new SpoolHealth(intake.Problem, writer.Bytes, writer.Capacity),
         [.. sources.Select(each => SourceHealth.Of(each.Source, each.Status))],

@@ -1,4 +1,4 @@
-using SciTS.Databases;
+using SciTS.Cli.Serving;
 using SciTS.Gateway.Config;
 
 namespace SciTS.Gateway.Tests;
@@ -12,7 +12,7 @@ public sealed class ConfigTests : IDisposable
     [Fact]
     public void The_shipped_example_is_valid_and_its_paths_start_at_the_file()
     {
-        GatewayConfig config = GatewayConfigReader.Read(Repository.PathOf("deploy/gateway.xml"), DatabaseRegistry.ResolveMonitoring);
+        GatewayConfig config = GatewayService.ReadConfig(Repository.PathOf("deploy/gateway.xml"));
         Assert.Equal(new SpoolConfig(Repository.PathOf("deploy/spool"), 10_000_000_000), config.Spool);
         Assert.Equal(("plant", "duckdb", "127.0.0.1:9480"), (config.Sources[0].Name, config.Databases[0].Name, config.Http!.Listen.ToString()));
     }
@@ -57,5 +57,5 @@ public sealed class ConfigTests : IDisposable
     public void A_config_that_cannot_work_says_why(string elements, string expected) =>
         Assert.Contains(expected, Assert.Throws<BadInputException>(() => Read($"<Gateway><Glances Name='h'/>{elements}</Gateway>")).Message);
 
-    private GatewayConfig Read(string text) => GatewayConfigReader.Read(folder.Write("gateway.xml", text), DatabaseRegistry.ResolveMonitoring);
+    private GatewayConfig Read(string text) => GatewayService.ReadConfig(folder.Write("gateway.xml", text));
 }

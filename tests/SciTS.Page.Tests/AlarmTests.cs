@@ -1,4 +1,4 @@
-using SciTS.Databases;
+using SciTS.Cli.Serving;
 using SciTS.Gateway.Alarms;
 using SciTS.Gateway.Config;
 using SciTS.Gateway.Sources;
@@ -153,7 +153,7 @@ public sealed class AlarmTests : IDisposable
             <Browse Path='Objects' {limits}/></OpcUa></Gateway>
             """);
         string mistake = Assert.Single(
-            Assert.Throws<BadInputException>(() => GatewayConfigReader.Read(path, DatabaseRegistry.ResolveMonitoring)).Mistakes);
+            Assert.Throws<BadInputException>(() => GatewayService.ReadConfig(path)).Mistakes);
         Assert.Contains(":2: ", mistake);
         Assert.Contains(expected, mistake);
     }

@@ -3,7 +3,6 @@ using System.Net.Http.Json;
 using System.Net.Sockets;
 using System.Text.Json.Nodes;
 using SciTS.Cli.Demo;
-using SciTS.Databases;
 using SciTS.Gateway;
 using SciTS.Page.Tests.Support;
 
@@ -37,7 +36,7 @@ public class DemoTests
     {
         using var holder = new TcpListener(IPAddress.Loopback, 0);
         holder.Start();
-        var demo = new DemoHost(DatabaseRegistry.ResolveMonitoring, new GatewayLog(TextWriter.Null), _ => { });
+        var demo = new DemoHost(new GatewayLog(TextWriter.Null), _ => { });
         IOException error =
             await Assert.ThrowsAsync<IOException>(() => demo.RunAsync(false, ((IPEndPoint)holder.LocalEndpoint).Port, default));
         Assert.Contains("Choose another --port", error.Message);

@@ -4,7 +4,6 @@ using System.Text.RegularExpressions;
 using SciTS.Configuration.Text;
 using SciTS.Configuration.Xml;
 using SciTS.Gateway.Sources;
-using SciTS.Gateway.Sources.OpcUa;
 
 namespace SciTS.Gateway.Config;
 
@@ -18,7 +17,7 @@ public static partial class GatewayConfigReader
     private const int MostDatabases = 16;
     private const int ShortestToken = 16;
 
-    public static GatewayConfig Read(string path, DatabaseResolver resolve)
+    public static GatewayConfig Read(string path, IReadOnlyList<SourceKind> kinds, DatabaseResolver resolve)
     {
         var file = new ConfigFile(path, []);
         ConfigElement root = file.RootNamed("Gateway");
@@ -28,8 +27,8 @@ public static partial class GatewayConfigReader
             Micros.ToTimeSpan(root.Optional("LedgerInterval", Parse.Span(100 * Micros.Millisecond, Micros.Hour), 5 * Micros.Second)),
             new SpoolConfig(
                 Path.GetFullPath(spool.Optional("Path", Parse.Text, "spool"), file.Folder), spool.Optional("MaxSize", ByteSize, DefaultSpoolSize)),
-            ReadAll(root, ["OpcUa", "Glances"], MostSources, source => source.Name, element =>
-                element.Is("OpcUa") ? OpcUaSource.Read(element, file.Folder) : GlancesSource.Read(element)),
+            ReadAll(root, [.. kinds.Select(kind => kind.Element)], MostSources, source => source.Name, element =>
+                kinds.First(kind => element.Is(kind.Element)).Read(element, file.Folder)),
             ReadAll(root, ["Database"], MostDatabases, database => database.Name, element => ReadDatabase(element, file.Folder, resolve)),
             root.Children("Http").Count > 0 ? ReadHttp(root.Child("Http")) : null);
         ReportRepeatedDatabases(root, config);

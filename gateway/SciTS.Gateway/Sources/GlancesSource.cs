@@ -33,6 +33,8 @@ internal sealed class GlancesSource(string name, Uri url, long interval) : ISour
 
     public string Address { get; } = url.GetComponents(UriComponents.HttpRequestUrl & ~UriComponents.Query, UriFormat.UriEscaped).TrimEnd('/');
 
+    public static SourceKind Kind { get; } = new("Glances", (element, _) => Read(element));
+
     public static ISource Read(ConfigElement element) => new GlancesSource(
         element.Required("Name", GatewayConfigReader.Name, "host"),
         element.Secret("Url", Parse.HttpUrl, new Uri("http://127.0.0.1:61208")),

@@ -17,7 +17,7 @@ internal sealed class DemoCommand : Command
     {
         Add(faults);
         Add(port);
-        SetAction((parsed, cancel) => new DemoHost(DatabaseRegistry.ResolveMonitoring, new GatewayLog(Console.Error), Announce)
+        SetAction((parsed, cancel) => new DemoHost(new GatewayLog(Console.Error), Announce)
             .RunAsync(parsed.GetValue(faults), port.IsIn(parsed) ? port.ValueIn(parsed) : null, cancel));
     }
 

@@ -1,5 +1,5 @@
 using System.CommandLine;
-using SciTS.Databases;
+using SciTS.Cli.Serving;
 using SciTS.Gateway;
 using SciTS.Gateway.Config;
 
@@ -26,11 +26,11 @@ internal sealed class GatewayCommand : Command
 
     private async Task<ExitCode> RunAsync(ParseResult parsed, CancellationToken cancel)
     {
-        GatewayConfig config = GatewayConfigReader.Read(parsed.GetRequiredValue(path), DatabaseRegistry.ResolveMonitoring);
+        GatewayConfig config = GatewayService.ReadConfig(parsed.GetRequiredValue(path));
         if (!parsed.GetValue(check))
         {
             // A signal is how a service is meant to end, so it is no interruption.
-            await GatewayHost.RunAsync(config, parsed.GetValue(forget) ?? [], new GatewayLog(Console.Error), cancel);
+            await GatewayService.RunAsync(config, parsed.GetValue(forget) ?? [], new GatewayLog(Console.Error), cancel);
             return ExitCode.Done;
         }
 

@@ -1,3 +1,4 @@
+using SciTS.Cli.Serving;
 using SciTS.Gateway;
 using SciTS.Gateway.Config;
 using SciTS.Gateway.Sources.OpcUa;
@@ -6,7 +7,7 @@ namespace SciTS.Cli.Demo;
 
 /// <summary>Runs a simulated experiment and a gateway on it, in a temporary folder.</summary>
 /// <param name="onReady">Gets the page's address.</param>
-internal sealed class DemoHost(DatabaseResolver resolve, GatewayLog log, Action<Uri> onReady)
+internal sealed class DemoHost(GatewayLog log, Action<Uri> onReady)
 {
     private const int UsualPort = 9480;
 
@@ -57,7 +58,7 @@ internal sealed class DemoHost(DatabaseResolver resolve, GatewayLog log, Action<
             }
 
             plan.Programs.ForEach(program => Start(program, folder, stop));
-            Serve(GatewayConfigReader.Read(Path.Combine(folder, DemoPlan.ConfigFile), resolve), port, stop);
+            Serve(GatewayService.ReadConfig(Path.Combine(folder, DemoPlan.ConfigFile)), port, stop);
         }
         finally
         {
@@ -84,7 +85,7 @@ internal sealed class DemoHost(DatabaseResolver resolve, GatewayLog log, Action<
     /// <summary>A program that ends does not end the demo: killing one is a way to see what the page makes of it.</summary>
     private void Serve(GatewayConfig config, int port, CancellationToken stop)
     {
-        Task gateway = Task.Run(() => GatewayHost.RunAsync(config, forget: [], log, stop), CancellationToken.None);
+        Task gateway = Task.Run(() => GatewayService.RunAsync(config, forget: [], log, stop), CancellationToken.None);
         HashSet<DemoProcess> running = [.. processes];
         for (bool isReady = false; Task.WaitAny([gateway], isReady ? 10 * PollInterval : PollInterval) < 0;)
         {

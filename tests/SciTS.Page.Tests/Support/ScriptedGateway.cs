@@ -1,6 +1,7 @@
 using System.Net;
 using System.Net.Http.Json;
 using System.Text.Json.Nodes;
+using SciTS.Cli.Serving;
 using SciTS.Gateway;
 using SciTS.Gateway.Config;
 using SciTS.Gateway.Sources;
@@ -28,7 +29,7 @@ internal sealed class ScriptedGateway : ISource, IAsyncDisposable
             [.. databases.Select(
                 database => new DatabaseConfig(database.Name, database, TimeSpan.FromMinutes(1), Retention: null))],
             new HttpConfig(listen, token));
-        running = GatewayHost.RunAsync(config, [], new GatewayLog(TextWriter.Null), stop.Token);
+        running = GatewayService.RunAsync(config, [], new GatewayLog(TextWriter.Null), stop.Token);
     }
 
     public string Name => "rig";

@@ -1,5 +1,5 @@
 using System.Text.RegularExpressions;
-using SciTS.Databases;
+using SciTS.Cli.Serving;
 using SciTS.Gateway.Config;
 
 namespace SciTS.Stack.Tests.Support;
@@ -11,6 +11,6 @@ internal static class GatewayConfigs
     {
         using var folder = new TempFolder();
         string text = Regex.Replace(File.ReadAllText(path), @"\$\{(\w+)\}", variable => environment[variable.Groups[1].Value]);
-        return GatewayConfigReader.Read(folder.Write("gateway.xml", text), DatabaseRegistry.ResolveMonitoring);
+        return GatewayService.ReadConfig(folder.Write("gateway.xml", text));
     }
 }

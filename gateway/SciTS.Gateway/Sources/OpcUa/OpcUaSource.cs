@@ -1,4 +1,3 @@
-using SciTS.Configuration.Xml;
 using SciTS.Gateway.Alarms;
 
 namespace SciTS.Gateway.Sources.OpcUa;
@@ -15,8 +14,7 @@ internal sealed class OpcUaSource(SourceSettings settings) : ISource
 
     private string SessionName => $"SciTS gateway ({Name})";
 
-    public static ISource Read(ConfigElement element, string configFolder) =>
-        new OpcUaSource(SourceReader.Read(element, configFolder));
+    public static SourceKind Kind { get; } = new("OpcUa", (element, folder) => new OpcUaSource(SourceReader.Read(element, folder)));
 
     public async Task<SourceCheck> CheckAsync(CancellationToken cancel)
     {

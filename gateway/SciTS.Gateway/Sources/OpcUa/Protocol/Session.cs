@@ -65,21 +65,21 @@ internal sealed class Session(Child child, TimeSpan timeout) : IAsyncDisposable
         while (true)
         {
             await Task.Delay(TimeSpan.FromSeconds(Math.Min(timeout.TotalSeconds / 4, 2.5)), cancel);
-            Request request = ReadRequest(Command.Read, [ServerState], NodeAttribute.Value);
+            Request request = ReadRequest(ChildCommand.Read, [ServerState], NodeAttribute.Value);
             (await child.CallAsync("the heartbeat", request, timeout, cancel)).Dispose();
         }
     }
 
     public async Task<Namespaces> ReadNamespacesAsync(CancellationToken cancel)
     {
-        using Reply reply = await CallAsync("Read", ReadRequest(Command.Namespaces, [NamespaceArray], NodeAttribute.Value), cancel);
+        using Reply reply = await CallAsync("Read", ReadRequest(ChildCommand.Namespaces, [NamespaceArray], NodeAttribute.Value), cancel);
         return new Namespaces(reply.TakeEach(each => each.TakeText()));
     }
 
     public Task<Reading[]> ReadAsync(string[] nodes, NodeAttribute attribute, CancellationToken cancel) =>
         readLimit.SplitAsync(nodes, async some =>
         {
-            using Reply reply = await CallAsync("Read", ReadRequest(Command.Read, some, attribute), cancel);
+            using Reply reply = await CallAsync("Read", ReadRequest(ChildCommand.Read, some, attribute), cancel);
             return Values.TakeAll(reply);
         });
 
@@ -101,11 +101,11 @@ internal sealed class Session(Child child, TimeSpan timeout) : IAsyncDisposable
     public Task<Children[]> BrowseAsync(string[] nodes, Namespaces namespaces, CancellationToken cancel) =>
         browseLimit.SplitAsync(nodes, async some =>
         {
-            Request request = new Request(Command.Browse).PutEach(some, (each, node) => each.Put(node));
+            Request request = new Request(ChildCommand.Browse).PutEach(some, (each, node) => each.Put(node));
             Children[] listings = await BrowseAsync(request, some.Length, namespaces, cancel);
             while (Enumerable.Range(0, some.Length).Where(i => listings[i].Continuation is not []).ToArray() is [_, ..] open)
             {
-                request = new Request(Command.BrowseNext).PutEach(open, (each, i) => each.Put(listings[i].Continuation));
+                request = new Request(ChildCommand.BrowseNext).PutEach(open, (each, i) => each.Put(listings[i].Continuation));
                 foreach ((int i, Children page) in open.Zip(await BrowseAsync(request, open.Length, namespaces, cancel)))
                 {
                     List<Reference> all = listings[i].References;
@@ -122,7 +122,7 @@ internal sealed class Session(Child child, TimeSpan timeout) : IAsyncDisposable
 
     public ValueTask DisposeAsync() => child.DisposeAsync();
 
-    private static Request ReadRequest(Command command, string[] nodes, NodeAttribute attribute) =>
+    private static Request ReadRequest(ChildCommand command, string[] nodes, NodeAttribute attribute) =>
         new Request(command).Put(attribute).PutEach(nodes, (request, node) => request.Put(node));
 
     /// <summary>Null for a node of another server.</summary>

@@ -15,7 +15,7 @@ internal static class Wire
     public static ArrayPool<byte> Frames { get; } = ArrayPool<byte>.Create(maxArrayLength: 2 << 20, maxArraysPerBucket: 4);
 }
 
-internal enum Command
+internal enum ChildCommand
 {
     Open = 1,
     Login,
@@ -35,7 +35,7 @@ internal sealed class Request
 {
     private readonly ArrayBufferWriter<byte> frame = new();
 
-    public Request(Command command) => Put(0L).Put(command);
+    public Request(ChildCommand command) => Put(0L).Put(command);
 
     public Request Put<T>(T value)
         where T : unmanaged

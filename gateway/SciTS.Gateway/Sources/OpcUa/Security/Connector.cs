@@ -69,7 +69,7 @@ internal sealed class Connector(ServerSettings settings, Action<string> warn)
         try
         {
             (await child.CallAsync("OpenSecureChannel", Prepare(Offer.Discovery).Open, Patience, cancel)).Dispose();
-            var request = new Request(Command.Endpoints).Put(settings.Endpoint);
+            var request = new Request(ChildCommand.Endpoints).Put(settings.Endpoint);
             using Reply reply = await child.CallAsync("GetEndpoints", request, settings.Timeout, cancel);
             return Offer.TakeAll(reply);
         }
@@ -101,7 +101,7 @@ internal sealed class Connector(ServerSettings settings, Action<string> warn)
     /// <param name="old">The session to take over. An empty token creates one.</param>
     private Task<Reply> LoginAsync(Child child, string name, (string Token, byte[] Nonce) old, CancellationToken cancel)
     {
-        Request request = new Request(Command.Login).Put(name).Put(SessionMilliseconds).Put(old.Token).Put(old.Nonce);
+        Request request = new Request(ChildCommand.Login).Put(name).Put(SessionMilliseconds).Put(old.Token).Put(old.Nonce);
         return child.CallAsync("the login", request, Patience, cancel);
     }
 
@@ -110,7 +110,7 @@ internal sealed class Connector(ServerSettings settings, Action<string> warn)
         try
         {
             Identity? own = offer.UsesCertificates ? ClientCertificate.LoadOrCreate(settings.Pki) : null;
-            Request open = new Request(Command.Open).Put((int)settings.Timeout.TotalMilliseconds)
+            Request open = new Request(ChildCommand.Open).Put((int)settings.Timeout.TotalMilliseconds)
                 .Put(settings.Endpoint).Put(offer.Mode).Put(offer.Policy).Put(own is null ? [] : TrustedCertificateOf(offer))
                 .Put(offer.Login).Put(offer.LoginId).Put(offer.LoginPolicy)
                 .Put(own is null ? "urn:scits" : UriOf(own)).Put(own?.Certificate.RawData ?? []).Put(own?.Key ?? []);

@@ -89,7 +89,7 @@ internal sealed class HistoryFiller(Session session, Sequencer sequencer)
         {
             for (int emptyPages = 0; open is not [] && emptyPages < MostEmptyPages;)
             {
-                Request request = new Request(Command.History).Put(from).Put(until).Put(valuesPerNode).Put(askForBounds)
+                Request request = new Request(ChildCommand.History).Put(from).Put(until).Put(valuesPerNode).Put(askForBounds)
                     .PutEach(open, (each, node) => each.Put(node.Hole.Sensor.Node).Put(node.Continuation));
                 using Reply reply = await session.CallAsync("HistoryRead", request, cancel);
                 Page[] pages = CallLimit.Expect(

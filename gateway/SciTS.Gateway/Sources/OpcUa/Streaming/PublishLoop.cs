@@ -93,7 +93,7 @@ internal sealed class PublishLoop(Session session, Sequencer sequencer)
     private void Ask()
     {
         Request request =
-            new Request(Command.Publish).PutEach(toAcknowledge, (each, ack) => each.Put(ack.Subscription).Put(ack.Sequence));
+            new Request(ChildCommand.Publish).PutEach(toAcknowledge, (each, ack) => each.Put(ack.Subscription).Put(ack.Sequence));
         toAcknowledge.Clear();
         session.Child.Send(request, reply => replies.Writer.TryWrite(reply));
     }

@@ -105,7 +105,7 @@ internal sealed class Subscriber(Session session, Sequencer sequencer, long shor
 
     private static async Task<Reply> CreateAsync(Session session, double interval, CancellationToken cancel)
     {
-        Request request = new Request(Command.Subscribe).Put(interval).Put((int)Math.Ceiling(KeepAliveMilliseconds / interval))
+        Request request = new Request(ChildCommand.Subscribe).Put(interval).Put((int)Math.Ceiling(KeepAliveMilliseconds / interval))
             .Put((int)Math.Ceiling(LifetimeMilliseconds / interval)).Put(NotificationsPerMessage);
         try
         {
@@ -127,7 +127,7 @@ internal sealed class Subscriber(Session session, Sequencer sequencer, long shor
 
     private async Task<Item[]> MonitorAsync(Subscription subscription, Sensor[] sensors, CancellationToken cancel)
     {
-        Request request = new Request(Command.Monitor).Put(subscription.Id).PutEach(sensors, (each, sensor) => each
+        Request request = new Request(ChildCommand.Monitor).Put(subscription.Id).PutEach(sensors, (each, sensor) => each
             .Put(sensor.Node).Put(sensor.Handle)
             .Put(Milliseconds(sensor.Sampling.Interval)).Put(QueueSize(sensor.Sampling, subscription))
             .Put(sensor.Sampling.Deadband switch { null => 0, { IsPercent: false } => 1, _ => 2 })
