@@ -1,5 +1,5 @@
 using SciTS.Cli.Serving;
-using SciTS.Gateway.Config;
+using SciTS.Gateway.Hosting;
 
 namespace SciTS.Gateway.Tests;
 

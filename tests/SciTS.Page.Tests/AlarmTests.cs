@@ -1,7 +1,6 @@
 using SciTS.Cli.Serving;
 using SciTS.Gateway.Alarms;
-using SciTS.Gateway.Config;
-using SciTS.Gateway.Sources;
+using SciTS.Gateway.Intake;
 using SciTS.Gateway.Tests;
 
 namespace SciTS.Page.Tests;

@@ -3,7 +3,7 @@ using System.Net.Http.Json;
 using System.Net.Sockets;
 using System.Text.Json.Nodes;
 using SciTS.Cli.Demo;
-using SciTS.Gateway;
+using SciTS.Gateway.Logging;
 using SciTS.Page.Tests.Support;
 
 namespace SciTS.Page.Tests;

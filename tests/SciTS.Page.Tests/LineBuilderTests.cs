@@ -1,4 +1,4 @@
-using SciTS.Gateway.Web.Plotting;
+using SciTS.Web.Plotting;
 
 namespace SciTS.Page.Tests;
 

@@ -1,7 +1,6 @@
+using SciTS.Gateway.Health;
 using SciTS.Gateway.Spool;
 using SciTS.Gateway.Tests;
-using SciTS.Gateway.Web;
-using SciTS.Gateway.Web.Watching;
 
 namespace SciTS.Page.Tests;
 

@@ -1,8 +1,8 @@
 using System.Net;
 using System.Text.Json.Nodes;
 using SciTS.Databases;
-using SciTS.Gateway.Web;
 using SciTS.Page.Tests.Support;
+using SciTS.Web.Access;
 
 namespace SciTS.Page.Tests;
 

@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using SciTS.Gateway.Logging;
 using SciTS.Gateway.Sources;
 
 namespace SciTS.Gateway.Alarms;

@@ -1,3 +1,5 @@
+using SciTS.Gateway.Logging;
+
 namespace SciTS.Gateway.Sources;
 
 /// <summary>What a source counts. The names, in snake case, are public: they appear in /metrics and as sensors.</summary>

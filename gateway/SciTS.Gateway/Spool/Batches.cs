@@ -1,5 +1,6 @@
 using System.IO.Hashing;
 using Microsoft.Data.Sqlite;
+using SciTS.Gateway.Logging;
 
 namespace SciTS.Gateway.Spool;
 

@@ -1,4 +1,5 @@
 using Microsoft.Data.Sqlite;
+using SciTS.Gateway.Logging;
 
 namespace SciTS.Gateway.Spool;
 

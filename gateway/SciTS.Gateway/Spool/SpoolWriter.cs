@@ -2,6 +2,7 @@ using System.IO.Hashing;
 using Microsoft.Data.Sqlite;
 using SciTS.Configuration.Text;
 using SciTS.Gateway.Alarms;
+using SciTS.Gateway.Logging;
 
 namespace SciTS.Gateway.Spool;
 

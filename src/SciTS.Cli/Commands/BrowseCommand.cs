@@ -1,6 +1,6 @@
 using System.CommandLine;
 using SciTS.Cli.Output;
-using SciTS.Gateway.Sources.OpcUa;
+using SciTS.Sources.OpcUa;
 using Forms = SciTS.Configuration.Text.Parse;
 
 namespace SciTS.Cli.Commands;

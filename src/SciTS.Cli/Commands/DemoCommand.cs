@@ -1,7 +1,6 @@
 using System.CommandLine;
 using SciTS.Cli.Demo;
-using SciTS.Databases;
-using SciTS.Gateway;
+using SciTS.Gateway.Logging;
 
 namespace SciTS.Cli.Commands;
 

@@ -1,7 +1,7 @@
 using System.CommandLine;
 using SciTS.Cli.Serving;
-using SciTS.Gateway;
-using SciTS.Gateway.Config;
+using SciTS.Gateway.Hosting;
+using SciTS.Gateway.Logging;
 
 namespace SciTS.Cli.Commands;
 

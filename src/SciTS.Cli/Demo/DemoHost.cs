@@ -1,7 +1,7 @@
 using SciTS.Cli.Serving;
-using SciTS.Gateway;
-using SciTS.Gateway.Config;
-using SciTS.Gateway.Sources.OpcUa;
+using SciTS.Gateway.Hosting;
+using SciTS.Gateway.Logging;
+using SciTS.Sources.OpcUa;
 
 namespace SciTS.Cli.Demo;
 

@@ -1,4 +1,4 @@
-using SciTS.Gateway.Sources.OpcUa;
+using SciTS.Sources.OpcUa;
 
 namespace SciTS.Cli.Output;
 

@@ -1,8 +1,9 @@
 using Microsoft.AspNetCore.Builder;
 using SciTS.Databases;
-using SciTS.Gateway;
-using SciTS.Gateway.Config;
-using SciTS.Gateway.Web;
+using SciTS.Gateway.Hosting;
+using SciTS.Gateway.Logging;
+using SciTS.Web;
+using SciTS.Web.Api;
 
 namespace SciTS.Cli.Serving;
 

@@ -1,5 +1,6 @@
 using SciTS.Gateway.Sources;
-using SciTS.Gateway.Sources.OpcUa;
+using SciTS.Sources.Glances;
+using SciTS.Sources.OpcUa;
 
 namespace SciTS.Cli.Serving;
 

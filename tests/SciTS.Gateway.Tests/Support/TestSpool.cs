@@ -1,3 +1,5 @@
+using SciTS.Gateway.Intake;
+using SciTS.Gateway.Logging;
 using SciTS.Gateway.Sources;
 using SciTS.Gateway.Spool;
 
@@ -33,7 +35,7 @@ internal sealed class TestSpool : IDisposable
 
     public SpoolFile File { get; private set; } = null!;
 
-    public Intake Intake { get; private set; } = null!;
+    public SampleIntake Intake { get; private set; } = null!;
 
     public long Bytes => writer!.Bytes;
 
@@ -93,7 +95,7 @@ internal sealed class TestSpool : IDisposable
         File = new SpoolFile(Folder, databases, Log);
         File.Transact(db => DatabaseRoster.Update(db, databases, []));
         writer = new SpoolWriter(File, maxBytes, Log);
-        Intake = new Intake(writer, Log);
+        Intake = new SampleIntake(writer, Log);
     }
 
     private void Close()

@@ -1,5 +1,5 @@
 using System.Text;
-using SciTS.Gateway;
+using SciTS.Gateway.Logging;
 
 namespace SciTS.OpcUa.Tests.Support;
 

@@ -2,8 +2,8 @@ using System.Net;
 using System.Net.Http.Json;
 using System.Text.Json.Nodes;
 using SciTS.Cli.Serving;
-using SciTS.Gateway;
-using SciTS.Gateway.Config;
+using SciTS.Gateway.Hosting;
+using SciTS.Gateway.Logging;
 using SciTS.Gateway.Sources;
 
 namespace SciTS.Page.Tests.Support;

@@ -1,6 +1,6 @@
 using System.Text.RegularExpressions;
 using SciTS.Cli.Serving;
-using SciTS.Gateway.Config;
+using SciTS.Gateway.Hosting;
 
 namespace SciTS.Stack.Tests.Support;
 

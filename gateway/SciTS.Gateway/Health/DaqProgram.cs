@@ -1,0 +1,112 @@
+namespace SciTS.Gateway.Health;
+
+/// <summary>The last minutes of one DAQ program's counters.</summary>
+/// <param name="name">What the names of its sensors start with, such as daq.Receiver.</param>
+internal sealed class DaqProgram(ProgramKind kind, string name, string source)
+{
+    private const int Ready = 2;
+    private const int Failed = 5;
+    private const int NotablePercentHeldBack = 5;
+    private const int TrendLength = (int)(Tally.Memory / Micros.Second);
+
+    /// <summary>So long a pause is more than the start of a run.</summary>
+    private const int IdleSeconds = 10;
+
+    private static readonly string[] States = ["waiting", "starting", "running", "closing", "closed", "failed"];
+
+    private readonly Queue<long> times = [];
+    private readonly Track[] tracks = [.. kind.Metrics.Select(metric => new Track(metric))];
+    private double? state;
+    private bool isLive;
+
+    public string Source => source;
+
+    /// <param name="latest">Gives the id and last sample of the sensor of that name, if it is read.</param>
+    public void Observe(long now, bool sourceIsUp, Func<string, (long Id, TimedValue Sample)?> latest)
+    {
+        isLive = sourceIsUp;
+        Append(times, now);
+        state = isLive ? latest($"{name}.State")?.Sample.Value : null;
+        foreach (Track track in tracks)
+        {
+            (long Id, TimedValue Sample)? found = isLive ? latest($"{name}.{track.Metric.Path}") : null;
+            track.Sensor = found?.Id ?? track.Sensor;
+            track.Tally.Observe(now, found?.Sample);
+            track.Value = found is null ? null : track.Metric.Role switch
+            {
+                Role.Gauge => track.Tally.Total,
+                Role.Holdup => track.Tally.Rate is double share ? Math.Min(100 * share, 100) : null,
+                _ => track.Tally.Rate,
+            };
+            Append(track.Trend, (float?)track.Value);
+        }
+    }
+
+    public IEnumerable<Finding> Findings()
+    {
+        foreach (Track track in tracks.Where(track => track.Level != Level.Good))
+        {
+            string what = track.Metric.Role == Role.Holdup
+                ? $"Back-pressure holds its triggers back for {track.Value:0}% of the time."
+                : $"{track.Metric.Label}: {Phrase.Recently(track.Tally, track.Metric.Unit)}";
+            yield return new Finding(track.Level, name, what, track.Sensor);
+        }
+
+        if (state == Failed)
+        {
+            yield return new Finding(Level.Unrecorded, name, "Its run has failed. Its log says why.");
+        }
+        else if (state == Ready && tracks[0].Trend.TakeLast(IdleSeconds).Count(rate => rate == 0) == IdleSeconds)
+        {
+            string input = tracks[0].Metric.Label.ToLowerInvariant();
+            yield return new Finding(Level.Attention, name, $"It is running, but no {input} come.", tracks[0].Sensor);
+        }
+    }
+
+    public ProgramView View() => new(
+        kind.Section,
+        name,
+        !isLive ? "no contact" : States.ElementAtOrDefault((int?)state ?? -1) ?? "",
+        Findings().Select(finding => finding.Level).Append(isLive ? Level.Good : Level.Unrecorded).Max(),
+        [.. times],
+        [.. tracks.Where(track => track.Sensor is not null).Select(track => track.View())]);
+
+    private static void Append<T>(Queue<T> trend, T item)
+    {
+        trend.Enqueue(item);
+        if (trend.Count > TrendLength)
+        {
+            trend.Dequeue();
+        }
+    }
+
+    private sealed record Track(Metric Metric)
+    {
+        public Tally Tally { get; } = new();
+
+        public Queue<float?> Trend { get; } = [];
+
+        public long? Sensor { get; set; }
+
+        public double? Value { get; set; }
+
+        public Level Level => Metric.Role switch
+        {
+            Role.Loss => Tally.AsLoss,
+            Role.Fault when Tally.Recent > 0 => Level.Attention,
+            Role.Holdup when Value >= NotablePercentHeldBack => Level.Attention,
+            _ => Level.Good,
+        };
+
+        public ReadingView View() => new(
+            Metric.Role,
+            Metric.Label,
+            Metric.Unit,
+            Sensor!.Value,
+            Value,
+            Tally.Recent,
+            Tally.Total,
+            Level,
+            Metric.Role == Role.Flow || Level >= Level.Lost ? [.. Trend] : []);
+    }
+}

@@ -1,0 +1,50 @@
+using SciTS.Configuration.Text;
+using SciTS.Gateway.Sources;
+
+namespace SciTS.Gateway.Hosting;
+
+public sealed record CheckResult(string Name, bool Passed, string Message);
+
+/// <summary>--check: tries each connection of a config, and stores nothing.</summary>
+public static class GatewayCheck
+{
+    public static Task<CheckResult[]> RunAsync(GatewayConfig config, CancellationToken cancel) => Task.WhenAll(
+        config.Sources.Select(source => CheckAsync(source, cancel))
+            .Concat(config.Databases.Select(database => CheckAsync(database, cancel)))
+            .Append(Task.FromResult(CheckSpool(config.Spool))));
+
+    private static async Task<CheckResult> CheckAsync(ISource source, CancellationToken cancel)
+    {
+        SourceCheck check = await source.CheckAsync(cancel);
+        return new CheckResult(source.Name, check.Passed, check.Message);
+    }
+
+    private static async Task<CheckResult> CheckAsync(DatabaseConfig config, CancellationToken cancel)
+    {
+        try
+        {
+            ServerInfo server = await Deadline.ForLogin(config.Database).GetAsync(config.Database.InspectAsync, cancel);
+            return new CheckResult(config.Name, true, $"{config.Database.Address}, version {server.Version}");
+        }
+        catch (DatabaseException error)
+        {
+            return new CheckResult(config.Name, false, error.Message);
+        }
+    }
+
+    /// <summary>It leaves the lock alone, so that a new config can be checked while the old one runs.</summary>
+    private static CheckResult CheckSpool(SpoolConfig spool)
+    {
+        try
+        {
+            Directory.CreateDirectory(spool.Folder);
+            File.Create(Path.Combine(spool.Folder, $"check-{Guid.NewGuid():N}"), 1, FileOptions.DeleteOnClose).Dispose();
+            string free = Figures.Bytes(new DriveInfo(spool.Folder).AvailableFreeSpace);
+            return new CheckResult("spool", true, $"{spool.Folder}, with {free} free for a MaxSize of {Figures.Bytes(spool.MaxBytes)}");
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            return new CheckResult("spool", false, $"{error.Message} Give a writable Path in <Spool>.");
+        }
+    }
+}

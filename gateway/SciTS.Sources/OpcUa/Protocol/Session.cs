@@ -1,0 +1,145 @@
+namespace SciTS.Sources.OpcUa;
+
+internal enum NodeAttribute
+{
+    Value = 13,
+    AccessLevel = 17,
+}
+
+internal sealed record Reference(string Node, string Name, bool IsVariable, bool IsProperty);
+
+internal sealed record Children(Status Status, byte[] Continuation, List<Reference> References)
+{
+    public string? UnitNode => References.Find(child => child is { Name: "EngineeringUnits", IsVariable: true })?.Node;
+}
+
+/// <summary>A session with a server, whose calls stay within the server's limits.</summary>
+internal sealed class Session(Child child, TimeSpan timeout) : IAsyncDisposable
+{
+    public const int MostPerCall = 1_000;
+
+    private const string NamespaceArray = "i=2255";
+    private const string ServerState = "i=2259";
+    private const int MostChildren = BrowseLimits.Most + 1;
+
+    // While the server answers the heartbeat, a large request may take this many times as long.
+    private const int SlowRequestFactor = 6;
+
+    private readonly CallLimit readLimit = new(MostPerCall);
+    private readonly CallLimit browseLimit = new(MostPerCall);
+
+    public Child Child => child;
+
+    public TimeSpan Timeout => timeout;
+
+    public CallLimit MonitorLimit { get; } = new(MostPerCall);
+
+    public CallLimit HistoryLimit { get; } = new(200);
+
+    public CallLimit SubscriptionLimit { get; } = new(int.MaxValue);
+
+    public Task<Reply> CallAsync(string service, Request request, CancellationToken cancel) =>
+        child.CallAsync(service, request, SlowRequestFactor * timeout, cancel);
+
+    public async Task ReadLimitsAsync(CancellationToken cancel)
+    {
+        (string Node, CallLimit Limit)[] limits =
+        [
+            ("i=11705", readLimit), // MaxNodesPerRead
+            ("i=11710", browseLimit), // MaxNodesPerBrowse
+            ("i=11714", MonitorLimit), // MaxMonitoredItemsPerCall
+            ("i=12165", HistoryLimit), // MaxNodesPerHistoryReadData
+            ("i=2737", HistoryLimit), // MaxHistoryContinuationPoints
+            ("i=24104", SubscriptionLimit), // MaxMonitoredItemsPerSubscription
+        ];
+        Reading[] values = await ReadAsync([.. limits.Select(each => each.Node)], NodeAttribute.Value, cancel);
+        foreach ((CallLimit limit, Reading value) in limits.Select(each => each.Limit).Zip(values))
+        {
+            limit.Respect(value);
+        }
+    }
+
+    /// <summary>Fails once the server, the network or the child has stopped answering. It also keeps the session alive.</summary>
+    public async Task HeartbeatAsync(CancellationToken cancel)
+    {
+        while (true)
+        {
+            await Task.Delay(TimeSpan.FromSeconds(Math.Min(timeout.TotalSeconds / 4, 2.5)), cancel);
+            Request request = ReadRequest(ChildCommand.Read, [ServerState], NodeAttribute.Value);
+            (await child.CallAsync("the heartbeat", request, timeout, cancel)).Dispose();
+        }
+    }
+
+    public async Task<Namespaces> ReadNamespacesAsync(CancellationToken cancel)
+    {
+        using Reply reply = await CallAsync("Read", ReadRequest(ChildCommand.Namespaces, [NamespaceArray], NodeAttribute.Value), cancel);
+        return new Namespaces(reply.TakeEach(each => each.TakeText()));
+    }
+
+    public Task<Reading[]> ReadAsync(string[] nodes, NodeAttribute attribute, CancellationToken cancel) =>
+        readLimit.SplitAsync(nodes, async some =>
+        {
+            using Reply reply = await CallAsync("Read", ReadRequest(ChildCommand.Read, some, attribute), cancel);
+            return Values.TakeAll(reply);
+        });
+
+    /// <summary>For each node that is not null, its EngineeringUnits property if it has one.</summary>
+    public async Task<string?[]> FindUnitsAsync(string?[] nodes, Namespaces namespaces, CancellationToken cancel)
+    {
+        var listings = new Queue<Children>(await BrowseAsync([.. nodes.OfType<string>()], namespaces, cancel));
+        return [.. nodes.Select(node => node is null ? null : listings.Dequeue().UnitNode)];
+    }
+
+    /// <summary>Empty where there is no such property, or it cannot be read.</summary>
+    public async Task<string[]> ReadUnitsAsync(string?[] properties, CancellationToken cancel)
+    {
+        var units = new Queue<Reading>(await ReadAsync([.. properties.OfType<string>()], NodeAttribute.Value, cancel));
+        return [.. properties.Select(
+            node => node is not null && units.Dequeue() is { Kind: ValueKind.Text } unit ? unit.Text! : "")];
+    }
+
+    public Task<Children[]> BrowseAsync(string[] nodes, Namespaces namespaces, CancellationToken cancel) =>
+        browseLimit.SplitAsync(nodes, async some =>
+        {
+            Request request = new Request(ChildCommand.Browse).PutEach(some, (each, node) => each.Put(node));
+            Children[] listings = await BrowseAsync(request, some.Length, namespaces, cancel);
+            while (Enumerable.Range(0, some.Length).Where(i => listings[i].Continuation is not []).ToArray() is [_, ..] open)
+            {
+                request = new Request(ChildCommand.BrowseNext).PutEach(open, (each, i) => each.Put(listings[i].Continuation));
+                foreach ((int i, Children page) in open.Zip(await BrowseAsync(request, open.Length, namespaces, cancel)))
+                {
+                    List<Reference> all = listings[i].References;
+                    all.AddRange(page.References);
+                    listings[i] = new Children(page.Status, all.Count < MostChildren ? page.Continuation : [], all);
+                }
+            }
+
+            // A server has few continuation points, so fewer nodes at once may succeed.
+            return some.Length > 1 && Array.Find(listings, listing => listing.Status.MeansTooLarge) is { } starved
+                ? throw new RefusalException(starved.Status, "")
+                : listings;
+        });
+
+    public ValueTask DisposeAsync() => child.DisposeAsync();
+
+    private static Request ReadRequest(ChildCommand command, string[] nodes, NodeAttribute attribute) =>
+        new Request(command).Put(attribute).PutEach(nodes, (request, node) => request.Put(node));
+
+    /// <summary>Null for a node of another server.</summary>
+    private static Reference? TakeReference(Reply reply, Namespaces namespaces)
+    {
+        (string id, string uri, bool remote) = (reply.TakeText(), reply.TakeText(), reply.TakeFlag());
+        string? node = uri == "" ? id : namespaces.NodeOf(NodeAddress.Parse(id) with { NamespaceUri = uri });
+        var reference = new Reference(node ?? "", reply.TakeText(), reply.TakeFlag(), reply.TakeFlag());
+        return remote || node is null ? null : reference;
+    }
+
+    private async Task<Children[]> BrowseAsync(Request request, int count, Namespaces namespaces, CancellationToken cancel)
+    {
+        using Reply reply = await CallAsync("Browse", request, cancel);
+        return CallLimit.Expect(count, reply.TakeEach(_ => new Children(
+            reply.TakeStatus(),
+            reply.TakeBytes(),
+            [.. reply.TakeEach(_ => TakeReference(reply, namespaces)).OfType<Reference>()])));
+    }
+}

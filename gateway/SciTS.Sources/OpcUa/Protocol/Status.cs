@@ -1,0 +1,26 @@
+namespace SciTS.Sources.OpcUa;
+
+/// <summary>An OPC UA status code, with the name that open62541 has for it.</summary>
+internal readonly record struct Status(uint Code, string Name)
+{
+    public const uint BadNodeIdInvalid = 0x8033_0000;
+    public const uint BadNodeIdUnknown = 0x8034_0000;
+    public const uint BadNoData = 0x809B_0000;
+    public const uint BadBoundNotFound = 0x80D7_0000;
+    public const uint BadBoundNotSupported = 0x80D8_0000;
+
+    public static readonly Status Timeout = new(0x800A_0000, "BadTimeout");
+
+    public bool IsBad => Code >= 0x8000_0000;
+
+    /// <summary>Whether a smaller request may succeed.</summary>
+    public bool MeansTooLarge => Name is "BadTooManyOperations" or "BadRequestTooLarge" or "BadResponseTooLarge"
+        or "BadEncodingLimitsExceeded" or "BadTcpMessageTooLarge" or "BadNoContinuationPoints";
+
+    public static bool MeansNoSuchNode(uint code) => code is BadNodeIdInvalid or BadNodeIdUnknown;
+
+    /// <summary>Whether the server dropped values from a full queue just before this one.</summary>
+    public static bool HasOverflowBit(uint code) => (code & 0xC80) == 0x480;
+
+    public override string ToString() => Name;
+}

@@ -1,0 +1,44 @@
+using SciTS.Gateway.Alarms;
+
+namespace SciTS.Sources.OpcUa;
+
+internal enum ReadMode
+{
+    Subscribe,
+    Poll,
+}
+
+/// <summary>One <c>&lt;OpcUa&gt;</c> element.</summary>
+internal sealed record SourceSettings(
+    string Name,
+    ServerSettings Server,
+    ReadMode Mode,
+    bool History,
+    IReadOnlyList<ListedSensor> Sensors,
+    IReadOnlyList<BrowseRule> Browses)
+{
+    /// <summary>How many live values may wait for history. With their queues, they take about 30 MB.</summary>
+    public int MostHeld { get; init; } = 500_000;
+
+    public long ShortestInterval =>
+        Sensors.Select(sensor => sensor.Sampling).Concat(Browses.Select(rule => rule.Sampling)).Min(each => each.Interval);
+}
+
+/// <param name="QueueSize">Null lets the intervals decide.</param>
+internal sealed record Sampling(long Interval, Deadband? Deadband, int? QueueSize);
+
+internal readonly record struct Deadband(double Size, bool IsPercent);
+
+/// <param name="Unit">Null asks the server.</param>
+internal sealed record ListedSensor(long Id, string Name, NodeAddress Node, string? Unit, Sampling Sampling, Limits Alarms)
+{
+    public SensorInfo InfoIn(string source, string serversUnit) => new(Id, Name, source, $"{Node}", Unit ?? serversUnit);
+}
+
+internal sealed record BrowseRule(PathPattern Path, string Prefix, string? Unit, Sampling Sampling, BrowseLimits Limits, Limits Alarms);
+
+public sealed record BrowseLimits(int MaxDepth = 20, int MaxSensors = 100_000)
+{
+    public const int Deepest = 100;
+    public const int Most = 1_000_000;
+}

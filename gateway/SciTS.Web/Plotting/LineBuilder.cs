@@ -1,0 +1,89 @@
+namespace SciTS.Web.Plotting;
+
+/// <summary>Only changes are stored, so a value holds until the next one, but never through a gap or bad quality.</summary>
+internal sealed class LineBuilder
+{
+    private readonly List<List<Stretch>> lines = [];
+    private long? joinsAt;
+
+    /// <param name="known">The time of which something is known.</param>
+    /// <param name="before">The value that it begins with.</param>
+    /// <param name="holes">When the sensor had no value.</param>
+    public static List<List<Stretch>> Build(
+        TimeRange known, double? before, List<SampleBucket> buckets, long interval, IEnumerable<Period> holes)
+    {
+        var builder = new LineBuilder();
+        Period[] ordered = [.. holes.OrderBy(hole => hole.From)];
+        int passed = 0;
+        foreach (Stretch stretch in Fill(known, before, buckets, interval).Where(stretch => stretch.From < stretch.To))
+        {
+            while (passed < ordered.Length && ordered[passed].To <= stretch.From)
+            {
+                passed++;
+            }
+
+            builder.AddAround(stretch, ordered.AsSpan(passed));
+        }
+
+        return builder.lines;
+    }
+
+    private static IEnumerable<Stretch> Fill(TimeRange known, double? held, List<SampleBucket> buckets, long interval)
+    {
+        long time = known.From;
+        foreach (SampleBucket bucket in buckets)
+        {
+            if (held is double value)
+            {
+                yield return new Stretch(time, bucket.Time, value, value, value, Count: 0);
+            }
+
+            (time, held) = (Math.Min(bucket.Time + interval, known.To), bucket.Last);
+            // A sum can round, or overflow, out of its terms' range.
+            double mean = Math.Clamp(double.IsNaN(bucket.Mean) ? 0 : bucket.Mean, bucket.Min, bucket.Max);
+            yield return new Stretch(Math.Max(bucket.Time, known.From), time, bucket.Min, mean, bucket.Max, bucket.Count);
+        }
+
+        if (held is double last)
+        {
+            yield return new Stretch(time, known.To, last, last, last, Count: 0);
+        }
+    }
+
+    private void AddAround(Stretch stretch, ReadOnlySpan<Period> holes)
+    {
+        long from = stretch.From;
+        bool isShown = false;
+        for (int i = 0; i < holes.Length && holes[i].From < stretch.To && from < stretch.To; i++)
+        {
+            if (holes[i].From > from)
+            {
+                Add(stretch with { From = from, To = holes[i].From });
+                isShown = true;
+            }
+
+            (from, joinsAt) = holes[i].To > from ? (holes[i].To, null) : (from, joinsAt);
+        }
+
+        if (from < stretch.To)
+        {
+            Add(stretch with { From = from });
+        }
+        else if (!isShown && stretch.Count > 0)
+        {
+            // A source's gap is wider than some of its sensors' own. What was measured in it shows, but joins nothing.
+            lines.Add([stretch]);
+        }
+    }
+
+    private void Add(Stretch stretch)
+    {
+        if (joinsAt != stretch.From)
+        {
+            lines.Add([]);
+        }
+
+        lines[^1].Add(stretch);
+        joinsAt = stretch.To;
+    }
+}

@@ -1,0 +1,107 @@
+using System.Diagnostics;
+using SciTS.Archive.Querying;
+using SciTS.Gateway.Spool;
+
+namespace SciTS.Web.Plotting;
+
+/// <param name="IsPartial">Whether the database's own catalog is missing from it.</param>
+internal sealed record Matches(int Count, SensorInfo[] Sensors, bool IsPartial);
+
+/// <summary>The gateway's sensors, and those that imports and other gateways have put into one database.</summary>
+internal sealed class SensorDirectory(Catalog catalog, IMonitoringDatabase database)
+{
+    private const int MostListed = 50;
+
+    private static readonly TimeSpan Freshness = TimeSpan.FromMinutes(1);
+    private static readonly TimeSpan RetryPause = TimeSpan.FromSeconds(2);
+
+    private readonly object gate = new();
+    private Task reading = Task.CompletedTask;
+    private long? readAt;
+    private Dictionary<long, SensorInfo>? others;
+    private SensorFinder? listing;
+    private int listedRevision;
+
+    /// <summary>Reads the database's catalog if that is due, and ends at once if an older copy can serve meanwhile.</summary>
+    public Task RefreshAsync()
+    {
+        lock (gate)
+        {
+            if (reading.IsCompleted
+                && (readAt is not long last || Stopwatch.GetElapsedTime(last) > (others is null ? RetryPause : Freshness)))
+            {
+                reading = Task.Run(ReadOthersAsync);
+            }
+
+            return others is null ? reading : Task.CompletedTask;
+        }
+    }
+
+    public SensorInfo? Find(long id) => catalog.Find(id) ?? others?.GetValueOrDefault(id);
+
+    public long[] GapHoldersOf(SensorInfo sensor) => [.. List().SourcesOf([sensor]).Select(holder => holder.Id)];
+
+    /// <summary>The names that hold every word, in any case. Those that end in the last one come first.</summary>
+    public Matches Search(string text)
+    {
+        const StringComparison AnyCase = StringComparison.OrdinalIgnoreCase;
+        string[] words = [.. text.Split([' ', '*'], StringSplitOptions.RemoveEmptyEntries).Distinct()];
+        bool isPartial = others is null;
+        SensorInfo[] found = [.. List().All.Where(sensor => HasAllWords(sensor.Name))];
+        IEnumerable<SensorInfo> ranked = found.OrderBy(sensor => words is [.., var last] && !sensor.Name.EndsWith(last, AnyCase));
+        return new Matches(found.Length, [.. ranked.Take(MostListed)], isPartial);
+
+        bool HasAllWords(string name)
+        {
+            int held = 0;
+            while (held < words.Length && name.Contains(words[held], AnyCase))
+            {
+                held++;
+            }
+
+            return held == words.Length;
+        }
+    }
+
+    private SensorFinder List()
+    {
+        lock (gate)
+        {
+            int revision = catalog.Revision;
+            if (listing is null || listedRevision != revision)
+            {
+                listedRevision = revision;
+                listing = new SensorFinder(
+                    catalog.Changes(0, revision).UnionBy(others?.Values.AsEnumerable() ?? [], sensor => sensor.Id));
+            }
+
+            return listing;
+        }
+    }
+
+    private async Task ReadOthersAsync()
+    {
+        Dictionary<long, SensorInfo>? found = null;
+        try
+        {
+            IReadOnlyList<SensorInfo> stored =
+                await new Deadline(database, Freshness).GetAsync(ReadStoredAsync, CancellationToken.None);
+            found = stored.Where(sensor => catalog.Find(sensor.Id) is null).ToDictionary(sensor => sensor.Id);
+        }
+        catch (DatabaseException)
+        {
+            // The overview shows the database's problem, and a search says that it is partial.
+        }
+
+        lock (gate)
+        {
+            (others, listing, readAt) = (found ?? others, found is null ? listing : null, Stopwatch.GetTimestamp());
+        }
+    }
+
+    private async Task<IReadOnlyList<SensorInfo>> ReadStoredAsync(CancellationToken cancel)
+    {
+        await using IMonitoringReader tables = await database.OpenMonitoringReaderAsync(cancel);
+        return await tables.ReadSensorsAsync(cancel);
+    }
+}
