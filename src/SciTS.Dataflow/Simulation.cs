@@ -16,42 +16,42 @@ public static class Simulation
     public static Outcome Run(Design design, Action? sampled = null, CancellationToken cancel = default)
     {
         var daq = new Daq(design);
-        Reading first = new(daq), warm = first, middle = first, last = first;
+        CounterSnapshot first = new(daq), warm = first, middle = first, last = first;
         int warmUp = design.Samples / 5;
-        List<Period> samples = [];
+        List<PeriodMeans> samples = [];
         while (samples.Count < design.Samples)
         {
-            daq.Agenda.RunUntil(design.Duration * (samples.Count + 1) / design.Samples, cancel);
-            var reading = new Reading(daq);
-            samples.Add(reading.Since(last));
-            last = reading;
+            daq.Scheduler.RunUntil(design.Duration * (samples.Count + 1) / design.Samples, cancel);
+            var snapshot = new CounterSnapshot(daq);
+            samples.Add(snapshot.Since(last));
+            last = snapshot;
             if (samples.Count == warmUp)
             {
-                warm = reading;
+                warm = snapshot;
                 daq.Level2.Times.Reset();
                 daq.Building.Times.Reset();
             }
 
-            middle = samples.Count == (warmUp + design.Samples) / 2 ? reading : middle;
+            middle = samples.Count == (warmUp + design.Samples) / 2 ? snapshot : middle;
             sampled?.Invoke();
         }
 
         return Judge(daq, samples, last.Since(warm), last.Since(first), last.GrowthSince(warm, middle));
     }
 
-    private static Outcome Judge(Daq daq, List<Period> samples, Period steady, Period whole, Growth? growth)
+    private static Outcome Judge(Daq daq, List<PeriodMeans> samples, PeriodMeans steady, PeriodMeans whole, Growth? growth)
     {
         if (growth is not null)
         {
-            daq.Inquest.Look(growth.Ending);
+            daq.LossAnalyser.Look(growth.StoppedBy);
         }
 
         bool isSustained = growth is null && whole.LostShare <= TolerableLoss;
         Load busiest = steady.Loads.MaxBy(load => load.Busy)!;
-        Part bottleneck = isSustained || busiest.Busy >= Saturated ? busiest.Part : daq.Inquest.Culprit;
+        Part bottleneck = isSustained || busiest.Busy >= Saturated ? busiest.Part : daq.LossAnalyser.Culprit;
 
         // Nodes differ only where the design slows them. Otherwise the worst is the worst by chance.
-        int? worst = daq.Inquest.WorstNodeOf(bottleneck);
+        int? worst = daq.LossAnalyser.WorstNodeOf(bottleneck);
         bool isSingledOut = !isSustained && bottleneck.NeedsEveryNode()
             && daq.Design.Slowdowns.Any(slow => slow.Part == bottleneck && slow.Node == worst);
         return new Outcome(

@@ -47,7 +47,7 @@ public sealed class BottleneckTests
 
         Assert.Equal((Part.Readout, 3), (outcome.Bottleneck, outcome.BottleneckNode));
         AssertNear(3.06e9 / 6 / ((0.05 * 202_740) + (0.5 * 55_640) + 8_300), outcome.Level1Hz, percent: 5);
-        Assert.StartsWith("The bottleneck: readout system 3, which is slow.", new Verdict(outcome).Limit);
+        Assert.StartsWith("The bottleneck: readout system 3, which is slow.", new OutcomeText(outcome).Limit);
     }
 
     [Theory]
@@ -110,8 +110,8 @@ public sealed class BottleneckTests
 
         Assert.Equal((false, true, part, 0.0), (outcome.IsSustained, outcome.QueuesGrow, outcome.Bottleneck, outcome.Whole.LostShare));
         AssertNear(hertz, outcome.Level1Hz, percent: 4);
-        Assert.StartsWith("small has not settled at 20.0 kHz.", new Verdict(outcome).Headline);
-        Assert.Contains(new Verdict(outcome).Warnings, warning => warning.Contains("still growing"));
+        Assert.StartsWith("small has not settled at 20.0 kHz.", new OutcomeText(outcome).Headline);
+        Assert.Contains(new OutcomeText(outcome).Warnings, warning => warning.Contains("still growing"));
     }
 
     [Fact]
@@ -122,7 +122,7 @@ public sealed class BottleneckTests
         Outcome outcome = Run(Small(), $"{Card} AcceptPercent=23 Level1Rate=150kHz Supervisors=12 Builders=32 AssignTime=0 Duration=0.5s");
 
         Assert.InRange(outcome.Level1Hz, 100_000, 115_000);
-        Assert.StartsWith("The bottleneck: the readout card,", new Verdict(outcome).Limit);
+        Assert.StartsWith("The bottleneck: the readout card,", new OutcomeText(outcome).Limit);
     }
 
     [Fact]

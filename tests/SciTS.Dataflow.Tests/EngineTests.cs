@@ -12,7 +12,7 @@ public sealed class EngineTests
     [InlineData(10)]
     public void Jobs_resume_by_time_and_then_in_the_order_of_their_booking(double scale)
     {
-        var agenda = new Agenda();
+        var scheduler = new Scheduler();
         var random = new Random(1);
         List<(double Time, int Number)> booked = [], resumed = [];
         for (int i = 0; i < 50; i++)
@@ -22,8 +22,8 @@ public sealed class EngineTests
 
         for (int stop = 1; resumed.Count < booked.Count; stop++)
         {
-            agenda.RunUntil(stop * 2.5 * scale, default);
-            Assert.InRange(resumed[^1].Time, 0, agenda.Now);
+            scheduler.RunUntil(stop * 2.5 * scale, default);
+            Assert.InRange(resumed[^1].Time, 0, scheduler.Now);
         }
 
         Assert.Equal(booked.Order(), resumed);
@@ -32,13 +32,13 @@ public sealed class EngineTests
         {
             // Whole steps make ties, also between jobs that were booked from near and from afar.
             double time = random.Next(2) == 0
-                ? (Math.Floor(agenda.Now / scale) + random.Next(2, 6)) * scale
-                : agenda.Now + (random.Next(4) * random.NextDouble() * scale);
+                ? (Math.Floor(scheduler.Now / scale) + random.Next(2, 6)) * scale
+                : scheduler.Now + (random.Next(4) * random.NextDouble() * scale);
             int number = booked.Count;
             booked.Add((time, number));
-            agenda.At(time, new Callback(() =>
+            scheduler.At(time, new Callback(() =>
             {
-                resumed.Add((agenda.Now, number));
+                resumed.Add((scheduler.Now, number));
                 if (booked.Count < 10_000)
                 {
                     Book();
@@ -61,7 +61,7 @@ public sealed class EngineTests
     {
         var daq = new Daq(Read(Small(), "Level1Rate=200kHz ClearGroup=1"));
 
-        daq.Agenda.RunUntil(0.2, default);
+        daq.Scheduler.RunUntil(0.2, default);
 
         Assert.InRange(daq.Trigger.Lost.Sum(), 1_000, 39_000);
         Assert.Equal(daq.Trigger.Offered, daq.Trigger.Lost.Sum() + daq.Readout.Buffered.Left + daq.Readout.Clears.Level + daq.Collisions.InUse);
@@ -71,10 +71,10 @@ public sealed class EngineTests
     public void A_chain_that_has_filled_allocates_less_than_a_byte_an_event()
     {
         var daq = new Daq(Read(Small()));
-        daq.Agenda.RunUntil(1, default);
+        daq.Scheduler.RunUntil(1, default);
         long before = GC.GetAllocatedBytesForCurrentThread();
 
-        daq.Agenda.RunUntil(3, default);
+        daq.Scheduler.RunUntil(3, default);
 
         Assert.InRange(GC.GetAllocatedBytesForCurrentThread() - before, 0, 2 * 20_000);
     }

@@ -94,7 +94,7 @@ public sealed class PaperTests
         Assert.All(outcome.Samples, sample => AssertNear(100_000, sample.Level1Hz, percent: 3));
         AssertNear(3_500, outcome.Steady.EventBuildingHz, percent: 2);
         AssertNear(100 * GigahertzPerKilohertz(0.035, 16 / 127.0, is2GHz: false) / 3.06, outcome.Steady.LoadOf(Part.Readout)!.Mean, percent: 1);
-        Assert.All<Func<Period, double>>(
+        Assert.All<Func<PeriodMeans, double>>(
             [sample => sample.EventsInLevel2, sample => sample.EventsInBuilding, sample => sample.EventsBuffered],
             queue => AssertNear(outcome.Samples.Take(1..11).Average(queue), outcome.Samples.TakeLast(10).Average(queue), percent: 5));
     }

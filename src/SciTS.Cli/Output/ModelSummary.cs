@@ -7,7 +7,7 @@ internal static class ModelSummary
 {
     public static void Print(Outcome outcome, bool asJson)
     {
-        var verdict = new Verdict(outcome);
+        var text = new OutcomeText(outcome);
         if (asJson)
         {
             Console.WriteLine(outcome.ToJson());
@@ -15,12 +15,12 @@ internal static class ModelSummary
         else
         {
             Tables.Print(
-                verdict.Headline,
+                text.Headline,
                 ["Component", "Nodes", "Busy", "Busiest node", "Mean wait"],
-                verdict.Loads.Select(row => (string[])[row.Title, row.Nodes, row.Mean, row.Top, row.Wait]));
-            Console.WriteLine(verdict.Limit);
+                text.Loads.Select(row => (string[])[row.Title, row.Nodes, row.Mean, row.Top, row.Wait]));
+            Console.WriteLine(text.Limit);
         }
 
-        Messages.Warning(verdict.Warnings);
+        Messages.Warning(text.Warnings);
     }
 }

@@ -6,21 +6,21 @@ namespace SciTS.Dataflow.Chain;
 /// <summary>The dataflow manager, and the builders to which it assigns accepted events.</summary>
 internal sealed class Building
 {
-    private readonly Agenda agenda;
+    private readonly Scheduler scheduler;
     private readonly ManagerSpec spec;
     private readonly Station manager = new(Part.Manager, 1);
     private readonly Dispatcher builders;
 
-    public Building(Daq daq, Dice dice)
+    public Building(Daq daq, RandomStream random)
     {
-        (agenda, spec) = (daq.Agenda, daq.Design.Manager);
+        (scheduler, spec) = (daq.Scheduler, daq.Design.Manager);
         BuildingSpec farm = daq.Design.Building;
         Station[] cpus = Station.Many(Part.Builder, farm.Builders);
         Station[] links = Station.Many(Part.BuilderLink, farm.Builders);
         builders = new Dispatcher([.. cpus.Zip(links, (cpu, link) => new Node(cpu, link))], farm.Fetch.Events);
         Stations = [manager, .. links, .. cpus];
-        Fetcher = Fetcher.ForWholeEvents(daq, dice);
-        (Decisions, Events) = (new Gauge(agenda), new Gauge(agenda));
+        Fetcher = Fetcher.ForWholeEvents(daq, random);
+        (Decisions, Events) = (new OccupancyCounter(scheduler), new OccupancyCounter(scheduler));
     }
 
     public Station[] Stations { get; }
@@ -28,12 +28,12 @@ internal sealed class Building
     public Fetcher Fetcher { get; }
 
     /// <summary>Those that the manager has yet to handle.</summary>
-    public Gauge Decisions { get; }
+    public OccupancyCounter Decisions { get; }
 
     /// <summary>Accepted, and not yet built.</summary>
-    public Gauge Events { get; }
+    public OccupancyCounter Events { get; }
 
-    public Stopclock Times { get; } = new();
+    public DurationHistogram Times { get; } = new();
 
     public bool IsXOff { get; private set; }
 
@@ -41,7 +41,7 @@ internal sealed class Building
     public double HearDecision(bool isAccepted)
     {
         Decisions.Enter();
-        return manager.Book(agenda.Now, spec.DecisionTime + (isAccepted ? spec.AssignTime : 0)).End;
+        return manager.Book(scheduler.Now, spec.DecisionTime + (isAccepted ? spec.AssignTime : 0)).End;
     }
 
     public void Dispatch(Collision collision)

@@ -5,7 +5,7 @@ namespace SciTS.Dataflow.Chain;
 /// <summary>One event of the detector, from its level-1 trigger until it is rejected or built.</summary>
 internal sealed class Collision(Daq daq) : Job
 {
-    private readonly Agenda agenda = daq.Agenda;
+    private readonly Scheduler scheduler = daq.Scheduler;
     private readonly double latency = daq.Design.Network.Latency;
     private Step next;
     private Supervisor supervisor = null!;
@@ -28,17 +28,17 @@ internal sealed class Collision(Daq daq) : Job
 
     public void Begin(Supervisor chosen)
     {
-        (supervisor, stageBegan, next) = (chosen, agenda.Now, Step.AwaitProcessor);
+        (supervisor, stageBegan, next) = (chosen, scheduler.Now, Step.AwaitProcessor);
         daq.Readout.Buffered.Enter();
         daq.Level2.Events.Enter();
-        agenda.At(supervisor.Take(agenda.Now), this);
+        scheduler.At(supervisor.Take(scheduler.Now), this);
     }
 
     /// <summary>Sends the event to the processor or builder that it waited for.</summary>
     public void Assign(Node free)
     {
         node = free;
-        agenda.After(latency, this);
+        scheduler.After(latency, this);
     }
 
     public override void Resume()
@@ -52,15 +52,15 @@ internal sealed class Collision(Daq daq) : Job
                 daq.Level2.Fetcher.Collect(this, node);
                 break;
             case Step.RunAlgorithm:
-                agenda.At(daq.Level2.RunAlgorithm(node) + latency, this);
+                scheduler.At(daq.Level2.RunAlgorithm(node) + latency, this);
                 break;
             case Step.TellSupervisor:
                 supervisor.Processors.Release(node);
-                isAccepted = daq.Level2.Decide(agenda.Now - stageBegan);
-                agenda.After(latency, this);
+                isAccepted = daq.Level2.Decide(scheduler.Now - stageBegan);
+                scheduler.After(latency, this);
                 break;
             case Step.TellManager:
-                agenda.At(daq.Building.HearDecision(isAccepted), this);
+                scheduler.At(daq.Building.HearDecision(isAccepted), this);
                 break;
             case Step.RejectOrAwaitBuilder:
                 RejectOrAwaitBuilder();
@@ -69,10 +69,10 @@ internal sealed class Collision(Daq daq) : Job
                 daq.Building.Fetcher.Collect(this, node);
                 break;
             case Step.TellBuilt:
-                agenda.After(latency, this);
+                scheduler.After(latency, this);
                 break;
             case Step.Finish:
-                daq.Building.Finish(node, agenda.Now - stageBegan);
+                daq.Building.Finish(node, scheduler.Now - stageBegan);
                 End();
                 break;
         }
@@ -83,7 +83,7 @@ internal sealed class Collision(Daq daq) : Job
         daq.Building.Decisions.Leave();
         if (isAccepted)
         {
-            stageBegan = agenda.Now;
+            stageBegan = scheduler.Now;
             daq.Building.Dispatch(this);
         }
         else

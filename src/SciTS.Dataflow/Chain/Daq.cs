@@ -9,18 +9,18 @@ internal sealed class Daq
     public Daq(Design design)
     {
         Design = design;
-        var dice = new Dice(design.Seed);
+        var random = new RandomStream(design.Seed);
         Collisions = new Pool<Collision>(() => new Collision(this));
-        Readout = new Readout(design, Agenda);
-        Level2 = new Level2(this, dice.Split());
-        Building = new Building(this, dice.Split());
-        Inquest = new Inquest(this);
-        Trigger = new Trigger(this, dice.Split());
+        Readout = new Readout(design, Scheduler);
+        Level2 = new Level2(this, random.Split());
+        Building = new Building(this, random.Split());
+        LossAnalyser = new LossAnalyser(this);
+        Trigger = new Trigger(this, random.Split());
         Stations = Readout.Stations.Concat(Level2.Stations).Concat(Building.Stations).ToLookup(station => station.Part);
         foreach (Slowdown slowdown in design.Slowdowns)
         {
-            Agenda.At(slowdown.From, new Callback(() => SetSlowness(slowdown.Part)));
-            Agenda.At(slowdown.Until, new Callback(() => SetSlowness(slowdown.Part)));
+            Scheduler.At(slowdown.From, new Callback(() => SetSlowness(slowdown.Part)));
+            Scheduler.At(slowdown.Until, new Callback(() => SetSlowness(slowdown.Part)));
         }
 
         Trigger.Start();
@@ -28,7 +28,7 @@ internal sealed class Daq
 
     public Design Design { get; }
 
-    public Agenda Agenda { get; } = new();
+    public Scheduler Scheduler { get; } = new();
 
     public Pool<Collision> Collisions { get; }
 
@@ -40,7 +40,7 @@ internal sealed class Daq
 
     public Building Building { get; }
 
-    public Inquest Inquest { get; }
+    public LossAnalyser LossAnalyser { get; }
 
     public ILookup<Part, Station> Stations { get; }
 
@@ -48,7 +48,7 @@ internal sealed class Daq
     private void SetSlowness(Part part)
     {
         ILookup<int?, double> factors = Design.Slowdowns
-            .Where(slow => slow.Part == part && slow.From <= Agenda.Now && Agenda.Now < slow.Until)
+            .Where(slow => slow.Part == part && slow.From <= Scheduler.Now && Scheduler.Now < slow.Until)
             .ToLookup(slow => slow.Node, slow => slow.Factor);
         double ofAll = factors[null].Append(1).Max();
         foreach (Station station in Stations[part])

@@ -6,9 +6,9 @@ namespace SciTS.Dataflow.Chain;
 /// <summary>Pulls events' data from the readout into the nodes of one farm, a few requests at a time.</summary>
 internal sealed class Fetcher
 {
-    private readonly Agenda agenda;
+    private readonly Scheduler scheduler;
     private readonly Readout readout;
-    private readonly Dice dice;
+    private readonly RandomStream random;
     private readonly bool asksEverySource;
     private readonly int requestsEach;
     private readonly int outstanding;
@@ -17,11 +17,11 @@ internal sealed class Fetcher
     private readonly double wireTime;
     private readonly double nodeTime;
     private readonly Pool<Collection> collections = new(() => new Collection());
-    private readonly Pool<Request> requests;
+    private readonly Pool<DataRequest> requests;
 
-    private Fetcher(Daq daq, Dice dice, FetchSpec spec, int? randomRequests, int fragments, double sourceTime)
+    private Fetcher(Daq daq, RandomStream random, FetchSpec spec, int? randomRequests, int fragments, double sourceTime)
     {
-        (agenda, readout, this.dice, this.sourceTime) = (daq.Agenda, daq.Readout, dice, sourceTime);
+        (scheduler, readout, this.random, this.sourceTime) = (daq.Scheduler, daq.Readout, random, sourceTime);
         long bytes = (long)fragments * daq.Design.Readout.FragmentBytes;
         asksEverySource = randomRequests is null;
         requestsEach = randomRequests ?? readout.Cpus.Length;
@@ -29,7 +29,7 @@ internal sealed class Fetcher
         latency = daq.Design.Network.Latency;
         wireTime = daq.Design.Network.WireTime(bytes);
         nodeTime = spec.ReplyTime + (bytes * spec.ByteTime);
-        requests = new Pool<Request>(() => new Request(this));
+        requests = new Pool<DataRequest>(() => new DataRequest(this));
     }
 
     private enum Hop
@@ -48,16 +48,16 @@ internal sealed class Fetcher
     public int Requests => requests.InUse;
 
     /// <summary>For each request that stands in a queue now, the station before which it does.</summary>
-    public IEnumerable<Station> Queues => requests.All.Where(request => request.TurnAt > agenda.Now).Select(request => request.Station);
+    public IEnumerable<Station> Queues => requests.All.Where(request => request.TurnAt > scheduler.Now).Select(request => request.Station);
 
     /// <summary>The most requests that were ever under way, which is what <see cref="Queues"/> has to look through.</summary>
     public int PeakRequests => requests.All.Count;
 
-    public static Fetcher ForRegions(Daq daq, Dice dice) =>
-        new(daq, dice, daq.Design.Level2.Fetch, daq.Design.Level2.Requests, fragments: 1, daq.Design.Readout.Level2Time);
+    public static Fetcher ForRegions(Daq daq, RandomStream random) =>
+        new(daq, random, daq.Design.Level2.Fetch, daq.Design.Level2.Requests, fragments: 1, daq.Design.Readout.Level2Time);
 
-    public static Fetcher ForWholeEvents(Daq daq, Dice dice) =>
-        new(daq, dice, daq.Design.Building.Fetch, randomRequests: null, daq.Design.Readout.Inputs, daq.Design.Readout.BuildTime);
+    public static Fetcher ForWholeEvents(Daq daq, RandomStream random) =>
+        new(daq, random, daq.Design.Building.Fetch, randomRequests: null, daq.Design.Readout.Inputs, daq.Design.Readout.BuildTime);
 
     /// <summary>Resumes <paramref name="owner"/> once the node has all its data.</summary>
     public void Collect(Job owner, Node node)
@@ -72,7 +72,7 @@ internal sealed class Fetcher
         (collection.Owner, collection.Node) = (owner, node);
         (collection.Unasked, collection.UnderWay) = (requestsEach, outstanding);
         // Builders that all began with the same source would swamp it.
-        collection.Source = dice.Below(readout.Cpus.Length);
+        collection.Source = random.Below(readout.Cpus.Length);
         for (int i = 0; i < outstanding; i++)
         {
             requests.Take().Send(collection);
@@ -80,9 +80,9 @@ internal sealed class Fetcher
     }
 
     private int SourceAfter(int source) =>
-        !asksEverySource ? dice.Below(readout.Cpus.Length) : source + 1 == readout.Cpus.Length ? 0 : source + 1;
+        !asksEverySource ? random.Below(readout.Cpus.Length) : source + 1 == readout.Cpus.Length ? 0 : source + 1;
 
-    private void Retire(Request request, Collection collection)
+    private void Retire(DataRequest request, Collection collection)
     {
         requests.Return(request);
         if (--collection.UnderWay == 0)
@@ -109,7 +109,7 @@ internal sealed class Fetcher
     /// <summary>
     /// A request, then its reply, then the event's next request. A request is short, so it takes the latency but no time on a link.
     /// </summary>
-    private sealed class Request(Fetcher fetcher) : Job
+    private sealed class DataRequest(Fetcher fetcher) : Job
     {
         private Collection collection = null!;
         private int source;
@@ -123,7 +123,7 @@ internal sealed class Fetcher
         {
             (collection, next) = (of, Hop.SourceCpu);
             ChooseSource();
-            fetcher.agenda.After(fetcher.latency, this);
+            fetcher.scheduler.After(fetcher.latency, this);
         }
 
         public override void Resume()
@@ -166,9 +166,9 @@ internal sealed class Fetcher
 
         private void Visit(Station station, double cost, Hop then, double travel = 0)
         {
-            (double start, double end) = station.Book(fetcher.agenda.Now, cost);
+            (double start, double end) = station.Book(fetcher.scheduler.Now, cost);
             (Station, TurnAt, next) = (station, start, then);
-            fetcher.agenda.At(end + travel, this);
+            fetcher.scheduler.At(end + travel, this);
         }
     }
 }

@@ -6,15 +6,15 @@ namespace SciTS.Dataflow.Chain;
 /// <summary>The supervisors, and the processors that fetch a region of each event and decide on it.</summary>
 internal sealed class Level2
 {
-    private readonly Agenda agenda;
+    private readonly Scheduler scheduler;
     private readonly Level2Spec spec;
-    private readonly Dice algorithms;
-    private readonly Dice decisions;
+    private readonly RandomStream algorithms;
+    private readonly RandomStream decisions;
     private int turn;
 
-    public Level2(Daq daq, Dice dice)
+    public Level2(Daq daq, RandomStream random)
     {
-        (agenda, spec, algorithms, decisions) = (daq.Agenda, daq.Design.Level2, dice.Split(), dice.Split());
+        (scheduler, spec, algorithms, decisions) = (daq.Scheduler, daq.Design.Level2, random.Split(), random.Split());
         Station[] cpus = Station.Many(Part.Processor, spec.Processors, spec.Cores);
         Station[] links = Station.Many(Part.ProcessorLink, spec.Processors);
         Station[] concentrators = Station.Many(Part.Concentrator, spec.Concentrators);
@@ -27,8 +27,8 @@ internal sealed class Level2
                 .Select((cpu, i) => new Supervisor(spec, cpu, new Dispatcher([.. shares[i]], spec.Fetch.Events))),
         ];
         Stations = [.. Supervisors.Select(supervisor => supervisor.Cpu), .. concentrators, .. links, .. cpus];
-        Fetcher = Fetcher.ForRegions(daq, dice.Split());
-        Events = new Gauge(agenda);
+        Fetcher = Fetcher.ForRegions(daq, random.Split());
+        Events = new OccupancyCounter(scheduler);
     }
 
     public Supervisor[] Supervisors { get; }
@@ -38,9 +38,9 @@ internal sealed class Level2
     public Fetcher Fetcher { get; }
 
     /// <summary>From the trigger until the supervisor has the decision.</summary>
-    public Gauge Events { get; }
+    public OccupancyCounter Events { get; }
 
-    public Stopclock Times { get; } = new();
+    public DurationHistogram Times { get; } = new();
 
     public Supervisor? NextOpenSupervisor()
     {
@@ -60,7 +60,7 @@ internal sealed class Level2
     public double RunAlgorithm(Node processor)
     {
         double time = spec.AlgorithmSpread == Spread.Exponential ? algorithms.Exponential(spec.AlgorithmTime) : spec.AlgorithmTime;
-        return processor.Cpu.Book(agenda.Now, time).End;
+        return processor.Cpu.Book(scheduler.Now, time).End;
     }
 
     /// <returns>Whether the event is accepted.</returns>

@@ -7,16 +7,16 @@ namespace SciTS.Dataflow.Chain;
 internal sealed class Readout
 {
     private readonly Design design;
-    private readonly Agenda agenda;
+    private readonly Scheduler scheduler;
     private readonly Pool<ClearMessage> messages;
     private int gathered;
 
-    public Readout(Design design, Agenda agenda)
+    public Readout(Design design, Scheduler scheduler)
     {
-        (this.design, this.agenda) = (design, agenda);
+        (this.design, this.scheduler) = (design, scheduler);
         Cpus = Station.Many(Part.Readout, design.Readout.Sources);
         Links = Station.Many(Part.ReadoutLink, design.Readout.Sources, design.Readout.Links);
-        (Buffered, Clears) = (new Gauge(agenda), new Gauge(agenda));
+        (Buffered, Clears) = (new OccupancyCounter(scheduler), new OccupancyCounter(scheduler));
         messages = new Pool<ClearMessage>(() => new ClearMessage(this));
     }
 
@@ -27,10 +27,10 @@ internal sealed class Readout
     public IEnumerable<Station> Stations => Cpus.Concat(Links);
 
     /// <summary>The events in the fullest buffer.</summary>
-    public Gauge Buffered { get; }
+    public OccupancyCounter Buffered { get; }
 
     /// <summary>The groups of clears that some source has yet to handle.</summary>
-    public Gauge Clears { get; }
+    public OccupancyCounter Clears { get; }
 
     public bool IsFull => Buffered.Level >= design.Readout.BufferedEvents;
 
@@ -41,17 +41,17 @@ internal sealed class Readout
         {
             gathered = 0;
             Clears.Enter();
-            agenda.After(design.Network.Latency, messages.Take());
+            scheduler.After(design.Network.Latency, messages.Take());
         }
     }
 
     /// <returns>When the last source has handled the group.</returns>
     private double Broadcast()
     {
-        double last = agenda.Now;
+        double last = scheduler.Now;
         foreach (Station cpu in Cpus)
         {
-            last = Math.Max(last, cpu.Book(agenda.Now, design.Manager.ClearGroup * design.Readout.ClearTime).End);
+            last = Math.Max(last, cpu.Book(scheduler.Now, design.Manager.ClearGroup * design.Readout.ClearTime).End);
         }
 
         return last;
@@ -66,7 +66,7 @@ internal sealed class Readout
             hasArrived = !hasArrived;
             if (hasArrived)
             {
-                readout.agenda.At(readout.Broadcast(), this);
+                readout.scheduler.At(readout.Broadcast(), this);
             }
             else
             {

@@ -12,7 +12,7 @@ public enum BackPressure
 }
 
 /// <summary>The level-1 trigger. Collisions do not wait, so one that comes during back-pressure is lost.</summary>
-internal sealed class Trigger(Daq daq, Dice dice) : Job
+internal sealed class Trigger(Daq daq, RandomStream random) : Job
 {
     private readonly TriggerSpec spec = daq.Design.Trigger;
 
@@ -21,7 +21,7 @@ internal sealed class Trigger(Daq daq, Dice dice) : Job
     /// <summary>By <see cref="BackPressure"/>.</summary>
     public long[] Lost { get; } = new long[Enum.GetValues<BackPressure>().Length];
 
-    public void Start() => daq.Agenda.After(spec.Arrivals == Arrivals.Poisson ? dice.Exponential(1 / spec.Rate) : 1 / spec.Rate, this);
+    public void Start() => daq.Scheduler.After(spec.Arrivals == Arrivals.Poisson ? random.Exponential(1 / spec.Rate) : 1 / spec.Rate, this);
 
     public override void Resume()
     {
@@ -49,6 +49,6 @@ internal sealed class Trigger(Daq daq, Dice dice) : Job
     private void Lose(BackPressure cause)
     {
         Lost[(int)cause]++;
-        daq.Inquest.NoteLoss(cause);
+        daq.LossAnalyser.NoteLoss(cause);
     }
 }

@@ -22,8 +22,8 @@ public static class DesignReader
     {
         var file = new ConfigFile(path, overrides);
         List<Parameter> parameters = [];
-        var root = new Section(file.RootNamed("Dataflow"), "Dataflow", parameters);
-        Dictionary<string, Section> sections = [];
+        var root = new DesignElement(file.RootNamed("Dataflow"), "Dataflow", parameters);
+        Dictionary<string, DesignElement> sections = [];
         var design = new Design(
             root.Element.Optional("Name", Parse.Text, Path.GetFileNameWithoutExtension(path)),
             root.Optional("Duration", Quantity.Time.From("1ms", "24h"), "9s"),
@@ -39,7 +39,7 @@ public static class DesignReader
         bool isSound = sections.Values.Append(root).All(section => section.Element.IsSound);
         IReadOnlyList<ConfigElement> slow = root.Element.Children("Slow");
         Slowdown[] slowdowns =
-            [.. slow.Select(each => ReadSlowdown(new Section(each, $"Slow, line {each.Line}", parameters), isSound ? design : null))];
+            [.. slow.Select(each => ReadSlowdown(new DesignElement(each, $"Slow, line {each.Line}", parameters), isSound ? design : null))];
         if (slow.Count > MostSlowdowns)
         {
             slow[MostSlowdowns].Report($"there are more <Slow> than the limit of {MostSlowdowns}. Leave Node out to slow all of a kind.");
@@ -56,14 +56,14 @@ public static class DesignReader
         file.ThrowIfMistaken();
         return design with { Slowdowns = slowdowns, Parameters = parameters };
 
-        Section Child(string name) => sections[name] = new Section(root.Element.Child(name), name, parameters);
+        DesignElement Child(string name) => sections[name] = new DesignElement(root.Element.Child(name), name, parameters);
     }
 
-    private static TriggerSpec ReadTrigger(Section trigger) => new(
+    private static TriggerSpec ReadTrigger(DesignElement trigger) => new(
         trigger.Required("Level1Rate", Quantity.Frequency.From("0.01Hz", "100MHz"), 1),
         trigger.Optional("Arrivals", Parse.Choice<Arrivals>, "poisson"));
 
-    private static ReadoutSpec ReadReadout(Section readout)
+    private static ReadoutSpec ReadReadout(DesignElement readout)
     {
         int systems = readout.Required("ReadoutSystems", Nodes, 1);
         Architecture architecture = readout.Optional("Architecture", Parse.Choice<Architecture>, "bus");
@@ -72,14 +72,14 @@ public static class DesignReader
         int buffered = readout.Optional("BufferedEvents", Queued, "30000");
 
         // A file may describe both architectures, so that --set can choose.
-        Section pc = architecture == Architecture.Bus ? readout : readout.Unlisted();
+        DesignElement pc = architecture == Architecture.Bus ? readout : readout.Unlisted();
         double clock = pc.Optional("ReadoutClock", Quantity.Frequency.From("1MHz", "1000GHz"), "3.06GHz");
         long level2 = pc.Optional("Level2Cycles", Cycles, "55640");
         long build = pc.Optional("BuildCycles", Cycles, "202740");
         long clear = pc.Optional("ClearCycles", Cycles, "8300");
         int links = pc.Optional("ReadoutLinks", Parse.Count(1, 64), "2");
 
-        Section card = architecture == Architecture.Switch ? readout : readout.Unlisted();
+        DesignElement card = architecture == Architecture.Switch ? readout : readout.Unlisted();
         int cards = card.Optional("Cards", Parse.Count(1, 16), "4");
         double request = card.Optional("CardRequestTime", Time, "20us");
         double cardClear = card.Optional("CardClearTime", Time, "4.7us");
@@ -92,7 +92,7 @@ public static class DesignReader
         return new ReadoutSpec(architecture, systems * cards, inputs / cards, 1, request, request, cardClear, bytes, buffered);
     }
 
-    private static Level2Spec ReadLevel2(Section level2)
+    private static Level2Spec ReadLevel2(DesignElement level2)
     {
         var spec = new Level2Spec(
             level2.Optional("Supervisors", Few, "1"),
@@ -115,7 +115,7 @@ public static class DesignReader
         return spec;
     }
 
-    private static ManagerSpec ReadManager(Section manager)
+    private static ManagerSpec ReadManager(DesignElement manager)
     {
         var spec = new ManagerSpec(
             manager.Optional("DecisionTime", Time, "2us"),
@@ -127,7 +127,7 @@ public static class DesignReader
         return spec;
     }
 
-    private static BuildingSpec ReadBuilding(Section building)
+    private static BuildingSpec ReadBuilding(DesignElement building)
     {
         var spec = new BuildingSpec(
             building.Required("Builders", Nodes, 1),
@@ -140,13 +140,13 @@ public static class DesignReader
         return spec;
     }
 
-    private static NetworkSpec ReadNetwork(Section network) => new(
+    private static NetworkSpec ReadNetwork(DesignElement network) => new(
         network.Optional("Bandwidth", Quantity.Bandwidth.From("1Mbit/s", "100000Gbit/s"), "1Gbit/s"),
         network.Optional("Latency", Time, "4us"),
         network.Optional("FrameBytes", Parse.Count(100, 65_535), "1500"));
 
     /// <param name="design">Null where it has mistakes of its own.</param>
-    private static Slowdown ReadSlowdown(Section slow, Design? design)
+    private static Slowdown ReadSlowdown(DesignElement slow, Design? design)
     {
         var slowdown = new Slowdown(
             slow.Required("Component", SlowPart, Part.Readout),
@@ -174,12 +174,12 @@ public static class DesignReader
         return parts.TryGetValue(text, out Part found) ? found : throw new FormatException(Spelling.Suggest(text, parts.Keys));
     }
 
-    private static void CheckRequests(Section farm, string node, int nodes, FetchSpec fetch) => farm.Check(
+    private static void CheckRequests(DesignElement farm, string node, int nodes, FetchSpec fetch) => farm.Check(
         (long)nodes * fetch.Events * fetch.Outstanding <= 10L * MostQueued,
         $"{node}Outstanding",
         $"{node}s × {node}Events × {node}Outstanding is above the limit of {10L * MostQueued:N0} requests under way. Lower one.");
 
-    private static void CheckLength(Design design, Section root)
+    private static void CheckLength(Design design, DesignElement root)
     {
         double triggers = design.Trigger.Rate * design.Duration;
         double perSource = design.Level2.Acceptance + (1.0 / design.Manager.ClearGroup);

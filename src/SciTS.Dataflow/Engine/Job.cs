@@ -1,11 +1,11 @@
 namespace SciTS.Dataflow.Engine;
 
-/// <summary>Something that goes on at a later simulated time. It is its own entry in the agenda, so waiting allocates nothing.</summary>
+/// <summary>Something that goes on at a later simulated time. It is its own entry in the scheduler, so waiting allocates nothing.</summary>
 internal abstract class Job
 {
     public double Due { get; set; }
 
-    /// <summary>The job after this one in the agenda's slot.</summary>
+    /// <summary>The job after this one in the scheduler's slot.</summary>
     public Job? Next { get; set; }
 
     public abstract void Resume();

@@ -33,9 +33,9 @@ public sealed class ModelReport
         {
             outcome.Design,
             outcome.IsSustained,
-            Duration = Verdict.Span(outcome.Design.Duration),
-            Verdict = new Verdict(outcome),
-            Charts = new Charts(outcome).All.Select(chart => new { chart.Title, Spec = chart.ToJson() }),
+            Duration = OutcomeText.Span(outcome.Design.Duration),
+            OutcomeText = new OutcomeText(outcome),
+            Charts = new TimeCharts(outcome).All.Select(chart => new { chart.Title, Spec = chart.ToJson() }),
             Elements = outcome.Design.Parameters.GroupBy(each => each.Element, (name, all) => new { Name = name, Parameters = all }),
             Style = Asset("model.css"),
             Script = Asset("model.js"),

@@ -13,9 +13,9 @@ namespace SciTS.Dataflow.Results;
 /// <param name="BottleneckNode">Where one slow node is to blame.</param>
 public sealed record Outcome(
     Design Design,
-    IReadOnlyList<Period> Samples,
-    Period Steady,
-    Period Whole,
+    IReadOnlyList<PeriodMeans> Samples,
+    PeriodMeans Steady,
+    PeriodMeans Whole,
     double Level1Hz,
     bool IsSustained,
     bool QueuesGrow,
@@ -51,7 +51,7 @@ public sealed record Outcome(
 
 /// <summary>Means over a stretch of simulated time.</summary>
 /// <param name="Lost">Shares of the triggers offered.</param>
-public sealed record Period(
+public sealed record PeriodMeans(
     double Start,
     double End,
     double Level1Hz,

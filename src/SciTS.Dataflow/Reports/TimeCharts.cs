@@ -6,7 +6,7 @@ using SciTS.Dataflow.Results;
 namespace SciTS.Dataflow.Reports;
 
 /// <summary>The run over time, as model.js draws it.</summary>
-internal sealed class Charts(Outcome outcome)
+internal sealed class TimeCharts(Outcome outcome)
 {
     // Okabe and Ito's colours, which colour-blind readers can tell apart. A stage has one colour, and its links are dotted.
     private const string Orange = "#d55e00", Blue = "#0072b2", Sky = "#56b4e9", Green = "#009e73", Pink = "#cc79a7", Grey = "#8a939e";
@@ -34,15 +34,15 @@ internal sealed class Charts(Outcome outcome)
     private Chart Chart(string title, string unit, Line[] lines) =>
         new(title, unit, [.. outcome.Samples.Select(sample => sample.End)], outcome.Steady.Start, lines);
 
-    private Line Line(string name, string colour, Func<Period, double> value, bool dotted = false) =>
+    private Line Line(string name, string colour, Func<PeriodMeans, double> value, bool dotted = false) =>
         new(name, colour, dotted, [.. outcome.Samples.Select(sample => (float)value(sample))]);
 
-    private Line Loss(BackPressure cause, string colour) => Line(Verdict.NameOf(cause), colour, sample => 100 * sample.Lost[cause]);
+    private Line Loss(BackPressure cause, string colour) => Line(OutcomeText.NameOf(cause), colour, sample => 100 * sample.Lost[cause]);
 
     private Line[] ByPart(Func<Load, double> value) =>
     [
         .. outcome.Steady.Loads.Select(load => load.Part).Select(part => Line(
-            Verdict.Capitalised(part.Title(design)),
+            OutcomeText.Capitalised(part.Title(design)),
             part switch
             {
                 Part.Readout or Part.ReadoutLink => Orange,

@@ -7,7 +7,7 @@ using static SciTS.Configuration.Text.Figures;
 namespace SciTS.Dataflow.Reports;
 
 /// <summary>An outcome in words, the same on the terminal and in the report.</summary>
-public sealed class Verdict(Outcome outcome)
+public sealed class OutcomeText(Outcome outcome)
 {
     private const int FewEvents = 400;
 
@@ -49,7 +49,7 @@ public sealed class Verdict(Outcome outcome)
         Span(load.Wait),
         load.Part == outcome.Bottleneck));
 
-    public IEnumerable<Figure> Figures =>
+    public IEnumerable<KeyFigure> Figures =>
     [
         new("Level-1 rate", Level1, $"of {Offered} offered"),
         new("Events built", Built, $"{Bytes(outcome.Steady.EventBuildingHz * EventBytes)}/s"),
@@ -103,7 +103,7 @@ public sealed class Verdict(Outcome outcome)
         _ => $"{Number(seconds)} s",
     };
 
-    private static Figure Of(string name, Latency? latency) =>
+    private static KeyFigure Of(string name, Latency? latency) =>
         latency is null ? new(name, "-", "no events") : new(name, Span(latency.Mean), $"p99 {Span(latency.P99)}");
 
     private static string Hertz(double rate) => rate switch
@@ -116,6 +116,6 @@ public sealed class Verdict(Outcome outcome)
     private static string Percent(double share) => share is > 0 and < 0.001 ? $"{Number(100 * share)}%" : $"{100 * share:0.#}%";
 }
 
-public sealed record Figure(string Name, string Value, string Remark);
+public sealed record KeyFigure(string Name, string Value, string Remark);
 
 public sealed record LoadRow(string Title, string Nodes, string Mean, string Top, string Wait, bool IsBottleneck);

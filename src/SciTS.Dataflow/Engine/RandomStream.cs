@@ -3,11 +3,11 @@ using MathNet.Numerics.Random;
 namespace SciTS.Dataflow.Engine;
 
 /// <summary>Random numbers for one use. Each use has its own, so two designs with one seed see the same triggers.</summary>
-internal sealed class Dice(int seed)
+internal sealed class RandomStream(int seed)
 {
     private readonly Xoshiro256StarStar random = new(seed, threadSafe: false);
 
-    public Dice Split() => new(random.Next());
+    public RandomStream Split() => new(random.Next());
 
     public bool Chance(double probability) => random.NextDouble() < probability;
 

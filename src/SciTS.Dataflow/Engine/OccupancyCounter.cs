@@ -1,7 +1,7 @@
 namespace SciTS.Dataflow.Engine;
 
 /// <summary>Counts the events in one stage of the chain.</summary>
-internal sealed class Gauge(Agenda agenda)
+internal sealed class OccupancyCounter(Scheduler scheduler)
 {
     private double area;
     private double changedAt;
@@ -32,8 +32,8 @@ internal sealed class Gauge(Agenda agenda)
 
     private void Integrate()
     {
-        area += Level * (agenda.Now - changedAt);
-        changedAt = agenda.Now;
+        area += Level * (scheduler.Now - changedAt);
+        changedAt = scheduler.Now;
     }
 }
 

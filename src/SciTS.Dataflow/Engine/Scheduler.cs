@@ -6,7 +6,7 @@ namespace SciTS.Dataflow.Engine;
 /// The simulated clock, and the jobs that wait for it. They resume by time, and in the order of their booking at equal times.
 /// Nearly all are due within microseconds. Those go on a wheel of short slots, which costs the same however many wait.
 /// </summary>
-internal sealed class Agenda
+internal sealed class Scheduler
 {
     private const int Slots = 1 << 14;
     private const double SlotsPerSecond = 1 << 23;

@@ -4,12 +4,12 @@ using SciTS.Dataflow.Engine;
 
 namespace SciTS.Dataflow.Results;
 
-/// <summary>All the counters at one moment. Every figure is the difference of two readings.</summary>
-internal sealed class Reading(Daq daq)
+/// <summary>All the counters at one moment. Every figure is the difference of two snapshots.</summary>
+internal sealed class CounterSnapshot(Daq daq)
 {
     private const double LeastGrowth = 0.001;
 
-    private readonly double time = daq.Agenda.Now;
+    private readonly double time = daq.Scheduler.Now;
     private readonly long offered = daq.Trigger.Offered;
     private readonly long[] lost = [.. daq.Trigger.Lost];
     private readonly Flow level2 = daq.Level2.Events.Read();
@@ -17,12 +17,12 @@ internal sealed class Reading(Daq daq)
     private readonly Flow building = daq.Building.Events.Read();
     private readonly Flow clears = daq.Readout.Clears.Read();
     private readonly Flow buffered = daq.Readout.Buffered.Read();
-    private readonly Work[] work = [.. daq.Stations.OrderBy(part => part.Key).Select(part => Work.Of(part, daq.Agenda.Now))];
+    private readonly Work[] work = [.. daq.Stations.OrderBy(part => part.Key).Select(part => Work.Of(part, daq.Scheduler.Now))];
 
-    public Period Since(Reading start)
+    public PeriodMeans Since(CounterSnapshot start)
     {
         double length = time - start.time;
-        return new Period(
+        return new PeriodMeans(
             Start: start.time,
             End: time,
             Level1Hz: level2.Since(start.level2).Entered / length,
@@ -39,15 +39,15 @@ internal sealed class Reading(Daq daq)
     /// The stage that fell furthest behind, if any did by more than chance would explain.
     /// One whose back-pressure had already begun has no room to grow, however widely it swings.
     /// </summary>
-    public Growth? GrowthSince(Reading start, Reading middle) => new[]
+    public Growth? GrowthSince(CounterSnapshot start, CounterSnapshot middle) => new[]
     {
-        GrowthOf(reading => reading.level2, start, middle, BackPressure.Level2Full),
-        GrowthOf(reading => reading.decisions, start, middle, BackPressure.BuffersFull),
-        GrowthOf(reading => reading.building, start, middle, BackPressure.XOff),
-        GrowthOf(reading => reading.clears, start, middle, BackPressure.BuffersFull),
-    }.OfType<Growth>().Where(growth => start.lost[(int)growth.Ending] == 0).MinBy(growth => growth.Passed);
+        GrowthOf(snapshot => snapshot.level2, start, middle, BackPressure.Level2Full),
+        GrowthOf(snapshot => snapshot.decisions, start, middle, BackPressure.BuffersFull),
+        GrowthOf(snapshot => snapshot.building, start, middle, BackPressure.XOff),
+        GrowthOf(snapshot => snapshot.clears, start, middle, BackPressure.BuffersFull),
+    }.OfType<Growth>().Where(growth => start.lost[(int)growth.StoppedBy] == 0).MinBy(growth => growth.Passed);
 
-    private Growth? GrowthOf(Func<Reading, Flow> stage, Reading start, Reading middle, BackPressure ending)
+    private Growth? GrowthOf(Func<CounterSnapshot, Flow> stage, CounterSnapshot start, CounterSnapshot middle, BackPressure stoppedBy)
     {
         Flow between = stage(this).Since(stage(start));
         double early = stage(middle).Since(stage(start)).Area / (middle.time - start.time);
@@ -56,7 +56,7 @@ internal sealed class Reading(Daq daq)
         double rise = Math.Min(between.Level, 2 * (late - early));
         // A level of n wanders by about √n.
         double chance = 3 + (4 * Math.Sqrt(early + late));
-        return rise > Math.Max(chance, LeastGrowth * between.Entered) ? new Growth((double)between.Left / between.Entered, ending) : null;
+        return rise > Math.Max(chance, LeastGrowth * between.Entered) ? new Growth((double)between.Left / between.Entered, stoppedBy) : null;
     }
 
     private sealed record Work(Part Part, double[] Worked, long Tasks, double Waited)
@@ -76,5 +76,5 @@ internal sealed class Reading(Daq daq)
 }
 
 /// <param name="Passed">The share of its input that the stage finished.</param>
-/// <param name="Ending">What would stop the growth in a longer run.</param>
-internal sealed record Growth(double Passed, BackPressure Ending);
+/// <param name="StoppedBy">What would stop the growth in a longer run.</param>
+internal sealed record Growth(double Passed, BackPressure StoppedBy);

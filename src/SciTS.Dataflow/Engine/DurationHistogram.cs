@@ -3,7 +3,7 @@ using HdrHistogram;
 namespace SciTS.Dataflow.Engine;
 
 /// <summary>Keeps how long events took.</summary>
-internal sealed class Stopclock
+internal sealed class DurationHistogram
 {
     private const double NanosPerSecond = 1e9;
 

@@ -7,7 +7,7 @@ namespace SciTS.Dataflow.Chain;
 /// Finds out why triggers are lost. The farm that turns them off is often only waiting for something else,
 /// so at some of the losses it looks where that farm's work stands, and shares out the blame.
 /// </summary>
-internal sealed class Inquest(Daq daq)
+internal sealed class LossAnalyser(Daq daq)
 {
     private const int MostLooks = 5_000;
 

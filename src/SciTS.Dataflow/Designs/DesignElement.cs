@@ -4,7 +4,7 @@ using SciTS.Configuration.Xml;
 namespace SciTS.Dataflow.Designs;
 
 /// <summary>An element of a design. It notes each value that is read, so that the report can list what was in force.</summary>
-internal sealed class Section(ConfigElement element, string title, List<Parameter> parameters)
+internal sealed class DesignElement(ConfigElement element, string title, List<Parameter> parameters)
 {
     public ConfigElement Element => element;
 
@@ -34,7 +34,7 @@ internal sealed class Section(ConfigElement element, string title, List<Paramete
     }
 
     /// <summary>The same element, for values that are checked but have no effect.</summary>
-    public Section Unlisted() => new(element, title, []);
+    public DesignElement Unlisted() => new(element, title, []);
 
     private Parser<T> Noting<T>(string name, Parser<T> parse) => text =>
     {
