@@ -1,4 +1,4 @@
 using SciTS.Cli;
 using SciTS.Cli.Commands;
 
-return (int)await Shell.RunAsync(new ScitsCommand(args), args);
+return (int)await CommandRunner.RunAsync(new ScitsCommand(args), args);

@@ -47,7 +47,7 @@ public sealed class GlancesClient : IDisposable
             api ??= await ProbeAsync(cancel);
             // Plugin by plugin, since "all" would also list every process.
             Plugin cpu = await GetAsync("cpu", cancel);
-            return Readings.ToSample(
+            return SampleBuilder.ToSample(
                 Micros.Now,
                 cpu,
                 memory: await GetAsync("mem", cancel),

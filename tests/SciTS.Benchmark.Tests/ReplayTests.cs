@@ -16,8 +16,8 @@ public sealed class ReplayTests : IDisposable
         2022-01-01T06:00:00Z,99,20
         """;
 
-    private static readonly Gen<Series> AnySeries = Gen.Long[0, 50].Array[1, 8].Select(times => times.Distinct().Order().ToArray())
-        .Select(times => new Series(times, [.. times.Select(time => time / 4.0)]));
+    private static readonly Gen<RecordedSeries> AnySeries = Gen.Long[0, 50].Array[1, 8].Select(times => times.Distinct().Order().ToArray())
+        .Select(times => new RecordedSeries(times, [.. times.Select(time => time / 4.0)]));
 
     private readonly TempFolder folder = new();
 
@@ -46,7 +46,7 @@ public sealed class ReplayTests : IDisposable
     public void Batches_of_any_size_and_the_oracle_agree_on_every_prefix() =>
         Gen.Select(AnySeries.Array[1, 4], Gen.Int[1, 9], Gen.Long[1, 200], Gen.Int[1, 20], Gen.Double[0, 1]).ForAll(drawn =>
         {
-            (Series[] series, int sensors, long span, int batchSize, double share) = drawn;
+            (RecordedSeries[] series, int sensors, long span, int batchSize, double share) = drawn;
             var data = new ReplayedData(new Recording("x", series, []), sensors, Start, span, seed: 1);
             AnswerRow[] rows = Specs.RowsOf(data, batchSize);
             int written = (int)(rows.Length * share);

@@ -18,7 +18,7 @@ public sealed class SystemHistoryTests : IDisposable
     {
         string path = Record(("postgres", 0.5, 99), ("postgres", 2, 10), ("duckdb", 3, 99), ("postgres", 10, 30), ("postgres", 11, 99));
 
-        Assert.Equal(20, Read(path, TenSeconds).During(TenSeconds.Steps[0])[Gauge.UserCpu]);
+        Assert.Equal(20, Read(path, TenSeconds).During(TenSeconds.Steps[0])[LoadFigure.UserCpu]);
     }
 
     [Fact]
@@ -33,7 +33,7 @@ public sealed class SystemHistoryTests : IDisposable
         (double Seconds, MeanLoad Load)[] curve = [.. Read(path, Run("postgres", Write(100) with { Seconds = Day })).Curve];
 
         Assert.Equal(300, curve.Length);
-        Assert.All(curve, point => Assert.InRange(point.Load[Gauge.UserCpu]!.Value, 49, 51));
+        Assert.All(curve, point => Assert.InRange(point.Load[LoadFigure.UserCpu]!.Value, 49, 51));
         Assert.InRange(curve[^1].Seconds, Day - 300, Day);
     }
 

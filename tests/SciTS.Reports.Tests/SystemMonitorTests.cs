@@ -20,8 +20,8 @@ public sealed class SystemMonitorTests : IRunObserver, IDisposable
     [InlineData(null, null, "http://variable", "variable")]
     public void The_option_comes_before_the_workload_and_that_before_the_environment(
         string? option, string? workload, string variable, string host) => Assert.Equal(
-            new GlancesSource(new Uri($"http://{host}"), Named: true),
-            GlancesSource.Choose(option, workload is null ? null : new Uri(workload), variable, []));
+            new GlancesEndpoint(new Uri($"http://{host}"), Named: true),
+            GlancesEndpoint.Choose(option, workload is null ? null : new Uri(workload), variable, []));
 
     [Theory]
     [InlineData("postgres://ann:pw@127.0.0.1/db", true)]
@@ -29,17 +29,17 @@ public sealed class SystemMonitorTests : IRunObserver, IDisposable
     [InlineData("postgres://ann:pw@[::1]/db", true)]
     [InlineData("postgres://ann:pw@db.example/db", false)]
     public void The_local_Glances_is_tried_only_for_local_databases(string url, bool tried) => Assert.Equal(
-        tried ? new GlancesSource(new Uri("http://127.0.0.1:61208"), Named: false) : null,
-        GlancesSource.Choose(null, null, "", [DatabaseRegistry.Resolve("null"), DatabaseRegistry.Resolve(url)]));
+        tried ? new GlancesEndpoint(new Uri("http://127.0.0.1:61208"), Named: false) : null,
+        GlancesEndpoint.Choose(null, null, "", [DatabaseRegistry.Resolve("null"), DatabaseRegistry.Resolve(url)]));
 
     [Fact]
-    public void None_switches_the_metrics_off() => Assert.Null(GlancesSource.Choose("none", standIn.Url, "http://variable", []));
+    public void None_switches_the_metrics_off() => Assert.Null(GlancesEndpoint.Choose("none", standIn.Url, "http://variable", []));
 
     [Theory]
     [InlineData("ann:secret@host:61208")]
     [InlineData("http://ann:12/secret@host")]
     public void A_bad_address_is_refused_without_its_password(string url) =>
-        Assert.DoesNotContain("secret", Assert.Throws<BadInputException>(() => GlancesSource.Choose(url, null, null, [])).Message);
+        Assert.DoesNotContain("secret", Assert.Throws<BadInputException>(() => GlancesEndpoint.Choose(url, null, null, [])).Message);
 
     [Fact]
     public async Task Rows_of_a_real_Glances_can_be_read_while_the_run_goes_on()
@@ -111,7 +111,7 @@ public sealed class SystemMonitorTests : IRunObserver, IDisposable
 
     private SystemMonitor Watch(Uri url, bool named = true)
     {
-        var monitor = new SystemMonitor(new GlancesSource(url, named), folder.Path, this);
+        var monitor = new SystemMonitor(new GlancesEndpoint(url, named), folder.Path, this);
         monitor.Watch("postgres");
         return monitor;
     }

@@ -130,7 +130,7 @@ public sealed class TableTests : VerbTest
     [Fact]
     public void A_ledger_of_format_1_still_names_the_same_values()
     {
-        Ledger ledger = Ledger.Parse("""
+        VerbLedger ledger = VerbLedger.Parse("""
             {"scitsLedger":1,"stretches":[{"range":{"from":0,"to":2000000},"data":{"sensors":1,"startMicros":0,"periodMicros":1000000,"rows":2,
             "dimensions":2,"generator":"fraction","seed":7,"timestamps":"regular","latePercent":0,"latePeriods":0}},{"range":{"from":5000000,"to":6000000}}]}
             """)!;
@@ -144,8 +144,8 @@ public sealed class TableTests : VerbTest
     public void A_long_ledger_forgets_its_oldest_rows_and_stays_small()
     {
         var data = new DataSpec { Sensors = 10_000_000, StartMicros = 0, PeriodMicros = Micros.Day, Rows = 10_000_000, Seed = long.MaxValue };
-        Ledger ledger = Enumerable.Range(0, 500)
-            .Aggregate(Ledger.Empty, (all, day) => all.With(Stretch.Of(data with { StartMicros = day * Micros.Day })));
+        VerbLedger ledger = Enumerable.Range(0, 500)
+            .Aggregate(VerbLedger.Empty, (all, day) => all.With(AppendedRange.Of(data with { StartMicros = day * Micros.Day })));
 
         Assert.InRange(ledger.ToJson().Length, 0, 40_000);
         Assert.Equal(

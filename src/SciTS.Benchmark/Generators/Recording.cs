@@ -6,19 +6,19 @@ using SciTS.Recordings;
 namespace SciTS.Benchmark.Generators;
 
 /// <summary>One sensor's samples, with strictly rising times.</summary>
-internal sealed record Series(long[] Times, double[] Values);
+internal sealed record RecordedSeries(long[] Times, double[] Values);
 
 /// <summary>A CSV recording in memory. Of several samples with the same sensor and time, the file's first is kept.</summary>
 /// <param name="Series">In the order of the sensors' first samples.</param>
-internal sealed record Recording(string Name, IReadOnlyList<Series> Series, IReadOnlyList<string> Warnings)
+internal sealed record Recording(string Name, IReadOnlyList<RecordedSeries> Series, IReadOnlyList<string> Warnings)
 {
     private const int RepeatsShown = 20;
 
     /// <exception cref="BadInputException">The file cannot be read, has no samples, or has too many.</exception>
-    public static Recording Load(string path, RecordingOptions options, int mostSamples = Limits.RecordedSamples)
+    public static Recording Load(string path, RecordingOptions options, int mostSamples = WorkloadLimits.RecordedSamples)
     {
         using var reader = new RecordingReader(path, options);
-        List<List<Entry>> sensors = [];
+        List<List<NumberedSample>> sensors = [];
         for (int count = 0; reader.Read(out RecordedSample sample); count++)
         {
             if (count == mostSamples)
@@ -33,7 +33,7 @@ internal sealed record Recording(string Name, IReadOnlyList<Series> Series, IRea
             }
 
             // DuckDB's compression does not tell -0 from 0, and the checksum does.
-            sensors[sample.Sensor].Add(new Entry(sample.Time, count, sample.Line, sample.Value == 0 ? 0 : sample.Value));
+            sensors[sample.Sensor].Add(new NumberedSample(sample.Time, count, sample.Line, sample.Value == 0 ? 0 : sample.Value));
         }
 
         if (sensors is [])
@@ -43,7 +43,7 @@ internal sealed record Recording(string Name, IReadOnlyList<Series> Series, IRea
 
         List<string> warnings = [.. reader.Findings.Warnings];
         long repeats = 0;
-        Series[] series = [.. sensors.Select((entries, sensor) => WithoutRepeats(entries, (kept, repeat) =>
+        RecordedSeries[] series = [.. sensors.Select((samples, sensor) => WithoutRepeats(samples, (kept, repeat) =>
         {
             if (++repeats <= RepeatsShown)
             {
@@ -74,34 +74,34 @@ internal sealed record Recording(string Name, IReadOnlyList<Series> Series, IRea
     }
 
     /// <summary>Empties the list, so that the recording is never in memory twice.</summary>
-    private static Series WithoutRepeats(List<Entry> entries, Action<Entry, Entry> onRepeat)
+    private static RecordedSeries WithoutRepeats(List<NumberedSample> samples, Action<NumberedSample, NumberedSample> onRepeat)
     {
-        Span<Entry> all = CollectionsMarshal.AsSpan(entries);
+        Span<NumberedSample> all = CollectionsMarshal.AsSpan(samples);
         all.Sort((a, b) => a.Time == b.Time ? a.Place.CompareTo(b.Place) : a.Time.CompareTo(b.Time));
         int kept = 1;
-        foreach (Entry entry in all[1..])
+        foreach (NumberedSample sample in all[1..])
         {
-            if (entry.Time == all[kept - 1].Time)
+            if (sample.Time == all[kept - 1].Time)
             {
-                onRepeat(all[kept - 1], entry);
+                onRepeat(all[kept - 1], sample);
             }
             else
             {
-                all[kept++] = entry;
+                all[kept++] = sample;
             }
         }
 
-        var series = new Series(new long[kept], new double[kept]);
+        var series = new RecordedSeries(new long[kept], new double[kept]);
         for (int i = 0; i < kept; i++)
         {
             (series.Times[i], series.Values[i]) = (all[i].Time, all[i].Value);
         }
 
-        entries.Clear();
-        entries.TrimExcess();
+        samples.Clear();
+        samples.TrimExcess();
         return series;
     }
 
     /// <param name="Place">Among all the file's samples.</param>
-    private readonly record struct Entry(long Time, int Place, int Line, double Value);
+    private readonly record struct NumberedSample(long Time, int Place, int Line, double Value);
 }

@@ -6,7 +6,7 @@ namespace SciTS.Benchmark.Generators;
 /// </summary>
 internal sealed class ReplayedData : IDataSet
 {
-    private readonly Series[] series;
+    private readonly RecordedSeries[] series;
     private readonly int sensors;
     private readonly long firstTime;
     private readonly long lapLength;
@@ -103,12 +103,12 @@ internal sealed class ReplayedData : IDataSet
     }
 
     /// <summary>The pause between laps, which keeps a regular recording on its grid.</summary>
-    private static long ShortestStep(Series[] series) => series
+    private static long ShortestStep(RecordedSeries[] series) => series
         .SelectMany(each => each.Times.Skip(1).Zip(each.Times, (later, earlier) => later - earlier))
         .DefaultIfEmpty(Micros.Second)
         .Min();
 
-    private static (int Series, int Index)[] InTimeOrder(Series[] series)
+    private static (int Series, int Index)[] InTimeOrder(RecordedSeries[] series)
     {
         var order = new (int Series, int Index)[series.Sum(each => each.Times.Length)];
         var next = new PriorityQueue<(int Series, int Index), (long Time, int Series)>(

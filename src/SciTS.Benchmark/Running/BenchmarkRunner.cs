@@ -12,7 +12,7 @@ namespace SciTS.Benchmark.Running;
 /// <param name="Keep">Leaves the table for a later run's queries.</param>
 /// <param name="ColdCommand">A shell command that runs before each timed query.</param>
 /// <param name="Glances">Where the system metrics come from; null for none.</param>
-public sealed record RunOptions(string Folder, bool Keep = false, string? ColdCommand = null, GlancesSource? Glances = null);
+public sealed record RunOptions(string Folder, bool Keep = false, string? ColdCommand = null, GlancesEndpoint? Glances = null);
 
 public static class BenchmarkRunner
 {

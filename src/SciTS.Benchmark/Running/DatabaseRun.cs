@@ -17,7 +17,7 @@ internal sealed class DatabaseRun(RunContext run, Workload workload, RunOptions 
     /// <summary>Returns what was measured, also after a failure or an interruption.</summary>
     public async Task<RunResult> RunAsync(ServerInfo server, CancellationToken cancel)
     {
-        string? error = await Ending.OfAsync(() => RunStepsAsync(cancel), cancel);
+        string? error = await RunFailure.CatchAsync(() => RunStepsAsync(cancel), cancel);
         return RunResult.Of(run.Database, server, steps) with { Ddl = table.Ddl, Storage = storage, Error = error, WrongAnswer = wrongTable };
     }
 
@@ -76,7 +76,7 @@ internal sealed class DatabaseRun(RunContext run, Workload workload, RunOptions 
         QuerySpec spec = workload.Queries[position];
         ColdStart? cold = options.ColdCommand is string command ? new ColdStart(run, command) : null;
         var step = new QueryStep(run, spec, position, run.NameStep(spec.Type.ToString(), spec.Describe(), clients: 1));
-        await using var reader = new Reader(run, number: 1);
+        await using var reader = new QueryClient(run, number: 1);
         Activity activity = run.Begin(spec.Describe(), spec.Repeats, "queries");
         int repetition = -spec.Warmup;
         try

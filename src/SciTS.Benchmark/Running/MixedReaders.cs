@@ -58,7 +58,7 @@ internal sealed class MixedReaders : IDisposable
 
     private async Task AskInTurnAsync(int number, CancellationToken cancel)
     {
-        await using var reader = new Reader(run, number);
+        await using var reader = new QueryClient(run, number);
         while (!ingestionEnded.IsCancellationRequested && !HaveStopped)
         {
             TimeRange known = run.Data.CompleteRange(queue.AcknowledgedUpTo);

@@ -19,7 +19,7 @@ internal sealed class QueryStep(RunContext run, QuerySpec spec, int position, St
 
     public bool ShouldStop => Recorder.GaveUp || Recorder.WrongAnswer is not null;
 
-    public async Task AskAsync(Reader reader, Query query, bool measured, CancellationToken cancel)
+    public async Task AskAsync(QueryClient reader, Query query, bool measured, CancellationToken cancel)
     {
         Operation operation = await reader.AskAsync(query, cancel);
         string? difference = operation.Failure is null ? oracle.FirstDifference(query, reader.Answer) : null;

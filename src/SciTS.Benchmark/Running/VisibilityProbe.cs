@@ -34,7 +34,7 @@ internal sealed class VisibilityProbe(RunContext run, StepRecorder ingestion)
 
     public async Task RunAsync(CancellationToken cancel)
     {
-        await using var reader = new Reader(run, number: 0);
+        await using var reader = new QueryClient(run, number: 0);
         Operation login = await reader.Client.TimeAsync((_, _) => Task.CompletedTask, cancel);
         ingestion.Record(login, 0, measured: false);
         Volatile.Write(ref isFree, 1);
@@ -50,7 +50,7 @@ internal sealed class VisibilityProbe(RunContext run, StepRecorder ingestion)
         }
     }
 
-    private async Task<bool> AwaitSampleAsync(Reader reader, long sent, AnswerRow sample, CancellationToken cancel)
+    private async Task<bool> AwaitSampleAsync(QueryClient reader, long sent, AnswerRow sample, CancellationToken cancel)
     {
         var query = new RawQuery(new TimeRange(sample.Time, sample.Time + 1), [sample.Sensor]);
         long firstLook = Stopwatch.GetTimestamp();

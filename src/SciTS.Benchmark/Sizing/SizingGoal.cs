@@ -54,7 +54,7 @@ public sealed record SizingGoal(int Sensors, double Hertz, TimeSpan P99, TimeSpa
     private static DataSpec DataOf(int sensors, double periodSeconds, long rows) => new()
     {
         Sensors = sensors,
-        StartMicros = DataReader.DefaultStart,
+        StartMicros = DataSpecReader.DefaultStart,
         PeriodMicros = Math.Max(1, (long)Math.Round(periodSeconds * Micros.Second)),
         Rows = rows,
         Generator = GeneratorKind.Signal,

@@ -2,21 +2,21 @@ using SciTS.Glances;
 
 namespace SciTS.Benchmark.SystemMetrics;
 
-/// <summary>The mean of each gauge over some samples.</summary>
+/// <summary>The mean of each figure over some samples.</summary>
 internal sealed class MeanLoad
 {
-    private readonly Dictionary<Gauge, (double Sum, int Count)> totals = new(ReferenceEqualityComparer.Instance);
+    private readonly Dictionary<LoadFigure, (double Sum, int Count)> totals = new(ReferenceEqualityComparer.Instance);
 
-    public double? this[Gauge gauge] => totals.TryGetValue(gauge, out (double Sum, int Count) total) ? total.Sum / total.Count : null;
+    public double? this[LoadFigure figure] => totals.TryGetValue(figure, out (double Sum, int Count) total) ? total.Sum / total.Count : null;
 
     public void Add(SystemSample sample)
     {
-        foreach (Gauge gauge in Gauge.All)
+        foreach (LoadFigure figure in LoadFigure.All)
         {
-            if (gauge.Of(sample) is double value)
+            if (figure.Of(sample) is double value)
             {
-                (double sum, int count) = totals.GetValueOrDefault(gauge);
-                totals[gauge] = (sum + value, count + 1);
+                (double sum, int count) = totals.GetValueOrDefault(figure);
+                totals[figure] = (sum + value, count + 1);
             }
         }
     }

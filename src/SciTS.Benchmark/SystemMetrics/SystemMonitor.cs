@@ -18,7 +18,7 @@ internal sealed class SystemMonitor : IAsyncDisposable
     private bool mayWarn;
 
     /// <summary>Starts at once, so that connecting and compiling are over before the first step's CPU time is counted.</summary>
-    public SystemMonitor(GlancesSource? source, string folder, IRunObserver observer)
+    public SystemMonitor(GlancesEndpoint? source, string folder, IRunObserver observer)
     {
         this.observer = observer;
         path = Path.Combine(folder, SystemCsv.FileName);
@@ -36,7 +36,7 @@ internal sealed class SystemMonitor : IAsyncDisposable
         stop.Dispose();
     }
 
-    private async Task PollAsync(GlancesSource source)
+    private async Task PollAsync(GlancesEndpoint source)
     {
         using var glances = new GlancesClient(source.Url);
         bool everAnswered = false;

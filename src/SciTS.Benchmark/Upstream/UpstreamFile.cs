@@ -19,27 +19,27 @@ internal sealed class UpstreamFile
     {
         Keys = ReadKeys(file);
         IsV2 = KeysOfV2.Any(key => Keys.Literal(key) is not null);
-        int sensors = Keys.Required("SensorNumber", Limits.SensorNumber, 1);
-        Days = Keys.Required("DaySpan", Parse.Count(1, (int)(Limits.Span / Micros.Day)), 1);
-        Retries = Keys.Required("TestRetries", Limits.TestRetries, 1);
-        Dimensions = IsV2 ? [.. Keys.Optional("DataDimensionsNrOptions", Parse.ListOf(Limits.DimensionCount), [1]).Distinct()] : [1];
-        Sweep = IngestionReader.ReadSweep(Keys, !IsV2 ? (long)Days * Retries : isVerb ? 1 : Retries, Dimensions.Max());
-        TimeoutMicros = Keys.Optional("Timeout", Limits.Timeout, Workload.DefaultTimeout);
+        int sensors = Keys.Required("SensorNumber", WorkloadLimits.SensorNumber, 1);
+        Days = Keys.Required("DaySpan", Parse.Count(1, (int)(WorkloadLimits.Span / Micros.Day)), 1);
+        Retries = Keys.Required("TestRetries", WorkloadLimits.TestRetries, 1);
+        Dimensions = IsV2 ? [.. Keys.Optional("DataDimensionsNrOptions", Parse.ListOf(WorkloadLimits.DimensionCount), [1]).Distinct()] : [1];
+        Sweep = IngestionSpecReader.ReadSweep(Keys, !IsV2 ? (long)Days * Retries : isVerb ? 1 : Retries, Dimensions.Max());
+        TimeoutMicros = Keys.Optional("Timeout", WorkloadLimits.Timeout, Workload.DefaultTimeout);
         Keys.Optional("MultiDimensionStorageType", ColumnsOnly, "");
 
         long rows = Sweep.Select(spec => spec.Rows).DefaultIfEmpty(1).Max();
         long rounds = ((rows - 1) / sensors) + 1;
-        Data = DataReader.Checked(Keys, new DataSpec
+        Data = DataSpecReader.Checked(Keys, new DataSpec
         {
             Sensors = sensors,
             Rows = rows,
-            StartMicros = Keys.Optional("StartTime", Parse.Time, DataReader.DefaultStart),
+            StartMicros = Keys.Optional("StartTime", Parse.Time, DataSpecReader.DefaultStart),
             PeriodMicros = IsV2
                 ? Keys.Optional("RegularTsScaleMilliseconds", Parse.SpanIn(Micros.Millisecond, 1, Micros.Day), Micros.Second)
                 : Math.Max(1, Days * Micros.Day / rounds),
             Dimensions = Dimensions.Max(),
             Generator = Keys.Optional("Generator", Parse.Choice<GeneratorKind>, IsV2 ? GeneratorKind.Fraction : GeneratorKind.Uniform),
-            Seed = Keys.Optional("Seed", Limits.Seed, 1),
+            Seed = Keys.Optional("Seed", WorkloadLimits.Seed, 1),
             Timestamps = Keys.Optional("IngestionType", Parse.Choice<Timestamps>, Timestamps.Regular),
         });
     }

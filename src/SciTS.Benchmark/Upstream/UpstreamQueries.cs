@@ -36,7 +36,7 @@ internal static class UpstreamQueries
     public static Kind[] Listed(ConfigElement keys) =>
         [.. keys.Required("QueryType", Parse.ListOf(KindsNamed), []).SelectMany(kinds => kinds)];
 
-    public static NamedQuery[] Read(UpstreamFile config, QueryReader reader, Kind[] kinds)
+    public static NamedQuery[] Read(UpstreamFile config, QuerySpecReader reader, Kind[] kinds)
     {
         // A script may set all of these, whichever query the file asks.
         string[] anyQuery = ["SensorsFilter", "SensorID", "FirstSensorID", "SecondSensorID", "AggregationIntervalHour", "MinValue", "MaxValue"];
@@ -53,7 +53,7 @@ internal static class UpstreamQueries
                 Q5 => [Sensor("FirstSensorID"), Sensor("SecondSensorID")],
                 _ => keys.Optional("SensorsFilter", reader.SensorList, null),
             };
-            int count = sensors?.Length ?? Math.Min(config.Data.Sensors, Limits.SensorsPerQuery);
+            int count = sensors?.Length ?? Math.Min(config.Data.Sensors, WorkloadLimits.SensorsPerQuery);
             QuerySpec spec = reader.Read(keys, kind.Type, sensors, count, kind.AllDimensions, kind.IsLimited ? config.LastBatchSize : null);
             return new NamedQuery(kind.Name, spec with { Repeats = config.Retries });
         }

@@ -17,7 +17,7 @@ internal static class UpstreamReader
                 + "Choose another number with --set DataDimensionsNrOptions=N, or sweep them all with scits consecutive.");
         }
 
-        var reader = new QueryReader(keys.IsSound ? config.Data : null);
+        var reader = new QuerySpecReader(keys.IsSound ? config.Data : null);
         var workload = new Workload
         {
             Name = Path.GetFileNameWithoutExtension(file.Path),

@@ -83,7 +83,7 @@ internal sealed class Oracle(SampleSource samples, params SampleSource[] further
 
     private ExpectedRow[] Overall(AggregateQuery query)
     {
-        var values = default(Summary);
+        var values = default(RunningAggregates);
         foreach (Sample sample in query.Sensors.SelectMany(sensor => samples(sensor, query.Range)))
         {
             values.Add(sample.Value);
@@ -92,9 +92,9 @@ internal sealed class Oracle(SampleSource samples, params SampleSource[] further
         return values.Count == 0 ? [] : [new ExpectedRow(new AnswerRow(0, 0, values.Get(query.Function)), values.Tolerance(query.Function))];
     }
 
-    private IEnumerable<(long Start, Summary Values)> Buckets(long sensor, TimeRange range, long interval)
+    private IEnumerable<(long Start, RunningAggregates Values)> Buckets(long sensor, TimeRange range, long interval)
     {
-        (long Start, Summary Values) bucket = default;
+        (long Start, RunningAggregates Values) bucket = default;
         foreach (Sample sample in samples(sensor, range))
         {
             long start = Micros.Bucket(sample.Time, interval);

@@ -18,10 +18,10 @@ internal static class ReplayReader
     {
         string path = Path.Combine(folder, element.Required(FileAttribute, Parse.Text, ""));
         var options = RecordingOptions.From(element);
-        int? sensors = element.Optional("SensorNumber", Limits.SensorNumber);
+        int? sensors = element.Optional("SensorNumber", WorkloadLimits.SensorNumber);
         long? start = element.Optional<long>("StartTime", Parse.Time);
-        long? span = element.Optional("DaySpan", Limits.DaySpan);
-        long seed = element.Optional("Seed", Limits.Seed, 1);
+        long? span = element.Optional("DaySpan", WorkloadLimits.DaySpan);
+        long seed = element.Optional("Seed", WorkloadLimits.Seed, 1);
         // Only a warning, so that --set File=... works on any workload.
         if (Array.FindAll(OfGenerators, element.Has) is [_, ..] unused)
         {
@@ -41,7 +41,7 @@ internal static class ReplayReader
         }
 
         var data = new ReplayedData(recording, sensors ?? recording.Series.Count, start, span, seed);
-        DataReader.Checked(element, data.Spec);
+        DataSpecReader.Checked(element, data.Spec);
         return data;
     }
 

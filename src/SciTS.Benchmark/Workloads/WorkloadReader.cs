@@ -27,8 +27,8 @@ public static partial class WorkloadReader
         ConfigElement dataElement = root.Child("Data");
         bool replays = dataElement.Has(ReplayReader.FileAttribute);
         ReplayedData? replay = replays ? ReplayReader.Read(dataElement, folder, file.Warnings) : null;
-        DataSpec data = replays ? replay?.Spec ?? DataReader.StandIn : DataReader.Read(dataElement);
-        var queries = new QueryReader(dataElement.IsSound ? data : null);
+        DataSpec data = replays ? replay?.Spec ?? DataSpecReader.StandIn : DataSpecReader.Read(dataElement);
+        var queries = new QuerySpecReader(dataElement.IsSound ? data : null);
         IReadOnlyList<ConfigElement> ingestions = root.Children("Ingestion", "Mixed");
         var workload = new Workload
         {
@@ -36,8 +36,8 @@ public static partial class WorkloadReader
             Data = data,
             Replay = replay,
             SortOrder = dataElement.Optional("SortOrder", Parse.Choice<SortOrder>, SortOrder.SensorTime),
-            TimeoutMicros = root.Optional("Timeout", Limits.Timeout, Workload.DefaultTimeout),
-            Ingestions = [.. ingestions.SelectMany(element => IngestionReader.Read(element, data, queries))],
+            TimeoutMicros = root.Optional("Timeout", WorkloadLimits.Timeout, Workload.DefaultTimeout),
+            Ingestions = [.. ingestions.SelectMany(element => IngestionSpecReader.Read(element, data, queries))],
             Queries = [.. root.Children("Query").Select(queries.ReadRepeated)],
         };
         if (ingestions.Count + workload.Queries.Count == 0)

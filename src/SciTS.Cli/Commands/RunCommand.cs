@@ -24,7 +24,7 @@ internal sealed class RunCommand : Command
     private readonly Option<string> glances = new("--glances")
     {
         HelpName = "URL",
-        Description = $"The Glances on the database's machine, or {GlancesSource.None}. [default: GlancesUrl, else ${GlancesSource.Variable}]",
+        Description = $"The Glances on the database's machine, or {GlancesEndpoint.None}. [default: GlancesUrl, else ${GlancesEndpoint.Variable}]",
     };
 
     public RunCommand()
@@ -45,7 +45,7 @@ internal sealed class RunCommand : Command
             parsed.GetValue(folder) ?? ResultsFolder.New(file.Workload.Name),
             parsed.GetValue(keep),
             parsed.GetValue(cold),
-            GlancesSource.Choose(parsed.GetValue(glances), file.Glances, Environment.GetEnvironmentVariable(GlancesSource.Variable), targets));
+            GlancesEndpoint.Choose(parsed.GetValue(glances), file.Glances, Environment.GetEnvironmentVariable(GlancesEndpoint.Variable), targets));
         Messages.Warning(file.Warnings);
 
         BenchmarkResults results;

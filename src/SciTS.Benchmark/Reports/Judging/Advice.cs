@@ -15,15 +15,15 @@ internal sealed class Advice
         areas =
         [
             .. contests.Select(contest => contest.Among(candidates.Contains)).Where(contest => contest is { HasRivals: true, Leaders.Count: > 0 })
-                .GroupBy(contest => contest.Challenge.Area).Select(area => new Standing(area.Key, [.. area])),
+                .GroupBy(contest => contest.Case.Area).Select(area => new Standing(area.Key, [.. area])),
         ];
         (Named, Sentence) = MostFrequent(areas.SelectMany(area => area.Best)) switch
         {
             [] => ([], "there is no verdict, since no two databases finished the same step on the same data."),
             [Contender pick] => ([pick], $"take {pick}: it is {Merits(pick)}{Exceptions([pick])}."),
-            var tied when areas.All(area => tied.All(area.Best.Contains)) => (tied, $"it is too close to call between {Words.List(tied)}."),
+            var tied when areas.All(area => tied.All(area.Best.Contains)) => (tied, $"it is too close to call between {Phrases.List(tied)}."),
             _ when AllRounders(candidates) is [_, ..] picks && picks.Length < candidates.Count =>
-                (picks, $"take {Words.List(picks, "or")} as the best all-rounder{Exceptions(picks)}."),
+                (picks, $"take {Phrases.List(picks, "or")} as the best all-rounder{Exceptions(picks)}."),
             _ => (areas.SelectMany(area => area.Best).ToArray(), $"it depends on what matters most: take {Choices()}."),
         };
     }
@@ -43,10 +43,10 @@ internal sealed class Advice
     /// <summary>By the geometric mean of their shares of the best figure, among those that have every figure.</summary>
     private Contender[] AllRounders(IEnumerable<Contender> candidates)
     {
-        Dictionary<Contender, double> scores = candidates
+        Dictionary<Contender, double> shares = candidates
             .Where(each => areas.SelectMany(area => area.Contests).All(contest => contest.Of(each) is { Counts: true }))
             .ToDictionary(each => each, each => Math.Exp(areas.Average(area => area.MeanLogShare(each))));
-        return [.. scores.Keys.Where(each => scores[each] >= scores.Values.Max() * (1 - AllRoundMargin)).OrderByDescending(each => scores[each])];
+        return [.. shares.Keys.Where(each => shares[each] >= shares.Values.Max() * (1 - AllRoundMargin)).OrderByDescending(each => shares[each])];
     }
 
     private string Merits(Contender pick) => string.Join(
@@ -55,20 +55,20 @@ internal sealed class Advice
         where area.Best.Contains(pick)
         orderby area.Best.Length > 1
         group area.Name by area.Best.Length > 1 ? "among the best" : "best" into rank
-        select $"{rank.Key} for {Words.List(rank)}");
+        select $"{rank.Key} for {Phrases.List(rank)}");
 
     private string Exceptions(Contender[] picks)
     {
         string[] clauses =
         [
             .. areas.Where(area => !area.Best.Intersect(picks).Any())
-                .Select(area => $"{Words.List(area.Best)} {(area.Best.Length == 1 ? "is" : "are")} better for {area.Name}"),
+                .Select(area => $"{Phrases.List(area.Best)} {(area.Best.Length == 1 ? "is" : "are")} better for {area.Name}"),
         ];
-        return clauses is [] ? "" : $", though {Words.List(clauses)}";
+        return clauses is [] ? "" : $", though {Phrases.List(clauses)}";
     }
 
     private string Choices() => string.Join(
-        ", ", areas.GroupBy(area => Words.List(area.Best, "or"), area => area.Name).Select(choice => $"{choice.Key} for {Words.List(choice)}"));
+        ", ", areas.GroupBy(area => Phrases.List(area.Best, "or"), area => area.Name).Select(choice => $"{choice.Key} for {Phrases.List(choice)}"));
 
     private sealed record Standing(Area Area, Contest[] Contests)
     {

@@ -26,9 +26,9 @@ internal static class Caveats
         [
             .. competitors.GroupBy(each => each.Run.Durable).OrderByDescending(group => group.Key).Select(group => group.Key switch
             {
-                true => $"is safe in {Words.List(group)}",
-                false => $"can be lost in {Words.List(group)}",
-                null => $"has an unknown fate in {Words.List(group)}",
+                true => $"is safe in {Phrases.List(group)}",
+                false => $"can be lost in {Phrases.List(group)}",
+                null => $"has an unknown fate in {Phrases.List(group)}",
             }),
         ];
         return groups.Length > 1
@@ -38,16 +38,16 @@ internal static class Caveats
 
     private static string? Doubts(Contender[] competitors) =>
         Array.FindAll(competitors, each => each.Run.Steps.Any(step => step.Warnings.Count > 0)) is [_, ..] warned
-            ? $"Some steps of {Words.List(warned)} have warnings, which may put their figures in doubt."
+            ? $"Some steps of {Phrases.List(warned)} have warnings, which may put their figures in doubt."
             : null;
 
     private static string? Mismatches(Comparison comparison)
     {
         string[] differences =
         [
-            .. comparison.Contests.Select(contest => contest.Challenge).GroupBy(challenge => challenge.Title)
+            .. comparison.Contests.Select(contest => contest.Case).GroupBy(benchmarkCase => benchmarkCase.Title)
                 .SelectMany(namesakes => namesakes.SelectMany(namesakes.First().DifferencesFrom)).Distinct(),
         ];
-        return differences is [] ? null : $"Some steps differ in their {Words.List(differences)}, so they are listed apart and not compared.";
+        return differences is [] ? null : $"Some steps differ in their {Phrases.List(differences)}, so they are listed apart and not compared.";
     }
 }

@@ -1,6 +1,6 @@
 namespace SciTS.Benchmark.Reports.Judging;
 
-/// <summary>Every run in some results, joined on the challenges that they share.</summary>
+/// <summary>Every run in some results, joined on the cases that they share.</summary>
 internal sealed class Comparison
 {
     public Comparison(IReadOnlyList<ResultsFile> files)
@@ -9,8 +9,8 @@ internal sealed class Comparison
         Contenders = Contender.AllOf(files);
         Contests =
         [
-            .. Contenders.SelectMany(Entries.Of).GroupBy(entry => entry.Challenge)
-                .Select(entries => new Contest(entries.Key, entries)).OrderBy(contest => contest.Challenge.Area),
+            .. Contenders.SelectMany(Scores.Of).GroupBy(score => score.Case)
+                .Select(scores => new Contest(scores.Key, scores)).OrderBy(contest => contest.Case.Area),
         ];
     }
 
@@ -22,5 +22,5 @@ internal sealed class Comparison
 
     public IEnumerable<Contender> Competitors => Contenders.Where(contender => contender.Competes);
 
-    public IEnumerable<Entry> EntriesOf(Contender contender) => Contests.Select(contest => contest.Of(contender)).OfType<Entry>();
+    public IEnumerable<Score> ScoresOf(Contender contender) => Contests.Select(contest => contest.Of(contender)).OfType<Score>();
 }

@@ -2,33 +2,33 @@ using SciTS.Benchmark.Results;
 
 namespace SciTS.Benchmark.Reports.Judging;
 
-/// <summary>One challenge, and everyone who faced it.</summary>
+/// <summary>One case, and everyone who faced it.</summary>
 internal sealed class Contest
 {
-    public Contest(Challenge challenge, IEnumerable<Entry> entries)
+    public Contest(BenchmarkCase benchmarkCase, IEnumerable<Score> scores)
     {
-        Challenge = challenge;
-        Entries = [.. entries];
-        Entry[] ranked = [.. Entries.Where(entry => entry.Counts).OrderBy(entry => challenge.Metric.HigherIsBetter ? -entry.Value : entry.Value)];
-        Leaders = [.. ranked.Where(entry => entry.Interval is null || ranked[0].Interval is null || !entry.IsWorseThan(ranked[0]))];
+        Case = benchmarkCase;
+        Scores = [.. scores];
+        Score[] ranked = [.. Scores.Where(score => score.Counts).OrderBy(score => benchmarkCase.Metric.HigherIsBetter ? -score.Value : score.Value)];
+        Leaders = [.. ranked.Where(score => score.Interval is null || ranked[0].Interval is null || !score.IsWorseThan(ranked[0]))];
     }
 
-    public Challenge Challenge { get; }
+    public BenchmarkCase Case { get; }
 
-    public IReadOnlyList<Entry> Entries { get; }
+    public IReadOnlyList<Score> Scores { get; }
 
     /// <summary>The best figure, then those that cannot be told from it: their intervals overlap, or one is missing.</summary>
-    public IReadOnlyList<Entry> Leaders { get; }
+    public IReadOnlyList<Score> Leaders { get; }
 
-    public bool HasRivals => Entries.Count(entry => entry.Contender.Competes) > 1;
+    public bool HasRivals => Scores.Count(score => score.Contender.Competes) > 1;
 
-    public string Title => Challenge.Title + (Challenge.Cache == CacheState.Cold ? ", cold" : "");
+    public string Title => Case.Title + (Case.Cache == CacheState.Cold ? ", cold" : "");
 
     public string Outcome => Leaders switch
     {
         [] => "none verified",
         _ when !HasRivals => "no rival",
-        [Entry winner] => winner.Contender.Label,
+        [Score winner] => winner.Contender.Label,
         _ => "too close to call",
     };
 
@@ -37,11 +37,11 @@ internal sealed class Contest
         ? Among(contender => !contender.IsEmbedded).Leaders.Select(leader => leader.Contender)
         : [];
 
-    public Entry? Of(Contender contender) => Entries.FirstOrDefault(entry => entry.Contender == contender);
+    public Score? Of(Contender contender) => Scores.FirstOrDefault(score => score.Contender == contender);
 
     /// <summary>1 for the best figure, and 0.5 for one that is twice as bad.</summary>
-    public double ShareOfBest(Entry entry) =>
-        (Challenge.Metric.HigherIsBetter ? entry.Value / Leaders[0].Value : Leaders[0].Value / entry.Value)!.Value;
+    public double ShareOfBest(Score score) =>
+        (Case.Metric.HigherIsBetter ? score.Value / Leaders[0].Value : Leaders[0].Value / score.Value)!.Value;
 
-    public Contest Among(Func<Contender, bool> admitted) => new(Challenge, Entries.Where(entry => admitted(entry.Contender)));
+    public Contest Among(Func<Contender, bool> admitted) => new(Case, Scores.Where(score => admitted(score.Contender)));
 }

@@ -59,18 +59,18 @@ public sealed class RegressionCheck
 
     private void Check(Contender before, Contender after)
     {
-        Entry[] current = [.. comparison.EntriesOf(after)];
+        Score[] current = [.. comparison.ScoresOf(after)];
         bool endedEarly = after.Fault is not null || after.File.Results.Interrupted;
-        foreach (Entry was in comparison.EntriesOf(before))
+        foreach (Score was in comparison.ScoresOf(before))
         {
-            Entry? now = Array.Find(current, entry => entry.Challenge.Title == was.Challenge.Title);
-            Challenge asked = now?.Challenge
-                ?? was.Challenge with { Data = after.File.Results.Workload.Data, Order = after.File.Results.Workload.SortOrder };
-            string place = $"{after}, {was.Challenge.Title}";
-            if (was.Flaw is not null || asked != was.Challenge)
+            Score? now = Array.Find(current, score => score.Case.Title == was.Case.Title);
+            BenchmarkCase asked = now?.Case
+                ?? was.Case with { Data = after.File.Results.Workload.Data, Order = after.File.Results.Workload.SortOrder };
+            string place = $"{after}, {was.Case.Title}";
+            if (was.Flaw is not null || asked != was.Case)
             {
                 skipped.Add(was.Flaw is null
-                    ? $"{place}: not the same {Words.List(asked.DifferencesFrom(was.Challenge))}."
+                    ? $"{place}: not the same {Phrases.List(asked.DifferencesFrom(was.Case))}."
                     : $"{place}: {was.Flaw} in the baseline.");
                 continue;
             }
@@ -89,7 +89,7 @@ public sealed class RegressionCheck
         }
     }
 
-    private string? Worsening(Entry was, Entry? now) => now switch
+    private string? Worsening(Score was, Score? now) => now switch
     {
         null => "now missing",
         { Flaw: string flaw } => $"was verified, now {flaw}",

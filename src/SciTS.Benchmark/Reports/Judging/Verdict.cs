@@ -12,7 +12,7 @@ public sealed class Verdict
     {
         this.comparison = comparison;
         Contender[] competitors = [.. comparison.Competitors];
-        Contender[] sound = [.. competitors.Where(each => each.Fault is null && comparison.EntriesOf(each).Any(entry => entry.Counts))];
+        Contender[] sound = [.. competitors.Where(each => each.Fault is null && comparison.ScoresOf(each).Any(score => score.Counts))];
         IsComparison = competitors.Length > 1;
         (Headline, Addition) = (competitors, sound) switch
         {
@@ -39,9 +39,9 @@ public sealed class Verdict
         string[] details =
         [
             .. contest.Leaders.Select(leader => contest.Outcome == leader.Contender.Label ? $"{leader}" : $"{leader.Contender} {leader}"),
-            .. contest.BestServers.Any() ? [$"best server: {Words.List(contest.BestServers, "or")}"] : Array.Empty<string>(),
-            .. contest.Entries.Where(entry => entry is { Flaw: not null, Contender.Competes: true })
-                .Select(entry => $"{entry.Contender}: {entry.Flaw}"),
+            .. contest.BestServers.Any() ? [$"best server: {Phrases.List(contest.BestServers, "or")}"] : Array.Empty<string>(),
+            .. contest.Scores.Where(score => score is { Flaw: not null, Contender.Competes: true })
+                .Select(score => $"{score.Contender}: {score.Flaw}"),
         ];
         return $"{contest.Title} -> {string.Join("; ", details.Prepend(contest.Outcome))}";
     });

@@ -19,7 +19,7 @@ internal static class ReportPage
         var ingestion = new IngestionSections(comparison, plotter);
         var system = new SystemSections(comparison, plotter);
         var latency = new LatencySections(comparison, plotter);
-        Section[] sections =
+        ReportSection[] sections =
         [
             .. MethodSections.Warnings(comparison),
             ingestion.LatencyByBatchSize(),
@@ -35,7 +35,7 @@ internal static class ReportPage
         options.Filters.AddFilter("spec", (chart, _, _) => new StringValue(((Chart)chart.ToObjectValue()).ToJson()));
         var page = new
         {
-            Title = Words.List(comparison.Files.Select(file => file.Results.Workload.Name).Distinct()),
+            Title = Phrases.List(comparison.Files.Select(file => file.Results.Workload.Name).Distinct()),
             Subtitle = MethodSections.Summary(comparison),
             Verdict = new Verdict(comparison),
             Scoreboard = new Scoreboard(comparison, palette),

@@ -12,42 +12,42 @@ internal sealed class Scoreboard(Comparison comparison, Palette palette)
         _ => "server",
     }));
 
-    public IEnumerable<Group> Groups => comparison.Contests.GroupBy(contest => contest.Challenge.Area)
+    public IEnumerable<Group> Groups => comparison.Contests.GroupBy(contest => contest.Case.Area)
         .Select(area => new Group($"{area.Key}", [.. area.Select(RowOf)]));
 
     private Row RowOf(Contest contest)
     {
         // Where a run has one mixed step, its queries need not name it.
-        bool oneMixed = comparison.Contests.Count(each => each.Challenge.Title.StartsWith("Mixed", StringComparison.Ordinal)) == 1;
+        bool oneMixed = comparison.Contests.Count(each => each.Case.Title.StartsWith("Mixed", StringComparison.Ordinal)) == 1;
         string[] title = contest.Title.Replace("Ingestion: b", "B", StringComparison.Ordinal).Split(" during ", 2);
         return new Row(
             title is [string query, string mixed] ? $"{query}, during {(oneMixed ? "writes" : mixed)}" : title[0],
-            $"{contest.Challenge.Metric.Unit} {(contest.Challenge.Metric.HigherIsBetter ? '↑' : '↓')}",
+            $"{contest.Case.Metric.Unit} {(contest.Case.Metric.HigherIsBetter ? '↑' : '↓')}",
             contest.Outcome,
-            contest is { HasRivals: true, Leaders: [Entry winner] } ? palette[winner.Contender] : "",
+            contest is { HasRivals: true, Leaders: [Score winner] } ? palette[winner.Contender] : "",
             contest.BestServers.Count() > 1 ? "too close" : string.Concat(contest.BestServers),
             [.. comparison.Contenders.Select(contender => CellOf(contest, contender))]);
     }
 
     private Cell CellOf(Contest contest, Contender contender)
     {
-        Entry? entry = contest.Of(contender);
-        Metric metric = contest.Challenge.Metric;
-        if (entry is not { Value: > 0 and double value } || (entry.Flaw is not null && contender.Competes))
+        Score? score = contest.Of(contender);
+        ScoreMetric metric = contest.Case.Metric;
+        if (score is not { Value: > 0 and double value } || (score.Flaw is not null && contender.Competes))
         {
-            return new Cell(entry?.Flaw ?? "not run", "", entry is null ? "absent" : "flawed");
+            return new Cell(score?.Flaw ?? "not run", "", score is null ? "absent" : "flawed");
         }
 
-        string range = entry.Interval is not null ? entry.Range : entry.Step is null ? "not settled" : "no interval";
-        if (!entry.Counts)
+        string range = score.Interval is not null ? score.Range : score.Step is null ? "not settled" : "no interval";
+        if (!score.Counts)
         {
             return new Cell(metric.Format(value), range, "absent");
         }
 
-        return new Cell(metric.Format(value), range, contest.HasRivals && contest.Leaders.Contains(entry) ? "leader" : "")
+        return new Cell(metric.Format(value), range, contest.HasRivals && contest.Leaders.Contains(score) ? "leader" : "")
         {
             Colour = palette[contender],
-            PercentOfBest = contest.HasRivals ? (int)Math.Ceiling(100 * contest.ShareOfBest(entry)) : 0,
+            PercentOfBest = contest.HasRivals ? (int)Math.Ceiling(100 * contest.ShareOfBest(score)) : 0,
         };
     }
 

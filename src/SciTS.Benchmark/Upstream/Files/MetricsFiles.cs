@@ -36,7 +36,7 @@ internal sealed class MetricsFiles : IDisposable
     /// <summary>Nanoseconds in v1, and milliseconds in v2.</summary>
     public static long EpochOf(long time, VerbPlan plan) => plan.IsV2 ? time / Micros.Millisecond : time * 1_000;
 
-    public void Add(Measured row) => (row.Round.Operation == Round.Ingestion ? writes : reads)?.Add(column => CellOf(column, row));
+    public void Add(RoundOperation row) => (row.Round.Operation == Round.Ingestion ? writes : reads)?.Add(column => CellOf(column, row));
 
     public void Flush()
     {
@@ -50,7 +50,7 @@ internal sealed class MetricsFiles : IDisposable
         reads?.Dispose();
     }
 
-    private object? CellOf(string column, Measured row)
+    private object? CellOf(string column, RoundOperation row)
     {
         bool failed = row.Operation.Failure is not null;
         bool isWrite = row.Round.Operation == Round.Ingestion;

@@ -6,11 +6,11 @@ using SciTS.Benchmark.Workloads;
 namespace SciTS.Benchmark.Upstream;
 
 /// <param name="Wrong">The query, and how its answer is wrong.</param>
-internal readonly record struct Verdict(bool IsUnverified, string? Wrong = null);
+internal readonly record struct AnswerStatus(bool IsUnverified, string? Wrong = null);
 
 /// <summary>
 /// A table of the original's verbs, which others may have made and filled. Rows are only ever added to it.
-/// One that a verb made has a <see cref="Ledger"/>, by which its answers are checked.
+/// One that a verb made has a <see cref="VerbLedger"/>, by which its answers are checked.
 /// </summary>
 internal sealed class SharedTable(RunContext run)
 {
@@ -20,7 +20,7 @@ internal sealed class SharedTable(RunContext run)
     private const int DrawsForKnownWindow = 20;
 
     private readonly Dictionary<string, long> unverified = [];
-    private Ledger? ledger;
+    private VerbLedger? ledger;
     private string whyNoLedger = "no verb of SciTS made the table, so it has no record of its rows";
     private bool exists;
     private Append? append;
@@ -41,14 +41,14 @@ internal sealed class SharedTable(RunContext run)
     private Deadline Scan => run.DeadlineFor(RowsToAllowFor);
 
     /// <summary>The ledger with what has been appended so far.</summary>
-    private Ledger? Current => append is null ? ledger : ledger?.With(append.SoFar);
+    private VerbLedger? Current => append is null ? ledger : ledger?.With(append.SoFar);
 
     /// <summary>Only looks, so that every table is known to be fit before any is changed.</summary>
     public async Task OpenAsync(bool mustExist, CancellationToken cancel)
     {
         TableState state = await run.Deadline.GetAsync(run.Admin.InspectAsync, cancel);
         exists = state.Exists || Discards;
-        ledger = Ledger.Parse(state.Manifest);
+        ledger = VerbLedger.Parse(state.Manifest);
         whyNoLedger = Discards ? "this target stores nothing" : whyNoLedger;
         if (!exists && mustExist)
         {
@@ -68,13 +68,13 @@ internal sealed class SharedTable(RunContext run)
         run.Begin($"preparing {Name}");
         if (!exists)
         {
-            await run.Deadline.RunAsync(token => run.Admin.CreateAsync(SortOrder.SensorTime, Ledger.Empty.ToJson(), token), cancel);
-            (exists, ledger) = (true, Ledger.Empty);
+            await run.Deadline.RunAsync(token => run.Admin.CreateAsync(SortOrder.SensorTime, VerbLedger.Empty.ToJson(), token), cancel);
+            (exists, ledger) = (true, VerbLedger.Empty);
         }
 
         long? newest = await Scan.GetAsync(run.Admin.FindNewestAsync, cancel);
         // A script may have emptied the table, which leaves its manifest.
-        ledger = ledger is not null && newest is null ? Ledger.Empty : ledger;
+        ledger = ledger is not null && newest is null ? VerbLedger.Empty : ledger;
         long start = like.StartMicros + (offset ?? OffsetAfter(newest, like));
         var data = new DataSet(like with
         {
@@ -89,7 +89,7 @@ internal sealed class SharedTable(RunContext run)
         }
 
         bool isTaken = newest >= start
-            && await Scan.GetAsync(token => run.Admin.ChecksumAsync(Limits.Span, data.Range, token), cancel) is not [];
+            && await Scan.GetAsync(token => run.Admin.ChecksumAsync(WorkloadLimits.Span, data.Range, token), cancel) is not [];
         if (isTaken)
         {
             run.Observer.Warn($"{Name} already has rows from {Micros.ToIso(start)} to {Micros.ToIso(data.Range.To)}. "
@@ -102,7 +102,7 @@ internal sealed class SharedTable(RunContext run)
 
         // Saved as unknown first, which stays true if this process is stopped.
         append = new Append(data) { IsKnown = !isTaken && !Discards };
-        await SaveAsync(ledger?.With(new Stretch(data.Range, Data: null)), cancel);
+        await SaveAsync(ledger?.With(new AppendedRange(data.Range, Data: null)), cancel);
     }
 
     public void Advance(long rows, bool allAcknowledged)
@@ -146,7 +146,7 @@ internal sealed class SharedTable(RunContext run)
         return draws.FirstOrDefault(query => known.Knows(query.Range)) ?? draws.First();
     }
 
-    public async Task<Verdict> JudgeAsync(Query query, Reader reader, CancellationToken cancel)
+    public async Task<AnswerStatus> JudgeAsync(Query query, QueryClient reader, CancellationToken cancel)
     {
         if (Current is not { Stretches: [_, ..] } known)
         {
@@ -160,7 +160,7 @@ internal sealed class SharedTable(RunContext run)
 
         if (reader.Answer.Count == reader.Room)
         {
-            return Unverified($"the clients' answers together have over {Limits.RowsPerAnswer:N0} values");
+            return Unverified($"the clients' answers together have over {WorkloadLimits.RowsPerAnswer:N0} values");
         }
 
         if (known.OracleFor(query.Range, run.Table.Dimensions).FirstDifference(query, reader.Answer) is not string difference)
@@ -170,7 +170,7 @@ internal sealed class SharedTable(RunContext run)
 
         if (!await WasChangedAsync(known, query.Range, cancel))
         {
-            return new Verdict(IsUnverified: false, $"{reader.Text}\n{difference}");
+            return new AnswerStatus(IsUnverified: false, $"{reader.Text}\n{difference}");
         }
 
         ledger = null;
@@ -185,9 +185,9 @@ internal sealed class SharedTable(RunContext run)
     }
 
     /// <summary>Others may write to this table too, and then the answer is not the database's fault.</summary>
-    private async Task<bool> WasChangedAsync(Ledger known, TimeRange window, CancellationToken cancel)
+    private async Task<bool> WasChangedAsync(VerbLedger known, TimeRange window, CancellationToken cancel)
     {
-        Stretch[] touched = known.Within(window);
+        AppendedRange[] touched = known.Within(window);
         for (int i = 0; i < touched.Length; i++)
         {
             long next = i + 1 < touched.Length ? touched[i + 1].Range.From : window.To;
@@ -205,13 +205,13 @@ internal sealed class SharedTable(RunContext run)
         new TableCheck(run.Database, run.Table, new DataSet(data), data.Rows) { Within = within }.FindDifferenceAsync(Scan, cancel);
 
     /// <summary>A table without a ledger gets none, since its manifest would be someone else's comment.</summary>
-    private Task SaveAsync(Ledger? changed, CancellationToken cancel) =>
+    private Task SaveAsync(VerbLedger? changed, CancellationToken cancel) =>
         changed is null ? Task.CompletedTask : run.Deadline.RunAsync(token => run.Admin.SetManifestAsync(changed.ToJson(), token), cancel);
 
-    private Verdict Unverified(string why)
+    private AnswerStatus Unverified(string why)
     {
         unverified[why] = unverified.GetValueOrDefault(why) + 1;
-        return new Verdict(IsUnverified: true);
+        return new AnswerStatus(IsUnverified: true);
     }
 
     private DatabaseException Unfit(string why) => new(DatabaseFault.Setup, $"{run.Database.Address} {why}.");
@@ -226,6 +226,6 @@ internal sealed class SharedTable(RunContext run)
         /// <summary>Whether the range holds exactly those.</summary>
         public bool IsKnown { get; set; }
 
-        public Stretch SoFar => IsKnown && Rows > 0 ? Stretch.Of(data.Spec with { Rows = Rows }) : new Stretch(data.Range, Data: null);
+        public AppendedRange SoFar => IsKnown && Rows > 0 ? AppendedRange.Of(data.Spec with { Rows = Rows }) : new AppendedRange(data.Range, Data: null);
     }
 }

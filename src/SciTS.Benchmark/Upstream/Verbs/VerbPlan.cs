@@ -20,12 +20,12 @@ public sealed class VerbPlan
         Percentages = verb.Kind != VerbKind.MixedLimited ? [null]
             : verb.Percentage is int only ? [only]
             : [.. keys.Required("MixedWLPercentageOptions", Parse.ListOf(Verb.Percent), [])];
-        DataReader.Checked(keys, Data with { StartMicros = Data.StartMicros + (Populated?.From ?? 0), Rows = RowsPerTable });
+        DataSpecReader.Checked(keys, Data with { StartMicros = Data.StartMicros + (Populated?.From ?? 0), Rows = RowsPerTable });
 
         Queries = ReadQueries();
         AggregationHours = Queries is []
             ? 0
-            : (double)keys.Optional("AggregationIntervalHour", Limits.AggregationIntervalHour, Micros.Hour) / Micros.Hour;
+            : (double)keys.Optional("AggregationIntervalHour", WorkloadLimits.AggregationIntervalHour, Micros.Hour) / Micros.Hour;
         // Scripts call read over and over, and each time expect windows that are not in the caches yet.
         WindowSeed = keys.Has("Seed") ? Data.Seed : Random.Shared.NextInt64();
         bool isMeasured = verb.Kind != VerbKind.Populate || Populated is not null;
@@ -118,6 +118,6 @@ public sealed class VerbPlan
         };
 
         // What the table holds is not the file's to say, so the queries are checked against no data set.
-        return UpstreamQueries.Read(Config, new QueryReader(data: null, firstSensor: 0), kinds);
+        return UpstreamQueries.Read(Config, new QuerySpecReader(data: null, firstSensor: 0), kinds);
     }
 }

@@ -14,12 +14,12 @@ public sealed class VerbRun
 {
     private readonly VerbPlan plan;
     private readonly SharedTable[] tables;
-    private readonly Rounds rounds;
+    private readonly RoundRunner rounds;
     private readonly GlancesFile glances;
     private string? wrongTable;
 
     private VerbRun(VerbPlan plan, SharedTable[] tables, MetricsFiles metrics, GlancesFile glances) =>
-        (this.plan, this.tables, this.glances, rounds) = (plan, tables, glances, new Rounds(plan, metrics, glances));
+        (this.plan, this.tables, this.glances, rounds) = (plan, tables, glances, new RoundRunner(plan, metrics, glances));
 
     /// <summary>Returns what was measured, also after a failure or an interruption.</summary>
     public static async Task<VerbResult> RunAsync(
@@ -38,9 +38,9 @@ public sealed class VerbRun
         using var metrics = new MetricsFiles(plan, target, observer);
         await using var glances = new GlancesFile(plan, target, observer);
         var run = new VerbRun(plan, tables, metrics, glances);
-        string? error = await Ending.OfAsync(() => run.RunAsync(cancel), cancel);
+        string? error = await RunFailure.CatchAsync(() => run.RunAsync(cancel), cancel);
         run.WarnOfAnswers(context);
-        RunResult result = RunResult.Of(database, server, [.. run.rounds.Tallies.Select(tally => tally.Result())]);
+        RunResult result = RunResult.Of(database, server, [.. run.rounds.Totals.Select(totals => totals.Result())]);
         return new VerbResult(result with { Error = error, WrongAnswer = run.wrongTable }, [.. metrics.Paths.Concat(glances.Paths)]);
     }
 
@@ -97,7 +97,7 @@ public sealed class VerbRun
         foreach (SharedTable table in tables.TakeWhile(_ => !rounds.GaveUp))
         {
             long size = Math.Min(
-                plan.IsV2 ? oneMinute : plan.Config.LastBatchSize, Limits.LargestBatch(clients, table.Run.Table.Dimensions));
+                plan.IsV2 ? oneMinute : plan.Config.LastBatchSize, WorkloadLimits.LargestBatch(clients, table.Run.Table.Dimensions));
             var step = new IngestionSpec { BatchSize = (int)size, Clients = clients, Rows = plan.RowsPerTable };
             await rounds.WriteAsync(table, step, sweep: null, percentage: null, cancel);
         }
@@ -127,7 +127,7 @@ public sealed class VerbRun
             context.Observer.Warn(warning);
         }
 
-        StepResult[] queries = [.. rounds.Tallies.Select(tally => tally.Result()).Where(step => step.Kind != StepResult.IngestionKind)];
+        StepResult[] queries = [.. rounds.Totals.Select(totals => totals.Result()).Where(step => step.Kind != StepResult.IngestionKind)];
         if (context.Database.Hosting != Hosting.Discard && queries.Any(step => step.Operations > 0) && queries.All(step => step.Rows == 0))
         {
             context.Observer.Warn("Every answer was empty. Check StartTime, DaySpan and the sensors against what the table holds.");

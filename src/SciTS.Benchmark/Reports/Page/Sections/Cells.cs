@@ -8,5 +8,5 @@ internal static class Cells
     public static IEnumerable<string> Numbers(params double?[] figures) =>
         figures.Select(figure => figure is double value ? Figures.Number(value) : "–");
 
-    public static string Check(Entry entry) => entry.Flaw is null ? "verified" : $"⚠ {entry.Flaw}";
+    public static string Check(Score score) => score.Flaw is null ? "verified" : $"⚠ {score.Flaw}";
 }

@@ -7,23 +7,23 @@ internal sealed class LatencySections(Comparison comparison, Plotter plotter)
 {
     private const string During = " during ";
 
-    public Section Queries()
+    public ReportSection Queries()
     {
         Contest[] queries = [.. comparison.Contests.Where(contest => StepOf(contest) is { Mixed: false, Kind: not StepResult.IngestionKind })];
-        return new Section(
+        return new ReportSection(
             "Query latency",
             "From sending a query until its last row is decoded. Before a cold query the caches were emptied; a warm one finds them as they are.",
             "Tables 7.3 to 7.7")
         {
             Charts = [.. BoxPlot("Every query", "Query", queries)],
-            Tables = [.. queries.Select(query => TableOf(query, query.Challenge.Cache == CacheState.Cold ? query.Title : $"{query.Title}, warm"))],
+            Tables = [.. queries.Select(query => TableOf(query, query.Case.Cache == CacheState.Cold ? query.Title : $"{query.Title}, warm"))],
         }.Or("Left out: no query ran on its own.");
     }
 
-    public Section Mixed()
+    public ReportSection Mixed()
     {
         Contest[] contests = [.. comparison.Contests.Where(contest => StepOf(contest) is { Mixed: true } or { Rate: not null })];
-        return new Section(
+        return new ReportSection(
             "Mixed and scheduled workloads",
             "Queries while rows come in, and how long a written sample takes to show on another connection. "
                 + "Where a rate is set, a write's latency counts from when it was due, so a stall shows.")
@@ -33,32 +33,32 @@ internal sealed class LatencySections(Comparison comparison, Plotter plotter)
         }.Or("Left out: the workload has no <Mixed> step and sets no Rate.");
     }
 
-    private static StepResult? StepOf(Contest contest) => contest.Entries[0].Step;
+    private static StepResult? StepOf(Contest contest) => contest.Scores[0].Step;
 
-    private static Table TableOf(Contest contest, string title) => new(
+    private static ReportTable TableOf(Contest contest, string title) => new(
         $"{title} (ms)",
         ["Database", "Count", "Min", "Mean", "95%", "99%", "Max", "Std. dev.", "Check"],
-        contest.Entries.Select<Entry, string[]>(entry =>
+        contest.Scores.Select<Score, string[]>(score =>
         [
-            entry.Contender.Label,
-            entry.Latency == entry.Step!.LatencyMs ? $"{entry.Step.Operations:N0}" : "–",
+            score.Contender.Label,
+            score.Latency == score.Step!.LatencyMs ? $"{score.Step.Operations:N0}" : "–",
             .. Cells.Numbers(
-                entry.Latency?.Min, entry.Latency?.Mean, entry.Latency?.P95, entry.Latency?.P99, entry.Latency?.Max, entry.Latency?.StdDev),
-            Cells.Check(entry),
+                score.Latency?.Min, score.Latency?.Mean, score.Latency?.P95, score.Latency?.P99, score.Latency?.Max, score.Latency?.StdDev),
+            Cells.Check(score),
         ]));
 
     private static string OperationOf(Contest contest) =>
-        contest.Challenge.Area == Area.Writing && !contest.Title.Contains(During, StringComparison.Ordinal)
+        contest.Case.Area == Area.Writing && !contest.Title.Contains(During, StringComparison.Ordinal)
             ? "Write"
             : contest.Title.Split(During)[0];
 
     private IEnumerable<Chart> BoxPlot(string title, string axis, Contest[] contests)
     {
         // Namesakes that cannot be compared must not share a place on the axis.
-        Dictionary<Challenge, string> names = contests.GroupBy(OperationOf)
-            .SelectMany(namesakes => namesakes.Select((contest, i) => (contest.Challenge, i == 0 ? namesakes.Key : $"{namesakes.Key} ({i + 1})")))
+        Dictionary<BenchmarkCase, string> names = contests.GroupBy(OperationOf)
+            .SelectMany(namesakes => namesakes.Select((contest, i) => (contest.Case, i == 0 ? namesakes.Key : $"{namesakes.Key} ({i + 1})")))
             .ToDictionary();
-        Chart chart = plotter.BoxPlot(title, axis, contests.SelectMany(contest => contest.Entries), entry => names[entry.Challenge]);
+        Chart chart = plotter.BoxPlot(title, axis, contests.SelectMany(contest => contest.Scores), score => names[score.Case]);
         return chart.Boxes.Count > 0 ? [chart] : [];
     }
 }

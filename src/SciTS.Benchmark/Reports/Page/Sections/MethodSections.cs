@@ -9,21 +9,21 @@ namespace SciTS.Benchmark.Reports.Page.Sections;
 internal static class MethodSections
 {
     public static string Summary(Comparison comparison) => comparison.Files is [{ Results: var only }]
-        ? $"{Size(only.Workload.Data)} · {Words.Count(only.Machine.Cores, "core")} · {Started(only)}"
+        ? $"{Size(only.Workload.Data)} · {Phrases.Count(only.Machine.Cores, "core")} · {Started(only)}"
         : $"{comparison.Files.Count} runs joined";
 
     /// <summary>No section if nothing is amiss.</summary>
-    public static IEnumerable<Section> Warnings(Comparison comparison)
+    public static IEnumerable<ReportSection> Warnings(Comparison comparison)
     {
         string[][] rows = [.. comparison.Contenders.SelectMany(FindingsOf)];
-        var section = new Section("Warnings and failures", "A step that failed, or was not verified, wins nothing and is in no chart.")
+        var section = new ReportSection("Warnings and failures", "A step that failed, or was not verified, wins nothing and is in no chart.")
         {
-            Tables = [new Table("", ["Database", "Step", "What happened"], rows, Prose: true)],
+            Tables = [new ReportTable("", ["Database", "Step", "What happened"], rows, Prose: true)],
         };
         return rows is [] ? [] : [section];
     }
 
-    public static Section Method(Comparison comparison) => new(
+    public static ReportSection Method(Comparison comparison) => new(
         "Method",
         "In a run, each database in turn gets the same rows and the same queries. Stored rows and answers are checked against the data set, "
             + "outside the timer. Intervals come from the spread within one run, so repeat a run before you trust a small lead.")
@@ -31,7 +31,7 @@ internal static class MethodSections
         Tables = [Databases(comparison.Contenders), Runs(comparison.Files)],
         Listings =
         [
-            .. comparison.Contests.Select(contest => Texts(contest.Title, contest.Entries.Select(entry => (entry.Contender, entry.Step?.QueryText))))
+            .. comparison.Contests.Select(contest => Texts(contest.Title, contest.Scores.Select(score => (score.Contender, score.Step?.QueryText))))
                 .Prepend(Texts("Tables (DDL)", comparison.Contenders.Select(contender => (contender, contender.Run.Ddl))))
                 .Where(listing => listing.Passages.Count > 0),
         ],
@@ -42,7 +42,7 @@ internal static class MethodSections
         .Concat([(Step: "The table", Text: contender.Run.WrongAnswer), (Step: "The run", Text: contender.Run.Error)])
         .Where(finding => finding.Text is not null).Select(finding => new[] { contender.Label, finding.Step, finding.Text! });
 
-    private static Table Databases(IReadOnlyList<Contender> contenders) => SideBySide(
+    private static ReportTable Databases(IReadOnlyList<Contender> contenders) => SideBySide(
         "Databases",
         contenders.Select(contender => (contender.Label, contender.Run)),
         ("Version", run => run.ServerVersion),
@@ -52,7 +52,7 @@ internal static class MethodSections
         ("Size on disk", run => run.Storage is null ? "" : Describe(run.Storage)),
         ("Notes", run => string.Join("\n\n", run.Notes)));
 
-    private static Table Runs(IReadOnlyList<ResultsFile> files) => SideBySide(
+    private static ReportTable Runs(IReadOnlyList<ResultsFile> files) => SideBySide(
         "Workload and client machine",
         files.Select(file => (file.Name, file.Results)),
         ("Workload", results => results.Workload.Name),
@@ -62,7 +62,7 @@ internal static class MethodSections
         ("Machine", results => Describe(results.Machine)),
         ("Software", results => $"SciTS {results.ScitsVersion}, {results.Machine.Runtime}, {results.Machine.Os}"));
 
-    private static Table SideBySide<T>(string title, IEnumerable<(string Name, T Item)> columns, params (string Name, Func<T, string> Of)[] rows) => new(
+    private static ReportTable SideBySide<T>(string title, IEnumerable<(string Name, T Item)> columns, params (string Name, Func<T, string> Of)[] rows) => new(
         title,
         ["", .. columns.Select(column => column.Name)],
         rows.Select(row => columns.Select(column => row.Of(column.Item)).Prepend(row.Name)),
@@ -73,17 +73,17 @@ internal static class MethodSections
 
     private static string Started(BenchmarkResults results) => $"{results.Started.ToUniversalTime():yyyy-MM-dd HH:mm} UTC";
 
-    private static string Size(DataSpec data) => $"{Words.Count(data.Rows, "row")} of {Words.Count(data.Sensors, "sensor")}"
+    private static string Size(DataSpec data) => $"{Phrases.Count(data.Rows, "row")} of {Phrases.Count(data.Sensors, "sensor")}"
         + (data.Dimensions > 1 ? $" with {data.Dimensions} values each" : "");
 
     private static string Describe(StorageResult disk) =>
         $"{Figures.Bytes(disk.Bytes)} for {disk.Rows:N0} rows{(disk.Settled ? "" : ", not settled")}";
 
     private static string Describe(Machine machine) =>
-        $"{machine.Processor}, {Words.Count(machine.Cores, "core")}, {Figures.Bytes(machine.MemoryBytes)}";
+        $"{machine.Processor}, {Phrases.Count(machine.Cores, "core")}, {Figures.Bytes(machine.MemoryBytes)}";
 
     private static string Describe(DataSpec data) => data.Recording is { } recording
-        ? $"{Size(data)}, replayed from the {Words.Count(recording.Samples, "sample")} of {recording.File}"
+        ? $"{Size(data)}, replayed from the {Phrases.Count(recording.Samples, "sample")} of {recording.File}"
         : $"{Size(data)}, one every {Spans.Format(data.PeriodMicros)}; "
             + $"{data.Generator} values, seed {data.Seed}, {data.Timestamps} timestamps, {data.LatePercent}% late".ToLowerInvariant();
 }

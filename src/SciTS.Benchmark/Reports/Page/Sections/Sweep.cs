@@ -4,27 +4,27 @@ using SciTS.Benchmark.Results;
 namespace SciTS.Benchmark.Reports.Page.Sections;
 
 /// <summary>Ingestions of one data set at full speed, in which only the batch size or only the number of clients varies.</summary>
-internal sealed record Sweep(string Title, IReadOnlyList<Entry> Entries)
+internal sealed record Sweep(string Title, IReadOnlyList<Score> Scores)
 {
     public static IEnumerable<Sweep> OverBatchSizes(Comparison comparison) =>
-        Over(comparison, step => step.BatchSize, step => Words.Count(step.Clients, "client"));
+        Over(comparison, step => step.BatchSize, step => Phrases.Count(step.Clients, "client"));
 
     /// <summary>Only those with more than one number of clients.</summary>
     public static IEnumerable<Sweep> OverClients(Comparison comparison) =>
         Over(comparison, step => step.Clients, step => $"Batches of {step.BatchSize:N0}").Where(sweep => sweep.ClientCounts.Count > 1);
 
-    public IReadOnlyList<string> ClientCounts => [.. Entries.Select(ClientsOf).Distinct()];
+    public IReadOnlyList<string> ClientCounts => [.. Scores.Select(ClientsOf).Distinct()];
 
-    public static string ClientsOf(Entry entry) => $"{entry.Step!.Clients}";
+    public static string ClientsOf(Score score) => $"{score.Step!.Clients}";
 
     private static IEnumerable<Sweep> Over(Comparison comparison, Func<StepResult, int?> varied, Func<StepResult, string> held)
     {
-        var setups = comparison.Contests.SelectMany(contest => contest.Entries)
-            .Where(entry => entry is { Counts: true, Step: { Kind: StepResult.IngestionKind, Mixed: false, Rate: null } })
-            .GroupBy(entry => (entry.Challenge.Data, entry.Challenge.Order)).ToList();
+        var setups = comparison.Contests.SelectMany(contest => contest.Scores)
+            .Where(score => score is { Counts: true, Step: { Kind: StepResult.IngestionKind, Mixed: false, Rate: null } })
+            .GroupBy(score => (score.Case.Data, score.Case.Order)).ToList();
         return from setup in setups
-               from sweep in setup.GroupBy(entry => held(entry.Step!))
+               from sweep in setup.GroupBy(score => held(score.Step!))
                let origin = setups.Count > 1 ? $" ({sweep.First().Contender.File.Name})" : ""
-               select new Sweep(sweep.Key + origin, [.. sweep.OrderBy(entry => varied(entry.Step!))]);
+               select new Sweep(sweep.Key + origin, [.. sweep.OrderBy(score => varied(score.Step!))]);
     }
 }

@@ -10,11 +10,11 @@ internal sealed class SystemSections(Comparison comparison, Plotter plotter)
     private readonly Dictionary<Contender, SystemHistory> histories =
         comparison.Contenders.Zip(comparison.Files.SelectMany(file => file.ReadSystemHistories())).ToDictionary();
 
-    public Section LoadByClients()
+    public ReportSection LoadByClients()
     {
         IEnumerable<Chart> charts = Sweep.OverClients(comparison).Select(LoadOf)
             .MaxBy(pair => pair[0].Lines.Sum(line => line.Figures)) ?? [];
-        return new Section(
+        return new ReportSection(
             "CPU and memory by clients",
             "Means over each ingestion, for the whole machine. Solid lines are user and system CPU, and dashed ones user CPU alone. "
                 + "A step of less than two seconds may have no point.",
@@ -26,22 +26,22 @@ internal sealed class SystemSections(Comparison comparison, Plotter plotter)
             : NoSamples);
     }
 
-    public Section LoadOverTime()
+    public ReportSection LoadOverTime()
     {
         double longest = histories.Values.SelectMany(history => history.Curve).Select(point => point.Seconds).DefaultIfEmpty().Max();
         (string unit, double seconds) = longest switch { > 5 * 3600 => ("h", 3600.0), > 5 * 60 => ("min", 60), _ => ("s", 1) };
-        IEnumerable<Gauge> gauges = Gauge.All.Where(gauge => gauge != Gauge.UserCpu);
-        IEnumerable<Chart> charts = gauges.Select(gauge => new Chart(gauge.Title, $"Time ({unit})", gauge.Unit)
+        IEnumerable<LoadFigure> figures = LoadFigure.All.Where(figure => figure != LoadFigure.UserCpu);
+        IEnumerable<Chart> charts = figures.Select(figure => new Chart(figure.Title, $"Time ({unit})", figure.Unit)
         {
             Lines =
             [
                 .. from run in histories
-                   let line = plotter.Line(run.Key, run.Value.Curve.Select(point => new Point(point.Seconds / seconds, point.Load[gauge])))
+                   let line = plotter.Line(run.Key, run.Value.Curve.Select(point => new ChartPoint(point.Seconds / seconds, point.Load[figure])))
                    where line.Figures > 0
                    select line,
             ],
         });
-        return new Section(
+        return new ReportSection(
             "The machine over time",
             "As Glances saw it, from each database's first step to its last. In a long run, each point is the mean of many samples.",
             "Figure 7.7")
@@ -54,14 +54,14 @@ internal sealed class SystemSections(Comparison comparison, Plotter plotter)
     {
         return
         [
-            Of("CPU", Gauge.Cpu, [.. Lines(Gauge.Cpu), .. Lines(Gauge.UserCpu).Select(line => line with { Dashed = true })]),
-            Of("Memory used", Gauge.Memory, Lines(Gauge.Memory)),
+            Of("CPU", LoadFigure.Cpu, [.. Lines(LoadFigure.Cpu), .. Lines(LoadFigure.UserCpu).Select(line => line with { Dashed = true })]),
+            Of("Memory used", LoadFigure.Memory, Lines(LoadFigure.Memory)),
         ];
 
-        Chart Of(string title, Gauge gauge, Line[] lines) =>
-            new($"{title}. {sweep.Title}", "Concurrent clients", gauge.Unit) { Categories = sweep.ClientCounts, Lines = lines };
+        Chart Of(string title, LoadFigure figure, ChartLine[] lines) =>
+            new($"{title}. {sweep.Title}", "Concurrent clients", figure.Unit) { Categories = sweep.ClientCounts, Lines = lines };
 
-        Line[] Lines(Gauge gauge) =>
-            plotter.Lines(sweep.Entries, entry => [new Point(Sweep.ClientsOf(entry), histories[entry.Contender].During(entry.Step!)[gauge])]);
+        ChartLine[] Lines(LoadFigure figure) =>
+            plotter.Lines(sweep.Scores, score => [new ChartPoint(Sweep.ClientsOf(score), histories[score.Contender].During(score.Step!)[figure])]);
     }
 }

@@ -4,7 +4,7 @@ namespace SciTS.Benchmark.SystemMetrics;
 
 /// <summary>The Glances that watches the database's machine.</summary>
 /// <param name="Named">False for a guess, whose absence is not worth a warning.</param>
-public sealed record GlancesSource(Uri Url, bool Named)
+public sealed record GlancesEndpoint(Uri Url, bool Named)
 {
     public const string Variable = "SCITS_GLANCES_URL";
     public const string None = "none";
@@ -12,7 +12,7 @@ public sealed record GlancesSource(Uri Url, bool Named)
     private static readonly Uri LocalStack = new("http://127.0.0.1:61208");
 
     /// <summary>The first that is given. Else this machine's, unless a database runs elsewhere, where its figures would mislead.</summary>
-    public static GlancesSource? Choose(string? option, Uri? ofWorkload, string? variable, IEnumerable<IDatabase> databases)
+    public static GlancesEndpoint? Choose(string? option, Uri? ofWorkload, string? variable, IEnumerable<IDatabase> databases)
     {
         if (option == None)
         {
@@ -21,8 +21,8 @@ public sealed record GlancesSource(Uri Url, bool Named)
 
         Uri? named = option is not null ? UrlOf("--glances", option)
             : ofWorkload ?? (string.IsNullOrWhiteSpace(variable) ? null : UrlOf(Variable, variable));
-        return named is not null ? new GlancesSource(named, Named: true)
-            : databases.All(IsLocal) ? new GlancesSource(LocalStack, Named: false)
+        return named is not null ? new GlancesEndpoint(named, Named: true)
+            : databases.All(IsLocal) ? new GlancesEndpoint(LocalStack, Named: false)
             : null;
     }
 

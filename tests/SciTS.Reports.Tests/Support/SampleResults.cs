@@ -6,7 +6,7 @@ using SciTS.Benchmark.Workloads;
 namespace SciTS.Reports.Tests;
 
 /// <summary>Hand-made results. Every interval is 5% to either side.</summary>
-internal static class Sample
+internal static class SampleResults
 {
     public static readonly DateTime Noon = new(2025, 1, 1, 12, 0, 0, DateTimeKind.Utc);
     public static readonly DataSpec Data = new() { Sensors = 10, StartMicros = 0, PeriodMicros = Micros.Second, Rows = 1_000 };

@@ -1,6 +1,6 @@
 namespace SciTS.Benchmark.Reports;
 
-internal static class Words
+internal static class Phrases
 {
     /// <summary>"a", "a and b", "a, b and c".</summary>
     public static string List<T>(IEnumerable<T> items, string last = "and")

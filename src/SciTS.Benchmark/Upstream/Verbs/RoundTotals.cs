@@ -4,7 +4,7 @@ using SciTS.Benchmark.Results;
 namespace SciTS.Benchmark.Upstream;
 
 /// <summary>Sums up the rounds that did the same work, for one line of the summary.</summary>
-internal sealed class Tally(StepRecorder recorder, SharedTable table)
+internal sealed class RoundTotals(StepRecorder recorder, SharedTable table)
 {
     public StepRecorder Recorder => recorder;
 

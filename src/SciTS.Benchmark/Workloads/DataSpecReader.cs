@@ -4,7 +4,7 @@ using SciTS.Configuration.Xml;
 
 namespace SciTS.Benchmark.Workloads;
 
-internal static class DataReader
+internal static class DataSpecReader
 {
     public static readonly long DefaultStart = Parse.Time("2022-01-01");
 
@@ -15,11 +15,11 @@ internal static class DataReader
 
     public static DataSpec Read(ConfigElement element)
     {
-        int sensors = element.Required("SensorNumber", Limits.SensorNumber, 1);
-        long span = element.Optional("DaySpan", Limits.DaySpan, Micros.Day);
-        long period = element.Optional("Period", Parse.Span(1, Limits.Span), Micros.Minute);
+        int sensors = element.Required("SensorNumber", WorkloadLimits.SensorNumber, 1);
+        long span = element.Optional("DaySpan", WorkloadLimits.DaySpan, Micros.Day);
+        long period = element.Optional("Period", Parse.Span(1, WorkloadLimits.Span), Micros.Minute);
         double latePercent = element.Optional("LatePercent", Parse.NumberIn(0, 50), 0);
-        long lateBy = element.Optional("LateBy", Parse.Span(1, Limits.Span), DefaultLatePeriods * period);
+        long lateBy = element.Optional("LateBy", Parse.Span(1, WorkloadLimits.Span), DefaultLatePeriods * period);
         long rounds = (span + period - 1) / period;
         if (element.IsSound && latePercent > 0 && lateBy < 2 * period)
         {
@@ -37,9 +37,9 @@ internal static class DataReader
             StartMicros = element.Optional("StartTime", Parse.Time, DefaultStart),
             PeriodMicros = period,
             Rows = long.CreateSaturating((Int128)rounds * sensors),
-            Dimensions = element.Optional("Dimensions", Limits.DimensionCount, 1),
+            Dimensions = element.Optional("Dimensions", WorkloadLimits.DimensionCount, 1),
             Generator = element.Optional("Generator", Parse.Choice<GeneratorKind>, GeneratorKind.Uniform),
-            Seed = element.Optional("Seed", Limits.Seed, 1),
+            Seed = element.Optional("Seed", WorkloadLimits.Seed, 1),
             Timestamps = element.Optional("Timestamps", Parse.Choice<Timestamps>, Timestamps.Regular),
             LatePercent = latePercent,
             LatePeriods = latePercent > 0 ? lateBy / period : 0,
@@ -48,9 +48,9 @@ internal static class DataReader
 
     public static DataSpec Checked(ConfigElement element, DataSpec data)
     {
-        if (element.IsSound && data.Rows > Limits.Rows)
+        if (element.IsSound && data.Rows > WorkloadLimits.Rows)
         {
-            element.Report($"the data set has more than the limit of {Limits.Rows:N0} rows. Lower SensorNumber or DaySpan.");
+            element.Report($"the data set has more than the limit of {WorkloadLimits.Rows:N0} rows. Lower SensorNumber or DaySpan.");
         }
 
         if (element.IsSound && data.StartMicros + data.SpanMicros() > Micros.MaxTime)

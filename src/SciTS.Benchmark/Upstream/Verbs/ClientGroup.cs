@@ -1,7 +1,7 @@
 namespace SciTS.Benchmark.Upstream;
 
 /// <summary>The clients of one step, numbered from 1.</summary>
-internal sealed class Team<T>(int size, Func<int, T> create) : IAsyncDisposable
+internal sealed class ClientGroup<T>(int size, Func<int, T> create) : IAsyncDisposable
     where T : IAsyncDisposable
 {
     private readonly T[] members = [.. Enumerable.Range(1, size).Select(create)];

@@ -6,7 +6,7 @@ using SciTS.Cli.Output;
 namespace SciTS.Cli;
 
 /// <summary>What every command shares: signals, and turning failures into sentences and exit codes.</summary>
-internal static class Shell
+internal static class CommandRunner
 {
     public static async Task<ExitCode> RunAsync(RootCommand root, string[] args)
     {

@@ -9,16 +9,16 @@ using Activity = SciTS.Benchmark.Running.Activity;
 namespace SciTS.Benchmark.Upstream;
 
 /// <summary>Runs and records the rounds of a verb. As in the original, a step's clients connect for that step alone.</summary>
-internal sealed class Rounds(VerbPlan plan, MetricsFiles metrics, GlancesFile glances)
+internal sealed class RoundRunner(VerbPlan plan, MetricsFiles metrics, GlancesFile glances)
 {
-    private readonly List<Tally> inOrder = [];
-    private readonly Dictionary<string, Tally> tallies = [];
+    private readonly List<RoundTotals> inOrder = [];
+    private readonly Dictionary<string, RoundTotals> byLabel = [];
     private long questions;
 
-    public IReadOnlyList<Tally> Tallies => inOrder;
+    public IReadOnlyList<RoundTotals> Totals => inOrder;
 
     /// <summary>The database hangs or keeps failing.</summary>
-    public bool GaveUp => inOrder.Exists(tally => tally.Recorder.GaveUp);
+    public bool GaveUp => inOrder.Exists(totals => totals.Recorder.GaveUp);
 
     /// <summary>Appends the step's rows. The clients take its batches in turn, so each has the same share.</summary>
     /// <param name="sweep">Null where each batch of a client is an iteration of its own.</param>
@@ -27,12 +27,12 @@ internal sealed class Rounds(VerbPlan plan, MetricsFiles metrics, GlancesFile gl
         RunContext run = table.Run;
         var round = new Round(Round.Ingestion, step.Clients, step.BatchSize, run.Table.Dimensions, percentage ?? 0);
         string label = Label(step.Describe(), table);
-        Tally tally = TallyOf(table, StepResult.IngestionKind, label, step.Clients);
+        RoundTotals totals = TotalsOf(table, StepResult.IngestionKind, label, step.Clients);
         Activity activity = run.Begin(label, step.Rows, "rows");
         (DataSet data, long firstRow) = table.Next;
         long acknowledged = 0;
 
-        await using var writers = new Team<Client<ISampleWriter>>(step.Clients, run.NewWriter);
+        await using var writers = new ClientGroup<Client<ISampleWriter>>(step.Clients, run.NewWriter);
         await writers.EachInTurnAsync(writer => writer.ConnectAsync(cancel));
         glances.Watch(round);
         long start = Stopwatch.GetTimestamp();
@@ -42,7 +42,7 @@ internal sealed class Rounds(VerbPlan plan, MetricsFiles metrics, GlancesFile gl
         }
         finally
         {
-            tally.Writing += Stopwatch.GetElapsedTime(start);
+            totals.Writing += Stopwatch.GetElapsedTime(start);
             table.Advance(step.Rows, allAcknowledged: acknowledged == step.Rows);
             metrics.Flush();
         }
@@ -51,7 +51,7 @@ internal sealed class Rounds(VerbPlan plan, MetricsFiles metrics, GlancesFile gl
         {
             using var batch = new SampleBatch(step.BatchSize, round.Dimensions);
             long row = (long)index * step.BatchSize;
-            for (long turn = 0; row < step.Rows && !tally.Recorder.GaveUp; turn++, row += (long)step.Clients * step.BatchSize)
+            for (long turn = 0; row < step.Rows && !totals.Recorder.GaveUp; turn++, row += (long)step.Clients * step.BatchSize)
             {
                 cancel.ThrowIfCancellationRequested();
                 long began = Stopwatch.GetTimestamp();
@@ -59,10 +59,10 @@ internal sealed class Rounds(VerbPlan plan, MetricsFiles metrics, GlancesFile gl
                 Operation operation = await writer.TimeAsync((connection, token) => connection.WriteAsync(batch, token), cancel);
                 Interlocked.Add(ref acknowledged, operation.Failure is null ? batch.Count : 0);
                 activity.Advance(batch.Count);
-                tally.Recorder.Record(operation, batch.Count, measured: true);
+                totals.Recorder.Record(operation, batch.Count, measured: true);
                 var range = new TimeRange(batch.Times[0], batch.Times[^1]);
                 metrics.Add(
-                    new Measured(round, operation, batch.Count, Stopwatch.GetElapsedTime(began, operation.End), range, sweep ?? turn));
+                    new RoundOperation(round, operation, batch.Count, Stopwatch.GetElapsedTime(began, operation.End), range, sweep ?? turn));
             }
         }
     }
@@ -72,21 +72,21 @@ internal sealed class Rounds(VerbPlan plan, MetricsFiles metrics, GlancesFile gl
         SharedTable table, NamedQuery[] queries, int clients, int iteration, int? percentage, CancellationToken cancel)
     {
         RunContext run = table.Run;
-        await using var readers = new Team<Reader>(clients, number => new Reader(run, number) { Room = Limits.RowsPerAnswer / clients });
+        await using var readers = new ClientGroup<QueryClient>(clients, number => new QueryClient(run, number) { Room = WorkloadLimits.RowsPerAnswer / clients });
         await readers.EachInTurnAsync(reader => reader.Client.ConnectAsync(cancel));
         foreach ((string name, QuerySpec spec) in queries.TakeWhile(_ => !GaveUp))
         {
             var round = new Round(name, clients, BatchSize: 0, run.Table.Dimensions, percentage ?? -1);
             string label = Label($"{spec.Describe()}, {IngestionSpec.Describe(clients)}", table);
-            Tally tally = TallyOf(table, spec.Type.ToString(), label, clients);
+            RoundTotals totals = TotalsOf(table, spec.Type.ToString(), label, clients);
             Query[] asked = [.. Enumerable.Range(0, clients).Select(_ => table.Pick(spec, plan, questions++))];
             glances.Watch(round);
-            var answers = new Measured[clients];
+            var answers = new RoundOperation[clients];
             await readers.AllAtOnceAsync(async (reader, index) =>
             {
                 long began = Stopwatch.GetTimestamp();
                 Operation operation = await reader.AskAsync(asked[index], cancel);
-                answers[index] = new Measured(
+                answers[index] = new RoundOperation(
                     round, operation, reader.Rows, Stopwatch.GetElapsedTime(began, operation.End), asked[index].Range, iteration);
             });
             Array.ForEach(answers, metrics.Add);
@@ -96,23 +96,23 @@ internal sealed class Rounds(VerbPlan plan, MetricsFiles metrics, GlancesFile gl
             for (int i = 0; i < clients; i++)
             {
                 Operation operation = answers[i].Operation;
-                Verdict verdict = operation.Failure is null ? await table.JudgeAsync(asked[i], readers[i], cancel) : default;
-                tally.UnverifiedAnswers += verdict.IsUnverified ? 1 : 0;
-                tally.Recorder.Record(operation, answers[i].Rows, measured: true, verdict.Wrong);
+                AnswerStatus status = operation.Failure is null ? await table.JudgeAsync(asked[i], readers[i], cancel) : default;
+                totals.UnverifiedAnswers += status.IsUnverified ? 1 : 0;
+                totals.Recorder.Record(operation, answers[i].Rows, measured: true, status.Wrong);
             }
         }
     }
 
     private string Label(string work, SharedTable table) => plan.IsV2 ? $"{work}, dim {table.Run.Table.Dimensions}" : work;
 
-    private Tally TallyOf(SharedTable table, string kind, string label, int clients)
+    private RoundTotals TotalsOf(SharedTable table, string kind, string label, int clients)
     {
-        if (!tallies.TryGetValue(label, out Tally? tally))
+        if (!byLabel.TryGetValue(label, out RoundTotals? totals))
         {
-            tallies[label] = tally = new Tally(new StepRecorder(table.Run.NameStep(kind, label, clients), table.Run.Log), table);
-            inOrder.Add(tally);
+            byLabel[label] = totals = new RoundTotals(new StepRecorder(table.Run.NameStep(kind, label, clients), table.Run.Log), table);
+            inOrder.Add(totals);
         }
 
-        return tally;
+        return totals;
     }
 }

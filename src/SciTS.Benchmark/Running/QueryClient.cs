@@ -3,7 +3,7 @@ using SciTS.Benchmark.Measuring;
 namespace SciTS.Benchmark.Running;
 
 /// <summary>A reading client, with room for one answer.</summary>
-internal sealed class Reader(RunContext run, int number) : IAsyncDisposable
+internal sealed class QueryClient(RunContext run, int number) : IAsyncDisposable
 {
     public Client<IQueryReader> Client { get; } = new(number, token => run.Database.OpenReaderAsync(run.Table, token), run.Deadline);
 

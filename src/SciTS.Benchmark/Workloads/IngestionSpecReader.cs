@@ -4,13 +4,13 @@ using SciTS.Configuration.Xml;
 
 namespace SciTS.Benchmark.Workloads;
 
-internal static class IngestionReader
+internal static class IngestionSpecReader
 {
     private const int DefaultBatchSize = 20_000;
     private const int MostSecondsPerBatch = 60;
     private const long DefaultThinkTime = 100 * Micros.Millisecond;
 
-    public static IEnumerable<IngestionSpec> Read(ConfigElement element, DataSpec data, QueryReader queries)
+    public static IEnumerable<IngestionSpec> Read(ConfigElement element, DataSpec data, QuerySpecReader queries)
     {
         double? rate = element.Optional("Rate", Parse.NumberIn(1, 1e10));
         MixedSpec? mixed = element.Is("Mixed") ? ReadMixed(element, queries) : null;
@@ -33,19 +33,19 @@ internal static class IngestionReader
     public static IngestionSpec[] ReadSweep(ConfigElement element, long? usualBatches, int dimensions)
     {
         long? batches = element.Optional("Batches", Parse.Whole(1, int.MaxValue)) ?? usualBatches;
-        int[] sizes = element.Optional("BatchSizeOptions", Parse.ListOf(Parse.Count(1, Limits.BatchSize)), [DefaultBatchSize]);
-        int[] clientCounts = element.Optional("ClientNumberOptions", Parse.ListOf(Parse.Count(1, Limits.Clients)), [1]);
-        int warmup = element.Optional("Warmup", Limits.Warmup, IngestionSpec.DefaultWarmup);
-        if ((long)sizes.Length * clientCounts.Length > Limits.Combinations)
+        int[] sizes = element.Optional("BatchSizeOptions", Parse.ListOf(Parse.Count(1, WorkloadLimits.BatchSize)), [DefaultBatchSize]);
+        int[] clientCounts = element.Optional("ClientNumberOptions", Parse.ListOf(Parse.Count(1, WorkloadLimits.Clients)), [1]);
+        int warmup = element.Optional("Warmup", WorkloadLimits.Warmup, IngestionSpec.DefaultWarmup);
+        if ((long)sizes.Length * clientCounts.Length > WorkloadLimits.Combinations)
         {
-            element.Report("BatchSizeOptions", $"With ClientNumberOptions this is over {Limits.Combinations:N0} combinations. List fewer.");
+            element.Report("BatchSizeOptions", $"With ClientNumberOptions this is over {WorkloadLimits.Combinations:N0} combinations. List fewer.");
             return [];
         }
 
-        if (sizes.Max() > Limits.LargestBatch(clientCounts.Max(), dimensions))
+        if (sizes.Max() > WorkloadLimits.LargestBatch(clientCounts.Max(), dimensions))
         {
             element.Report("BatchSizeOptions", "The clients would hold too many rows at once. "
-                + $"Use batches of up to {Limits.LargestBatch(clientCounts.Max(), dimensions)}.");
+                + $"Use batches of up to {WorkloadLimits.LargestBatch(clientCounts.Max(), dimensions)}.");
         }
 
         return
@@ -57,10 +57,10 @@ internal static class IngestionReader
         ];
     }
 
-    private static MixedSpec ReadMixed(ConfigElement element, QueryReader queries)
+    private static MixedSpec ReadMixed(ConfigElement element, QuerySpecReader queries)
     {
         var mixed = new MixedSpec(
-            element.Optional("QueryClients", Parse.Count(1, Limits.Clients), 2),
+            element.Optional("QueryClients", Parse.Count(1, WorkloadLimits.Clients), 2),
             element.Optional("ThinkTime", Parse.Span(0, Micros.Hour), DefaultThinkTime),
             [.. element.Children("Query").Select(queries.Read)]);
         if (mixed.Queries.Count == 0)

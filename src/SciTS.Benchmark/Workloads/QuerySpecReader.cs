@@ -6,19 +6,19 @@ namespace SciTS.Benchmark.Workloads;
 
 /// <param name="data">Null when the data set has mistakes of its own, so that queries cannot be checked against it.</param>
 /// <param name="firstSensor">The original SciTS's first version has a sensor 0.</param>
-internal sealed class QueryReader(DataSpec? data, int firstSensor = 1)
+internal sealed class QuerySpecReader(DataSpec? data, int firstSensor = 1)
 {
     private const int DefaultRepeats = 20;
     private const int DefaultSensorCount = 10;
 
-    private static readonly Parser<int> RowLimit = Parse.Count(1, Limits.RowsPerAnswer);
+    private static readonly Parser<int> RowLimit = Parse.Count(1, WorkloadLimits.RowsPerAnswer);
 
-    private int SensorNumber => data?.Sensors ?? Limits.Sensors;
+    private int SensorNumber => data?.Sensors ?? WorkloadLimits.Sensors;
 
     public QuerySpec ReadRepeated(ConfigElement element) => Read(element) with
     {
-        Repeats = element.Optional("TestRetries", Limits.TestRetries, DefaultRepeats),
-        Warmup = element.Optional("Warmup", Limits.Warmup, QuerySpec.DefaultWarmup),
+        Repeats = element.Optional("TestRetries", WorkloadLimits.TestRetries, DefaultRepeats),
+        Warmup = element.Optional("Warmup", WorkloadLimits.Warmup, QuerySpec.DefaultWarmup),
     };
 
     public QuerySpec Read(ConfigElement element)
@@ -30,7 +30,7 @@ internal sealed class QueryReader(DataSpec? data, int firstSensor = 1)
             QueryType.Q2 => 1,
             QueryType.Q5 => 2,
             _ => element.Optional(
-                "SensorCount", Parse.Count(1, Limits.SensorsPerQuery), sensors?.Length ?? Math.Min(DefaultSensorCount, SensorNumber)),
+                "SensorCount", Parse.Count(1, WorkloadLimits.SensorsPerQuery), sensors?.Length ?? Math.Min(DefaultSensorCount, SensorNumber)),
         };
         return type is QueryType.Q1 or null
             ? Read(element, type, sensors, count, element.Optional("AllDimensions", Parse.Flag, false), element.Optional("Limit", RowLimit))
@@ -44,7 +44,7 @@ internal sealed class QueryReader(DataSpec? data, int firstSensor = 1)
         var spec = new QuerySpec
         {
             Type = type ?? QueryType.Q1,
-            DurationMicros = element.Optional("DurationMinutes", Limits.DurationMinutes, Micros.Hour),
+            DurationMicros = element.Optional("DurationMinutes", WorkloadLimits.DurationMinutes, Micros.Hour),
             Sensors = sensors,
             SensorCount = sensorCount,
             AllDimensions = allDimensions,
@@ -52,7 +52,7 @@ internal sealed class QueryReader(DataSpec? data, int firstSensor = 1)
         };
         if (type is not QueryType.Q1)
         {
-            long interval = element.Optional("AggregationIntervalHour", Limits.AggregationIntervalHour, Micros.Hour);
+            long interval = element.Optional("AggregationIntervalHour", WorkloadLimits.AggregationIntervalHour, Micros.Hour);
             // The thesis lists the interval for Q3 too, where it has no effect.
             spec = spec with { IntervalMicros = type is QueryType.Q3 ? null : interval };
         }
@@ -91,9 +91,9 @@ internal sealed class QueryReader(DataSpec? data, int firstSensor = 1)
         }
 
         (long First, long Last)[] ranges = Parse.ListOf(SensorRange)(text);
-        if (ranges.Sum(range => range.Last - range.First + 1) > Limits.SensorsPerQuery)
+        if (ranges.Sum(range => range.Last - range.First + 1) > WorkloadLimits.SensorsPerQuery)
         {
-            throw new FormatException($"List at most {Limits.SensorsPerQuery:N0} sensors, or write all and give a SensorCount.");
+            throw new FormatException($"List at most {WorkloadLimits.SensorsPerQuery:N0} sensors, or write all and give a SensorCount.");
         }
 
         long[] ids = [.. ranges.SelectMany(range => Enumerable.Range(0, (int)(range.Last - range.First + 1)).Select(i => range.First + i))];
@@ -127,10 +127,10 @@ internal sealed class QueryReader(DataSpec? data, int firstSensor = 1)
             element.Warn($"the {spec.Type} window is longer than the data set, so it reads less than stated. Lower DurationMinutes.");
         }
 
-        if (data is not null && spec.Type is not QueryType.Q3 && LargestAnswer(spec, data) > Limits.RowsPerAnswer)
+        if (data is not null && spec.Type is not QueryType.Q3 && LargestAnswer(spec, data) > WorkloadLimits.RowsPerAnswer)
         {
             string unit = spec.AllDimensions ? "values" : "rows";
-            element.Report("DurationMinutes", $"An answer would have over {Limits.RowsPerAnswer:N0} {unit}. Ask for less time or fewer sensors.");
+            element.Report("DurationMinutes", $"An answer would have over {WorkloadLimits.RowsPerAnswer:N0} {unit}. Ask for less time or fewer sensors.");
         }
     }
 

@@ -1,10 +1,10 @@
 namespace SciTS.Benchmark.Running;
 
-internal static class Ending
+internal static class RunFailure
 {
     /// <summary>Runs work whose results so far are kept however it ends. The caller knows of an interruption.</summary>
     /// <returns>Why the database could not go on, or null.</returns>
-    public static async Task<string?> OfAsync(Func<Task> work, CancellationToken cancel)
+    public static async Task<string?> CatchAsync(Func<Task> work, CancellationToken cancel)
     {
         try
         {

@@ -3,19 +3,19 @@ using SciTS.Glances;
 namespace SciTS.Benchmark.SystemMetrics;
 
 /// <summary>A figure that the report draws from the samples.</summary>
-internal sealed record Gauge(string Title, string Unit, Func<SystemSample, double?> Of)
+internal sealed record LoadFigure(string Title, string Unit, Func<SystemSample, double?> Of)
 {
     private const double Mega = 1e6;
     private const double Giga = 1e9;
 
-    public static Gauge Cpu { get; } = new("CPU, user and system", "% of all cores", s => s.CpuUserPercent + s.CpuSystemPercent);
+    public static LoadFigure Cpu { get; } = new("CPU, user and system", "% of all cores", s => s.CpuUserPercent + s.CpuSystemPercent);
 
-    public static Gauge UserCpu { get; } = new("CPU, user", "% of all cores", s => s.CpuUserPercent);
+    public static LoadFigure UserCpu { get; } = new("CPU, user", "% of all cores", s => s.CpuUserPercent);
 
-    public static Gauge Memory { get; } =
+    public static LoadFigure Memory { get; } =
         new("Memory used", "% of total", s => s.MemoryTotalBytes > 0 ? 100 * s.MemoryUsedBytes / s.MemoryTotalBytes : null);
 
-    public static IReadOnlyList<Gauge> All { get; } =
+    public static IReadOnlyList<LoadFigure> All { get; } =
     [
         new("I/O wait", "% of all cores", s => s.CpuIoWaitPercent),
         Memory,

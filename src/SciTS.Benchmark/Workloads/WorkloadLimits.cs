@@ -3,7 +3,7 @@ using SciTS.Configuration.Text;
 namespace SciTS.Benchmark.Workloads;
 
 /// <summary>The bounds of a workload, and the values that they bound. docs/workloads.md lists them.</summary>
-public static class Limits
+public static class WorkloadLimits
 {
     public const int Sensors = 10_000_000;
     public const long Rows = 1_000_000_000_000;

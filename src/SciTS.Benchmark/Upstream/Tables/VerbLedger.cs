@@ -7,27 +7,27 @@ namespace SciTS.Benchmark.Upstream;
 
 /// <summary>What one call of a verb appended.</summary>
 /// <param name="Data">Null if nobody knows what the range holds.</param>
-internal sealed record Stretch(TimeRange Range, DataSpec? Data)
+internal sealed record AppendedRange(TimeRange Range, DataSpec? Data)
 {
-    public static Stretch Of(DataSpec data) => new(new DataSet(data).Range, data);
+    public static AppendedRange Of(DataSpec data) => new(new DataSet(data).Range, data);
 }
 
 /// <summary>The manifest of a table that a verb made: all that verbs have appended to it since, in that order.</summary>
-internal sealed record Ledger(int ScitsLedger, IReadOnlyList<Stretch> Stretches)
+internal sealed record VerbLedger(int ScitsLedger, IReadOnlyList<AppendedRange> Stretches)
 {
     public const int CurrentFormat = 1;
 
     /// <summary>InfluxDB keeps the manifest in a string of at most 64 kB.</summary>
     private const int MostStretches = 100;
 
-    public static Ledger Empty { get; } = new(CurrentFormat, []);
+    public static VerbLedger Empty { get; } = new(CurrentFormat, []);
 
     /// <returns>Null for any other text, a later format included.</returns>
-    public static Ledger? Parse(string? text)
+    public static VerbLedger? Parse(string? text)
     {
         try
         {
-            return JsonSerializer.Deserialize<Ledger>(text ?? "", ResultsJson.Options)
+            return JsonSerializer.Deserialize<VerbLedger>(text ?? "", ResultsJson.Options)
                 is { ScitsLedger: CurrentFormat, Stretches: not null } ledger
                 ? ledger
                 : null;
@@ -41,7 +41,7 @@ internal sealed record Ledger(int ScitsLedger, IReadOnlyList<Stretch> Stretches)
     public string ToJson() => JsonSerializer.Serialize(this, ResultsJson.Options);
 
     /// <summary>When there are too many, the two oldest become one whose rows are unknown.</summary>
-    public Ledger With(Stretch latest)
+    public VerbLedger With(AppendedRange latest)
     {
         if (Stretches.Count < MostStretches)
         {
@@ -49,12 +49,12 @@ internal sealed record Ledger(int ScitsLedger, IReadOnlyList<Stretch> Stretches)
         }
 
         (TimeRange first, TimeRange second) = (Stretches[0].Range, Stretches[1].Range);
-        var forgotten = new Stretch(new TimeRange(Math.Min(first.From, second.From), Math.Max(first.To, second.To)), Data: null);
+        var forgotten = new AppendedRange(new TimeRange(Math.Min(first.From, second.From), Math.Max(first.To, second.To)), Data: null);
         return this with { Stretches = [forgotten, .. Stretches.Skip(2), latest] };
     }
 
     /// <summary>The stretches that reach into the window, in time order.</summary>
-    public Stretch[] Within(TimeRange window) =>
+    public AppendedRange[] Within(TimeRange window) =>
         [.. Stretches.Where(stretch => stretch.Range.From < window.To && window.From < stretch.Range.To).OrderBy(stretch => stretch.Range.From)];
 
     public bool Knows(TimeRange window) => Array.TrueForAll(Within(window), stretch => stretch.Data is not null);
@@ -68,15 +68,15 @@ internal sealed record Ledger(int ScitsLedger, IReadOnlyList<Stretch> Stretches)
     }
 
     /// <summary>A stretch, with a chance that goes by its length.</summary>
-    public Stretch Draw(Hash draw)
+    public AppendedRange Draw(Hash draw)
     {
         long left = draw.Below(Stretches.Sum(Length));
         return Stretches.First(stretch => (left -= Length(stretch)) < 0);
 
-        static long Length(Stretch stretch) => stretch.Range.To - stretch.Range.From;
+        static long Length(AppendedRange stretch) => stretch.Range.To - stretch.Range.From;
     }
 
     /// <summary>Forgets what lay inside a time that has turned out to be empty.</summary>
-    public Ledger Without(TimeRange empty) =>
+    public VerbLedger Without(TimeRange empty) =>
         this with { Stretches = [.. Stretches.Where(stretch => stretch.Range.From < empty.From || stretch.Range.To > empty.To)] };
 }

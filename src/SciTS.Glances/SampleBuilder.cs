@@ -1,7 +1,7 @@
 namespace SciTS.Glances;
 
 /// <summary>Makes one sample of the plugins' answers, counting each byte once.</summary>
-internal static class Readings
+internal static class SampleBuilder
 {
     private const double LeastCpuPercent = 50;
 

@@ -3,11 +3,11 @@ using SciTS.Benchmark.Results;
 
 namespace SciTS.Benchmark.Reports.Judging;
 
-/// <summary>What a database was asked to do. Only figures of equal challenges are compared.</summary>
+/// <summary>What a database was asked to do. Only figures of equal cases are compared.</summary>
 /// <param name="Parameters">Those that the title leaves out, such as a query's sensors and limits.</param>
-internal sealed record Challenge(string Title, Area Area, Metric Metric, DataSpec Data, SortOrder Order, string Parameters, CacheState? Cache)
+internal sealed record BenchmarkCase(string Title, Area Area, ScoreMetric Metric, DataSpec Data, SortOrder Order, string Parameters, CacheState? Cache)
 {
-    public IEnumerable<string> DifferencesFrom(Challenge other) => new (string What, bool Differs)[]
+    public IEnumerable<string> DifferencesFrom(BenchmarkCase other) => new (string What, bool Differs)[]
     {
         ("data set", Data != other.Data),
         ("sort order", Order != other.Order),

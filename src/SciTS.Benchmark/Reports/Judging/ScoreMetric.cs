@@ -11,13 +11,13 @@ internal enum Area
 }
 
 /// <summary>The figure that decides a contest.</summary>
-internal sealed record Metric(string Unit, bool HigherIsBetter, Func<double, string> Format)
+internal sealed record ScoreMetric(string Unit, bool HigherIsBetter, Func<double, string> Format)
 {
-    public static Metric Rate { get; } = new("rows/s", HigherIsBetter: true, Figures.Rate);
+    public static ScoreMetric Rate { get; } = new("rows/s", HigherIsBetter: true, Figures.Rate);
 
-    public static Metric Latency { get; } = new("ms", HigherIsBetter: false, Figures.Number);
+    public static ScoreMetric Latency { get; } = new("ms", HigherIsBetter: false, Figures.Number);
 
-    public static Metric Size { get; } = new("bytes/sample", HigherIsBetter: false, Figures.Number);
+    public static ScoreMetric Size { get; } = new("bytes/sample", HigherIsBetter: false, Figures.Number);
 
     /// <summary>Whether <paramref name="value"/> is worse than <paramref name="other"/> by more than a share of it.</summary>
     public bool IsWorse(double value, double other, double share = 0) =>
