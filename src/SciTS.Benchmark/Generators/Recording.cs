@@ -1,6 +1,5 @@
 using System.Runtime.InteropServices;
 using System.Security.Cryptography;
-using SciTS.Benchmark.Workloads;
 using SciTS.Recordings;
 
 namespace SciTS.Benchmark.Generators;
@@ -12,10 +11,11 @@ internal sealed record RecordedSeries(long[] Times, double[] Values);
 /// <param name="Series">In the order of the sensors' first samples.</param>
 internal sealed record Recording(string Name, IReadOnlyList<RecordedSeries> Series, IReadOnlyList<string> Warnings)
 {
+    private const int MostSamples = 20_000_000;
     private const int RepeatsShown = 20;
 
     /// <exception cref="BadInputException">The file cannot be read, has no samples, or has too many.</exception>
-    public static Recording Load(string path, RecordingOptions options, int mostSamples = WorkloadLimits.RecordedSamples)
+    public static Recording Load(string path, RecordingOptions options, int mostSamples = MostSamples)
     {
         using var reader = new RecordingReader(path, options);
         List<List<NumberedSample>> sensors = [];

@@ -42,13 +42,16 @@ public static class BenchmarkRunner
             {
                 monitor.Watch(databases[i].Name);
                 var context = new RunContext(databases[i], data, Micros.ToTimeSpan(workload.TimeoutMicros), log, observer);
-                var run = new DatabaseRun(context, workload, options);
+                var run = new DatabaseRun(context, workload, options.ColdCommand);
                 RunResult result = await run.RunAsync(servers[i], cancel);
                 results = results with { Runs = [.. results.Runs, result], Interrupted = cancel.IsCancellationRequested };
                 // Saved first, since an impatient second Ctrl-C may come while a large table is dropped.
                 ResultsJson.Save(results, options.Folder);
                 log.Flush();
-                await run.CleanUpAsync();
+                if (!options.Keep)
+                {
+                    await run.CleanUpAsync();
+                }
             }
         }
         finally

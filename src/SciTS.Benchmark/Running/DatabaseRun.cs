@@ -5,7 +5,8 @@ using SciTS.Benchmark.Workloads;
 namespace SciTS.Benchmark.Running;
 
 /// <summary>A workload on one database: its ingestions, the size on disk, and then its queries.</summary>
-internal sealed class DatabaseRun(RunContext run, Workload workload, RunOptions options)
+/// <param name="coldCommand">A shell command that runs before each timed query.</param>
+internal sealed class DatabaseRun(RunContext run, Workload workload, string? coldCommand)
 {
     private const int LoadBatchSize = 100_000;
 
@@ -21,7 +22,7 @@ internal sealed class DatabaseRun(RunContext run, Workload workload, RunOptions 
         return RunResult.Of(run.Database, server, steps) with { Ddl = table.Ddl, Storage = storage, Error = error, WrongAnswer = wrongTable };
     }
 
-    public Task CleanUpAsync() => options.Keep ? Task.CompletedTask : table.CleanUpAsync();
+    public Task CleanUpAsync() => table.CleanUpAsync();
 
     private async Task RunStepsAsync(CancellationToken cancel)
     {
@@ -74,7 +75,7 @@ internal sealed class DatabaseRun(RunContext run, Workload workload, RunOptions 
     private async Task<bool> QueryAsync(int position, CancellationToken cancel)
     {
         QuerySpec spec = workload.Queries[position];
-        ColdStart? cold = options.ColdCommand is string command ? new ColdStart(run, command) : null;
+        ColdStart? cold = coldCommand is null ? null : new ColdStart(run, coldCommand);
         var step = new QueryStep(run, spec, position, run.NameStep(spec.Type.ToString(), spec.Describe(), clients: 1));
         await using var reader = new QueryClient(run, number: 1);
         Activity activity = run.Begin(spec.Describe(), spec.Repeats, "queries");

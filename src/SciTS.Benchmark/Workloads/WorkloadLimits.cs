@@ -7,7 +7,6 @@ public static class WorkloadLimits
 {
     public const int Sensors = 10_000_000;
     public const long Rows = 1_000_000_000_000;
-    public const int RecordedSamples = 20_000_000;
     public const int Dimensions = 400;
 
     /// <summary>In values, like <see cref="RowsInFlight"/> and <see cref="RowsPerAnswer"/>: a row counts once for each.</summary>

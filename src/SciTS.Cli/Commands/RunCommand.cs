@@ -1,4 +1,5 @@
 using System.CommandLine;
+using SciTS.Benchmark;
 using SciTS.Benchmark.Reports;
 using SciTS.Benchmark.Results;
 using SciTS.Benchmark.Running;

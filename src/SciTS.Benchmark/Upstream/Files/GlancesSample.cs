@@ -20,13 +20,13 @@ internal sealed class GlancesSample
             "Disk",
             "diskio",
             "ReadBytes=read_bytes ReadCount=read_count WriteBytes=write_bytes WriteCount=write_count",
-            "GlancesDisk",
+            GlancesSettings.DiskKey,
             "disk_name"),
         new(
             "Fs",
             "fs",
             "DeviceName=device_name Free=free Fs_Type=fs_type Key=key Mnt_Point=mnt_point Percent=percent Size=size Usage=used",
-            "GlancesStorageFileSystem",
+            GlancesSettings.FileSystemKey,
             "mnt_point"),
         new(
             "Network",
@@ -34,20 +34,18 @@ internal sealed class GlancesSample
             "CumulativeConnections=cumulative_cx|bytes_all_gauge CumulativeReceives=cumulative_rx|bytes_recv_gauge "
                 + "CumulativeTransmissions=cumulative_tx|bytes_sent_gauge Connections=cx|bytes_all Transmissions=tx|bytes_sent "
                 + "Receives=rx|bytes_recv IsUp=is_up Speed=speed",
-            "GlancesNIC",
+            GlancesSettings.InterfaceKey,
             "interface_name"),
         new(
             "Process",
             Process,
             "CpuPercent=cpu_percent CpuTimes=cpu_times IOCounters=io_counters MemoryInfo=memory_info MemoryPercent=memory_percent "
                 + "ThreadsNumber=num_threads Status=status",
-            "GlancesDatabasePid",
+            GlancesSettings.ProcessKey,
             "pid"),
     ];
 
     private readonly Dictionary<string, object?> cells = [];
-
-    public static IEnumerable<string> ChoosingKeys => Sources.Select(source => source.Key).OfType<string>();
 
     /// <summary>The keys whose choice Glances does not have.</summary>
     public List<string> Missing { get; } = [];

@@ -6,6 +6,13 @@ namespace SciTS.Benchmark.Upstream;
 /// <summary>The original's Glances keys. A class, since a record would print the URL with its password.</summary>
 internal sealed class GlancesSettings
 {
+    public const string DiskKey = "GlancesDisk";
+    public const string FileSystemKey = "GlancesStorageFileSystem";
+    public const string InterfaceKey = "GlancesNIC";
+    public const string ProcessKey = "GlancesDatabasePid";
+
+    private static readonly string[] ChoosingKeys = [DiskKey, FileSystemKey, InterfaceKey, ProcessKey];
+
     public required Uri Url { get; init; }
 
     public required string Path { get; init; }
@@ -22,7 +29,7 @@ internal sealed class GlancesSettings
         string? path = keys.Optional<string?>("GlancesOutput", Parse.Text, null);
         long period = keys.Optional("GlancesPeriod", Parse.SpanIn(Micros.Second, Micros.Second, Micros.Day), Micros.Second);
         Dictionary<string, string> choices =
-            GlancesSample.ChoosingKeys.Where(keys.Has).ToDictionary(key => key, key => keys.Optional(key, Parse.Text, ""));
+            ChoosingKeys.Where(keys.Has).ToDictionary(key => key, key => keys.Optional(key, Parse.Text, ""));
         if (url is null != path is null)
         {
             keys.Warn("no system metrics are recorded without both GlancesUrl and GlancesOutput.");

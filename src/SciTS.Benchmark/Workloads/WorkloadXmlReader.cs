@@ -1,27 +1,15 @@
 using System.Text.RegularExpressions;
 using SciTS.Benchmark.Generators;
-using SciTS.Benchmark.Upstream;
 using SciTS.Configuration.Text;
 using SciTS.Configuration.Xml;
 
 namespace SciTS.Benchmark.Workloads;
 
-/// <summary>Reads a workload in SciTS's own XML, or in the original SciTS's .config format.</summary>
-public static partial class WorkloadReader
+/// <summary>Reads a workload in SciTS's own XML.</summary>
+internal static partial class WorkloadXmlReader
 {
-    /// <param name="checkDatabase">Throws <see cref="BadInputException"/> for a URL that it refuses. Null when --db replaces the file's.</param>
-    public static WorkloadFile Read(string path, IEnumerable<string> overrides, Action<string>? checkDatabase)
-    {
-        var file = new ConfigFile(path, overrides);
-        // A path on the command line starts from the current folder, and one in the file from the file's.
-        bool isSet = overrides.Any(pair => pair.Split('=')[0].Trim().Equals(ReplayReader.FileAttribute, StringComparison.OrdinalIgnoreCase));
-        string folder = isSet ? "" : Path.GetDirectoryName(path) ?? "";
-        WorkloadFile result = file.Root.Is("configuration") ? UpstreamReader.Read(file, checkDatabase) : Read(file, folder, checkDatabase);
-        file.ThrowIfMistaken();
-        return result;
-    }
-
-    private static WorkloadFile Read(ConfigFile file, string folder, Action<string>? checkDatabase)
+    /// <param name="folder">Where a recording's relative path starts.</param>
+    public static WorkloadFile Read(ConfigFile file, string folder, Action<string>? checkDatabase)
     {
         ConfigElement root = file.RootNamed("Workload");
         ConfigElement dataElement = root.Child("Data");
