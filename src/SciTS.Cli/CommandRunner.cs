@@ -1,6 +1,7 @@
 using System.CommandLine;
 using System.Runtime.InteropServices;
 using SciTS.Benchmark.Running;
+using SciTS.Cli.Commands;
 using SciTS.Cli.Output;
 
 namespace SciTS.Cli;

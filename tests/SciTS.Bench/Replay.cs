@@ -2,7 +2,6 @@ using System.Globalization;
 using System.Text.RegularExpressions;
 using SciTS.Benchmark;
 using SciTS.Benchmark.Generators;
-using SciTS.Benchmark.Workloads;
 using SciTS.Databases;
 using SciTS.Databases.ClickHouse;
 using SciTS.Databases.InfluxDb;

@@ -1,6 +1,6 @@
 using SciTS.Benchmark.Generators;
 using SciTS.Benchmark.Results;
-using SciTS.Benchmark.Upstream;
+using SciTS.Benchmark.Upstream.Tables;
 
 namespace SciTS.Upstream.Tests;
 

@@ -2,6 +2,7 @@ using System.Collections.Concurrent;
 using SciTS.Benchmark.Results;
 using SciTS.Benchmark.Running;
 using SciTS.Benchmark.Upstream;
+using SciTS.Benchmark.Upstream.Verbs;
 using SciTS.Databases;
 
 namespace SciTS.Upstream.Tests;

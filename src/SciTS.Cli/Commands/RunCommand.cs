@@ -2,7 +2,6 @@ using System.CommandLine;
 using SciTS.Benchmark;
 using SciTS.Benchmark.Reports;
 using SciTS.Benchmark.Results;
-using SciTS.Benchmark.Running;
 using SciTS.Benchmark.SystemMetrics;
 using SciTS.Benchmark.Workloads;
 using SciTS.Cli.Output;

@@ -1,6 +1,7 @@
 using System.CommandLine;
 using SciTS.Benchmark.Results;
 using SciTS.Benchmark.Upstream;
+using SciTS.Benchmark.Upstream.Verbs;
 using SciTS.Cli.Output;
 
 namespace SciTS.Cli.Commands;

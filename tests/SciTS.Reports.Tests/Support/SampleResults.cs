@@ -1,5 +1,6 @@
 using SciTS.Benchmark.Generators;
 using SciTS.Benchmark.Reports;
+using SciTS.Benchmark.Reports.Judging;
 using SciTS.Benchmark.Results;
 using SciTS.Benchmark.Workloads;
 

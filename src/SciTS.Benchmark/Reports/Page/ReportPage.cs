@@ -3,6 +3,7 @@ using System.Text.Encodings.Web;
 using Fluid;
 using Fluid.Values;
 using SciTS.Benchmark.Reports.Judging;
+using SciTS.Benchmark.Reports.Page.Plotting;
 using SciTS.Benchmark.Reports.Page.Sections;
 
 namespace SciTS.Benchmark.Reports.Page;

@@ -1,4 +1,5 @@
 using SciTS.Benchmark.Reports.Judging;
+using SciTS.Benchmark.Reports.Page.Plotting;
 
 namespace SciTS.Benchmark.Reports.Page;
 

@@ -2,7 +2,7 @@ using System.Text;
 using SciTS.Benchmark.Running;
 using SciTS.Recordings;
 
-namespace SciTS.Benchmark.Upstream;
+namespace SciTS.Benchmark.Upstream.Files;
 
 /// <summary>
 /// A CSV file as the original keeps it: appended to, with a BOM and a header only when it is new.

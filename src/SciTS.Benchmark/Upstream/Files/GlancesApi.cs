@@ -1,7 +1,7 @@
 using System.Net;
 using System.Text.Json;
 
-namespace SciTS.Benchmark.Upstream;
+namespace SciTS.Benchmark.Upstream.Files;
 
 /// <summary>The answers of Glances 3 or 4 as they are, since the original's file has them field by field.</summary>
 internal sealed class GlancesApi(Uri url) : IDisposable

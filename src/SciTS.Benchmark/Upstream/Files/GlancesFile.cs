@@ -2,7 +2,7 @@ using System.Text.Json;
 using SciTS.Benchmark.Running;
 using SciTS.Glances;
 
-namespace SciTS.Benchmark.Upstream;
+namespace SciTS.Benchmark.Upstream.Files;
 
 /// <summary>Polls Glances into the original's CSV file beside a verb, which it never fails.</summary>
 internal sealed class GlancesFile : IAsyncDisposable

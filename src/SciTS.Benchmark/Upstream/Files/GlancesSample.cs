@@ -1,6 +1,6 @@
 using System.Text.Json;
 
-namespace SciTS.Benchmark.Upstream;
+namespace SciTS.Benchmark.Upstream.Files;
 
 /// <summary>Glances's own figures for one process, disk, interface and file system, under the original's column names.</summary>
 internal sealed class GlancesSample

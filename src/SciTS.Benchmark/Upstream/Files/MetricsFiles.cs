@@ -2,7 +2,7 @@ using System.Diagnostics;
 using System.Globalization;
 using SciTS.Benchmark.Running;
 
-namespace SciTS.Benchmark.Upstream;
+namespace SciTS.Benchmark.Upstream.Files;
 
 /// <summary>The original's metrics: a row for each batch or query, in the columns and units of the config's version.</summary>
 internal sealed class MetricsFiles : IDisposable

@@ -3,7 +3,7 @@ using SciTS.Benchmark.Running;
 using SciTS.Benchmark.Verification;
 using SciTS.Benchmark.Workloads;
 
-namespace SciTS.Benchmark.Upstream;
+namespace SciTS.Benchmark.Upstream.Tables;
 
 /// <param name="Wrong">The query, and how its answer is wrong.</param>
 internal readonly record struct AnswerStatus(bool IsUnverified, string? Wrong = null);

@@ -3,7 +3,7 @@ using SciTS.Benchmark.Generators;
 using SciTS.Benchmark.Results;
 using SciTS.Benchmark.Verification;
 
-namespace SciTS.Benchmark.Upstream;
+namespace SciTS.Benchmark.Upstream.Tables;
 
 /// <summary>What one call of a verb appended.</summary>
 /// <param name="Data">Null if nobody knows what the range holds.</param>

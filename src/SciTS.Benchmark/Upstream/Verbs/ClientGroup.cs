@@ -1,4 +1,4 @@
-namespace SciTS.Benchmark.Upstream;
+namespace SciTS.Benchmark.Upstream.Verbs;
 
 /// <summary>The clients of one step, numbered from 1.</summary>
 internal sealed class ClientGroup<T>(int size, Func<int, T> create) : IAsyncDisposable

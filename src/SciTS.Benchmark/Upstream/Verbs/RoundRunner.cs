@@ -3,10 +3,12 @@ using SciTS.Benchmark.Generators;
 using SciTS.Benchmark.Measuring;
 using SciTS.Benchmark.Results;
 using SciTS.Benchmark.Running;
+using SciTS.Benchmark.Upstream.Files;
+using SciTS.Benchmark.Upstream.Tables;
 using SciTS.Benchmark.Workloads;
 using Activity = SciTS.Benchmark.Running.Activity;
 
-namespace SciTS.Benchmark.Upstream;
+namespace SciTS.Benchmark.Upstream.Verbs;
 
 /// <summary>Runs and records the rounds of a verb. As in the original, a step's clients connect for that step alone.</summary>
 internal sealed class RoundRunner(VerbPlan plan, MetricsFiles metrics, GlancesFile glances)

@@ -1,7 +1,8 @@
 using SciTS.Benchmark.Measuring;
 using SciTS.Benchmark.Results;
+using SciTS.Benchmark.Upstream.Tables;
 
-namespace SciTS.Benchmark.Upstream;
+namespace SciTS.Benchmark.Upstream.Verbs;
 
 /// <summary>Sums up the rounds that did the same work, for one line of the summary.</summary>
 internal sealed class RoundTotals(StepRecorder recorder, SharedTable table)

@@ -2,9 +2,11 @@ using SciTS.Benchmark.Generators;
 using SciTS.Benchmark.Measuring;
 using SciTS.Benchmark.Results;
 using SciTS.Benchmark.Running;
+using SciTS.Benchmark.Upstream.Files;
+using SciTS.Benchmark.Upstream.Tables;
 using SciTS.Benchmark.Workloads;
 
-namespace SciTS.Benchmark.Upstream;
+namespace SciTS.Benchmark.Upstream.Verbs;
 
 /// <param name="Files">The CSV files that it appended to.</param>
 public sealed record VerbResult(RunResult Run, IReadOnlyList<string> Files);

@@ -1,4 +1,5 @@
 using SciTS.Benchmark.Reports.Judging;
+using SciTS.Benchmark.Reports.Page.Plotting;
 using SciTS.Benchmark.Results;
 
 namespace SciTS.Benchmark.Reports.Page.Sections;

@@ -1,6 +1,6 @@
 using SciTS.Configuration.Text;
 
-namespace SciTS.Cli;
+namespace SciTS.Cli.Commands;
 
 /// <summary>The workloads and the gateway config that lie beside the tool, by names such as quickstart or thesis/q1.</summary>
 internal static class ShippedFiles

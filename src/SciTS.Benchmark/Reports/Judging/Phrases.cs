@@ -1,4 +1,4 @@
-namespace SciTS.Benchmark.Reports;
+namespace SciTS.Benchmark.Reports.Judging;
 
 internal static class Phrases
 {

@@ -1,7 +1,7 @@
 using SciTS.Benchmark.Results;
 using SciTS.Benchmark.SystemMetrics;
 
-namespace SciTS.Benchmark.Reports;
+namespace SciTS.Benchmark.Reports.Judging;
 
 /// <summary>The results of one <c>scits run</c>, and where they lie.</summary>
 internal sealed class ResultsFile(BenchmarkResults results, string path)

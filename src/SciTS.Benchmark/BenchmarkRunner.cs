@@ -3,10 +3,11 @@ using SciTS.Benchmark.Generators;
 using SciTS.Benchmark.Measuring;
 using SciTS.Benchmark.Reports;
 using SciTS.Benchmark.Results;
+using SciTS.Benchmark.Running;
 using SciTS.Benchmark.SystemMetrics;
 using SciTS.Benchmark.Workloads;
 
-namespace SciTS.Benchmark.Running;
+namespace SciTS.Benchmark;
 
 /// <param name="Folder">Where the result files go.</param>
 /// <param name="Keep">Leaves the table for a later run's queries.</param>

@@ -1,9 +1,8 @@
 using System.CommandLine;
 using System.CommandLine.Help;
 using System.CommandLine.Invocation;
-using SciTS.Cli.Commands;
 
-namespace SciTS.Cli;
+namespace SciTS.Cli.Commands;
 
 /// <summary>The parser's own help, followed by examples.</summary>
 internal sealed class HelpWithExamples : SynchronousCommandLineAction

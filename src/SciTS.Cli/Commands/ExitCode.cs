@@ -1,4 +1,4 @@
-namespace SciTS.Cli;
+namespace SciTS.Cli.Commands;
 
 internal enum ExitCode
 {

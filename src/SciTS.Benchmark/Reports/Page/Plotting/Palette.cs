@@ -1,6 +1,6 @@
 using SciTS.Benchmark.Reports.Judging;
 
-namespace SciTS.Benchmark.Reports.Page;
+namespace SciTS.Benchmark.Reports.Page.Plotting;
 
 /// <summary>Okabe and Ito's colours, which colour-blind readers can tell apart. A database has the same one in every report.</summary>
 internal sealed class Palette

@@ -1,4 +1,6 @@
-namespace SciTS.Benchmark.Reports.Page;
+using SciTS.Benchmark.Reports.Page.Plotting;
+
+namespace SciTS.Benchmark.Reports.Page.Sections;
 
 /// <summary>A part of the page. Every string in it is plain text, which the template and the script escape.</summary>
 /// <param name="Thesis">What corresponds to it in the thesis.</param>

@@ -1,6 +1,6 @@
 using SciTS.Benchmark.Measuring;
 
-namespace SciTS.Benchmark.Upstream;
+namespace SciTS.Benchmark.Upstream.Files;
 
 /// <summary>Clients that do the same thing at once, as the original's CSV files describe it.</summary>
 /// <param name="Operation">The original's name for it.</param>

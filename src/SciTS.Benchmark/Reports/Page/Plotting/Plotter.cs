@@ -1,6 +1,6 @@
 using SciTS.Benchmark.Reports.Judging;
 
-namespace SciTS.Benchmark.Reports.Page;
+namespace SciTS.Benchmark.Reports.Page.Plotting;
 
 /// <summary>Turns scores into one series for each database, in its colour. Figures that do not count are not drawn.</summary>
 internal sealed class Plotter(Palette palette)

@@ -1,7 +1,7 @@
 using System.Text.Json;
 using SciTS.Benchmark.Results;
 
-namespace SciTS.Benchmark.Reports.Page;
+namespace SciTS.Benchmark.Reports.Page.Plotting;
 
 /// <summary>What report.js draws.</summary>
 internal sealed record Chart(string Title, string XTitle, string YTitle)
