@@ -1,7 +1,6 @@
 using System.Diagnostics;
 using System.Globalization;
 using System.Text.Json.Nodes;
-using SciTS.Databases;
 
 namespace SciTS.Bench;
 
@@ -77,7 +76,7 @@ internal sealed class GatewayRig : IAsyncDisposable
 
         async Task<Dictionary<long, double?>> ReadAsync(Aggregate function)
         {
-            await using IQueryReader reader = await DatabaseRegistry.ResolveMonitoring(database.Url).OpenReaderAsync(SampleTable.Monitoring, default);
+            await using IQueryReader reader = await TestDatabases.ResolveMonitoring(database.Url).OpenReaderAsync(SampleTable.Monitoring, default);
             var values = new Dictionary<long, double?>();
             var query = new DownsampleQuery(range, [.. indexById.Keys], Micros.Day, function);
             await reader.ReadAsync(query, row => values[row.Sensor] = values.GetValueOrDefault(row.Sensor, 0) + row.Value, default);

@@ -2,10 +2,10 @@ using System.Globalization;
 using System.Text.RegularExpressions;
 using SciTS.Benchmark;
 using SciTS.Benchmark.Generators;
-using SciTS.Databases;
 using SciTS.Databases.ClickHouse;
 using SciTS.Databases.InfluxDb;
 using SciTS.Databases.Postgres;
+using SciTS.Databases.Shared;
 
 namespace SciTS.Bench;
 
@@ -48,7 +48,7 @@ internal sealed class Replay : IDisposable
 
     public async Task<double> RowsPerSecondAsync()
     {
-        IBenchmarkTable table = DatabaseRegistry.Resolve(scratch.Url).Table;
+        IBenchmarkTable table = TestDatabases.Resolve(scratch.Url).Table;
         await table.CreateAsync(SortOrder.SensorTime, "replay", CancellationToken.None);
         double seconds = await (Tool == "curl" ? CurlAsync() : PsqlAsync());
         long stored = await scratch.CountRowsAsync();

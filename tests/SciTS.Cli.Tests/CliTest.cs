@@ -6,14 +6,17 @@ namespace SciTS.Cli.Tests;
 [Collection("One at a time, since some set short timeouts")]
 public abstract class CliTest : IAsyncLifetime
 {
-    protected static readonly string[] Servers = ["clickhouse", "influxdb", "timescale", "postgres"];
-    protected static readonly string[] AllFive = [.. Servers, "duckdb"];
+    protected static readonly string[] Servers = TestDatabases.Names(test => test.IsServer && !test.IsCluster);
+    protected static readonly string[] AllDatabases = TestDatabases.Names(test => !test.IsCluster);
 
     private readonly List<ScratchDatabase> databases = [];
 
     public static TheoryData<string> EachServer => [.. Servers];
 
-    public static TheoryData<string> EachDatabase => [.. AllFive];
+    public static TheoryData<string> EachDatabase => [.. AllDatabases];
+
+    public static TheoryData<string> EachMonitoringDatabase =>
+        [.. TestDatabases.Names(test => test.HasMonitoringTables && !test.IsCluster)];
 
     protected TempFolder Folder { get; } = new();
 

@@ -1,5 +1,3 @@
-using SciTS.Databases;
-
 namespace SciTS.Cli.Tests;
 
 public sealed class QueryTests : CliTest
@@ -20,7 +18,7 @@ public sealed class QueryTests : CliTest
     private string url = "";
 
     [Theory]
-    [MemberData(nameof(EachDatabase))]
+    [MemberData(nameof(EachMonitoringDatabase))]
     [InlineData("clickhouse-cluster")]
     public async Task Every_question_has_the_answer_worked_out_by_hand(string name)
     {
@@ -57,7 +55,7 @@ public sealed class QueryTests : CliTest
     }
 
     [Theory]
-    [MemberData(nameof(EachDatabase))]
+    [MemberData(nameof(EachMonitoringDatabase))]
     public async Task Many_sensors_come_in_the_order_of_their_ids(string name)
     {
         await FillManyAsync(name, sensors: 120, times: 1);
@@ -105,7 +103,7 @@ public sealed class QueryTests : CliTest
     }
 
     [Theory]
-    [MemberData(nameof(EachDatabase))]
+    [MemberData(nameof(EachMonitoringDatabase))]
     public async Task A_database_without_the_tables_says_so(string name)
     {
         url = (await NewDatabaseAsync(name)).Url;
@@ -117,7 +115,7 @@ public sealed class QueryTests : CliTest
     public async Task A_DuckDB_file_is_shared_by_queries_but_not_with_a_gateway()
     {
         await FillManyAsync("duckdb", sensors: 10, times: 5_000);
-        await using (await DatabaseRegistry.ResolveMonitoring(url).OpenMonitoringWriterAsync(default))
+        await using (await TestDatabases.ResolveMonitoring(url).OpenMonitoringWriterAsync(default))
         {
             Assert.Contains("such as a running gateway", (await QueryAsync("sensors")).Expect(1).Errors);
         }
@@ -206,7 +204,7 @@ public sealed class QueryTests : CliTest
         url = scratch.Url;
         using var batch = new SampleBatch(16);
         samples.ToList().ForEach(row => batch.Add(row.Time, row.Sensor, row.Value));
-        await using IMonitoringWriter writer = await DatabaseRegistry.ResolveMonitoring(url).OpenMonitoringWriterAsync(default);
+        await using IMonitoringWriter writer = await TestDatabases.ResolveMonitoring(url).OpenMonitoringWriterAsync(default);
         await writer.RegisterAsync(sensors, default);
         await writer.WriteAsync(new DeliveryKey("samples", 0, batch.Count), batch, default);
         await writer.WriteAsync(new DeliveryKey("events", 0, events.Length), events, default);

@@ -41,10 +41,13 @@ public class RunTests : CliTest
             """);
 
         (await ScitsAsync(
-            ["run", workload, .. await DbOptionsAsync(AllFive), "--set", "TestRetries=3", "--set", "Warmup=1", "--out", "out"],
+            [
+                "run", workload, .. await DbOptionsAsync(AllDatabases),
+                "--set", "TestRetries=3", "--set", "Warmup=1", "--out", "out",
+            ],
             ("TZ", "Asia/Kathmandu"), ("LC_ALL", "de_DE.UTF-8"), ("LANG", "de_DE.UTF-8"))).Expect(0);
 
-        Assert.Equal(AllFive, Runs.Select(run => (string)run["database"]!));
+        Assert.Equal(AllDatabases, Runs.Select(run => (string)run["database"]!));
         Assert.Equal(5 * 22, Steps.Length);
         Assert.All(Steps, AssertVerified);
         Assert.Single(Runs.Select(run => string.Join(' ', StepsOf(run).Select(step => (long)step["rows"]!))).Distinct());
@@ -54,7 +57,7 @@ public class RunTests : CliTest
     [Fact]
     public async Task A_mixed_run_with_late_data_is_verified_everywhere()
     {
-        string[] databases = [.. AllFive, "clickhouse-cluster"];
+        string[] databases = [.. AllDatabases, "clickhouse-cluster"];
         (await RunAsync([
             Repository.PathOf("workloads/mixed.xml"), .. await DbOptionsAsync(databases),
             "--set", "SensorNumber=50", "--set", "BatchSizeOptions=130", "--set", "Rate=2400", "--set", "ThinkTime=10ms"])).Expect(0);

@@ -62,5 +62,5 @@ public sealed class ClickHouseStandInTests
         new(request => (request.Line + request.Body).Contains("version()") ? new Reply(200, $"{version}\tUTC\n", Mark) : reply);
 
     private static IBenchmarkDatabase Resolve(HttpStandIn server, string options = "") =>
-        DatabaseRegistry.Resolve($"clickhouse://127.0.0.1:{server.Port}/db{options}");
+        TestDatabases.Resolve($"clickhouse://127.0.0.1:{server.Port}/db{options}");
 }

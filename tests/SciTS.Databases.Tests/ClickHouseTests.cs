@@ -1,8 +1,10 @@
 using SciTS.Databases.ClickHouse;
+using SciTS.Databases.Shared;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.Tests;
 
-public abstract class ClickHouseContract(Subject subject) : ServerContract(subject)
+public abstract class ClickHouseFamilyTest(SharedScratchDatabases scratches, string name) : OneDatabaseTest(scratches, name)
 {
     private protected ServerUrl[] Shards => ((ScratchClickHouse)Scratch).Shards;
 
@@ -32,19 +34,13 @@ public abstract class ClickHouseContract(Subject subject) : ServerContract(subje
     }
 }
 
-public sealed class ClickHouseTests(Subject.ClickHouse subject) : ClickHouseContract(subject), IClassFixture<Subject.ClickHouse>
+public sealed class ClickHouseTests(SharedScratchDatabases scratches) : ClickHouseFamilyTest(scratches, "clickhouse")
 {
-    [Fact]
-    public Task A_view_is_foreign() => AssertViewIsForeignAsync();
-
-    [Fact]
-    public Task A_missing_table_is_a_matter_of_setup() => AssertMissingTableAsync();
-
     [Fact]
     public async Task The_native_port_is_told_from_the_HTTP_port()
     {
         using ClickHouseSession session = await ClickHouseSession.OpenAsync(Address, default);
-        int nativePort = (int)Sql.TextRows.ToInt64((await session.QueryAsync("SELECT getServerPort('tcp_port')", default))[0][0]);
+        int nativePort = (int)TextRows.ToInt64((await session.QueryAsync("SELECT getServerPort('tcp_port')", default))[0][0]);
 
         await AssertFailsAsync(DatabaseFault.Setup, "native port", InspectAsync(Scratch.UrlVia(nativePort)));
     }
@@ -65,8 +61,8 @@ public sealed class ClickHouseTests(Subject.ClickHouse subject) : ClickHouseCont
     }
 }
 
-public sealed class ClickHouseClusterTests(Subject.ClickHouseCluster subject)
-    : ClickHouseContract(subject), IClassFixture<Subject.ClickHouseCluster>
+public sealed class ClickHouseClusterTests(SharedScratchDatabases scratches)
+    : ClickHouseFamilyTest(scratches, "clickhouse-cluster")
 {
     [Fact]
     public async Task Each_shard_holds_its_own_sensors()
@@ -108,7 +104,7 @@ public sealed class ClickHouseClusterTests(Subject.ClickHouseCluster subject)
         using var proxy = new FaultyProxy(Shards[1].Endpoint.Port);
         string url = $"{Scratch.Url}&nodes={Shards[0].Endpoint}";
 
-        await DatabaseRegistry.Resolve($"{url},127.0.0.1:{proxy.Port}").Table.CreateAsync(
+        await TestDatabases.Resolve($"{url},127.0.0.1:{proxy.Port}").Table.CreateAsync(
             SortOrder.SensorTime, Manifest, default);
 
         Assert.True(proxy.BytesToServer > 0);

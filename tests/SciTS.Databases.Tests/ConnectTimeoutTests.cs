@@ -2,7 +2,7 @@ namespace SciTS.Databases.Tests;
 
 public sealed class ConnectTimeoutTests
 {
-    private static readonly string[] Schemes = ["clickhouse", "influxdb", "postgres"];
+    private static readonly string[] Schemes = TestDatabases.Names(test => test.IsServer && !test.IsCluster);
 
     /// <summary>All at once, so that the five seconds pass only once.</summary>
     [Fact]

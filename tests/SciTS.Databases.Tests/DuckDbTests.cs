@@ -3,15 +3,9 @@ using SciTS.Databases.DuckDb;
 
 namespace SciTS.Databases.Tests;
 
-public sealed class DuckDbTests(Subject.DuckDb subject) : DatabaseContract(subject), IClassFixture<Subject.DuckDb>
+public sealed class DuckDbTests(SharedScratchDatabases scratches) : OneDatabaseTest(scratches, "duckdb")
 {
     private string FilePath => Scratch.Url["duckdb:".Length..];
-
-    [Fact]
-    public Task A_view_is_foreign() => AssertViewIsForeignAsync();
-
-    [Fact]
-    public Task A_missing_table_is_a_matter_of_setup() => AssertMissingTableAsync();
 
     [Fact]
     public async Task A_temporary_database_lasts_until_it_is_disposed()
@@ -76,7 +70,7 @@ public sealed class DuckDbTests(Subject.DuckDb subject) : DatabaseContract(subje
         await AssertFailsAsync(
             DatabaseFault.Setup, "create it first", InspectAsync($"duckdb:{folder.PathOf("missing/a.duckdb")}"));
         await AssertFailsAsync(
-            DatabaseFault.Setup, "does not exist", DatabaseRegistry.Resolve("duckdb:a.duckdb", folder.Path).AskAsync(
+            DatabaseFault.Setup, "does not exist", TestDatabases.Resolve("duckdb:a.duckdb", folder.Path).AskAsync(
                 new RawQuery(AllTime, [1])));
 
         Assert.Empty(Directory.GetFileSystemEntries(folder.Path));

@@ -5,6 +5,7 @@ using CsCheck;
 using SciTS.Databases.ClickHouse;
 using SciTS.Databases.InfluxDb;
 using SciTS.Databases.Postgres;
+using SciTS.Databases.Shared;
 using Row = (long Time, long Sensor, long ValueBits);
 
 namespace SciTS.Databases.Tests;

@@ -3,7 +3,7 @@ using SciTS.Databases.InfluxDb;
 
 namespace SciTS.Databases.Tests;
 
-public sealed class InfluxDbTests(Subject.InfluxDb subject) : ServerContract(subject), IClassFixture<Subject.InfluxDb>
+public sealed class InfluxDbTests(SharedScratchDatabases scratches) : OneDatabaseTest(scratches, "influxdb")
 {
     [Fact]
     public async Task A_missing_database_is_made_with_the_table()
@@ -49,8 +49,10 @@ public sealed class InfluxDbTests(Subject.InfluxDb subject) : ServerContract(sub
     private async Task WaitForSnapshotAsync(InfluxSession session)
     {
         using var patience = new CancellationTokenSource(Patience);
-        for (bool logIsFull = session.Generation is Influx1; logIsFull; await Task.Delay(5))
+        bool logIsFull = session.Generation is Influx1;
+        while (logIsFull)
         {
+            await Task.Delay(5);
             logIsFull = false;
             await session.ReadAsync(
                 "SHOW STATS FOR 'tsm1_wal'",

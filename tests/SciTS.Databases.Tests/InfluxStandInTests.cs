@@ -1,5 +1,6 @@
 using System.Text.Json;
 using SciTS.Databases.InfluxDb;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.Tests;
 
@@ -140,7 +141,7 @@ public sealed class InfluxStandInTests
         long sensor = Micros.Now;
         using SampleBatch batch = BatchOf([(T0 + 1000, sensor, 2147483647), (T0 + 2000, sensor, -0.25)]);
         using var http = new InfluxHttp(
-            ServerUrlParser.Resolve(InfluxDatabase.Kind, $"influxdb://{peer.Authority}/db?org=o&token=t"));
+            ServerUrlParser.Resolve(InfluxAdapter.Scheme, $"influxdb://{peer.Authority}/db?org=o&token=t"));
         using var session = new InfluxSession(http, "2.7.1");
 
         await session.WriteAsync(new LineEncoder(SampleTable.Benchmark).Encode(batch), default);
@@ -169,5 +170,5 @@ public sealed class InfluxStandInTests
         server.Requests.Where(request => !request.Line.StartsWith("GET", StringComparison.Ordinal));
 
     private static IBenchmarkDatabase Resolve(HttpStandIn server, string options = "?org=my%20org&token=t==") =>
-        DatabaseRegistry.Resolve($"influxdb://127.0.0.1:{server.Port}/db{options}");
+        TestDatabases.Resolve($"influxdb://127.0.0.1:{server.Port}/db{options}");
 }

@@ -5,7 +5,7 @@ public sealed class NullDatabaseTests
     [Fact]
     public async Task Nothing_is_kept()
     {
-        IBenchmarkDatabase database = DatabaseRegistry.Resolve("null");
+        IBenchmarkDatabase database = TestDatabases.Resolve("null");
 
         await database.Table.CreateAsync(SortOrder.SensorTime, "{}", default);
         await database.WriteAsync([(T0, 1, 1)]);
@@ -18,7 +18,7 @@ public sealed class NullDatabaseTests
     [Fact]
     public async Task A_loop_of_writes_can_be_cancelled()
     {
-        await using ISampleWriter writer = await DatabaseRegistry.Resolve("null").OpenWriterAsync(SampleTable.Benchmark, default);
+        await using ISampleWriter writer = await TestDatabases.Resolve("null").OpenWriterAsync(SampleTable.Benchmark, default);
 
         await Assert.ThrowsAnyAsync<OperationCanceledException>(
             () => writer.WriteAsync([], new CancellationToken(canceled: true)));

@@ -2,18 +2,12 @@ using SciTS.Databases.Postgres;
 
 namespace SciTS.Databases.Tests;
 
-public abstract class PostgresContract(Subject subject) : ServerContract(subject)
+public abstract class PostgresFamilyTest(SharedScratchDatabases scratches, string name) : OneDatabaseTest(scratches, name)
 {
     [Theory]
     [InlineData(SortOrder.SensorTime, "btree (sensor_id, \"time\")")]
     [InlineData(SortOrder.TimeSensor, "btree (\"time\", sensor_id)")]
     public Task The_index_has_the_sort_order(SortOrder order, string index) => AssertSchemaAsync(order, index);
-
-    [Fact]
-    public Task A_view_is_foreign() => AssertViewIsForeignAsync();
-
-    [Fact]
-    public Task A_missing_table_is_a_matter_of_setup() => AssertMissingTableAsync();
 
     [Fact]
     public Task A_missing_database_points_to_createdb() =>
@@ -58,7 +52,7 @@ public abstract class PostgresContract(Subject subject) : ServerContract(subject
     }
 }
 
-public sealed class PostgresTests(Subject.Postgres subject) : PostgresContract(subject), IClassFixture<Subject.Postgres>
+public sealed class PostgresTests(SharedScratchDatabases scratches) : PostgresFamilyTest(scratches, "postgres")
 {
     [Fact]
     public Task A_timescale_URL_needs_the_extension() => AssertFailsAsync(
@@ -83,7 +77,7 @@ public sealed class PostgresTests(Subject.Postgres subject) : PostgresContract(s
     }
 }
 
-public sealed class TimescaleTests(Subject.Timescale subject) : PostgresContract(subject), IClassFixture<Subject.Timescale>
+public sealed class TimescaleTests(SharedScratchDatabases scratches) : PostgresFamilyTest(scratches, "timescale")
 {
     [Fact]
     public Task Chunks_last_twelve_hours() =>

@@ -1,6 +1,7 @@
 using CsCheck;
 using SciTS.Databases.InfluxDb;
 using SciTS.Databases.Postgres;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.Tests;
 
@@ -13,8 +14,7 @@ public sealed class UrlTests
 
     [Fact]
     public void The_names_are_those_of_the_databases() =>
-        Assert.Equal(["clickhouse", "influxdb", "timescale", "postgres", "duckdb", "null"], DatabaseRegistry.Names.Select(
-            name => DatabaseRegistry.Resolve(name).Name));
+        Assert.All(TestDatabases.Registry.Names, name => Assert.Equal(name, TestDatabases.Resolve(name).Name));
 
     [Theory]
     [InlineData("ClickHouse://db.example", "clickhouse://db.example:8123/scits")]
@@ -27,7 +27,7 @@ public sealed class UrlTests
     [InlineData("DuckDB", "duckdb")]
     [InlineData("NULL", "null")]
     public void The_address_is_the_URL_in_full_but_without_secrets(string url, string address) =>
-        Assert.Equal(address, DatabaseRegistry.Resolve(url).Address);
+        Assert.Equal(address, TestDatabases.Resolve(url).Address);
 
     [Theory]
     [InlineData("p@ss#w/o:rd", "p@ss#w/o:rd")]
@@ -36,7 +36,7 @@ public sealed class UrlTests
     [InlineData("a%40b%25+", "a@b%+")]
     public void A_password_may_be_typed_raw(string typed, string password)
     {
-        ServerUrl url = ServerUrlParser.Resolve(PostgresDatabase.Kind, $"postgres://me:{typed}@host/db");
+        ServerUrl url = ServerUrlParser.Resolve(PostgresAdapter.Scheme, $"postgres://me:{typed}@host/db");
 
         Assert.Equal(("me", password, "host", "db"), (url.User, url.Password, url.Endpoint.Host, url.Database));
     }
@@ -72,7 +72,7 @@ public sealed class UrlTests
     [InlineData("null://h", "just null")]
     public void A_mistake_is_explained_without_its_secret(string url, string advice)
     {
-        string message = Assert.Throws<BadInputException>(() => DatabaseRegistry.Resolve(url)).Message;
+        string message = Assert.Throws<BadInputException>(() => TestDatabases.Resolve(url)).Message;
 
         Assert.Contains(advice, message);
         Assert.DoesNotContain(Secret, message);
@@ -83,9 +83,9 @@ public sealed class UrlTests
     {
         string folder = Path.Combine(Path.GetTempPath(), "base");
 
-        Assert.Equal($"duckdb:{Path.Combine(folder, "a b.db")}", DatabaseRegistry.Resolve("duckdb:a b.db", folder).Address);
-        Assert.Equal($"duckdb:{Path.GetFullPath("a.db")}", DatabaseRegistry.Resolve("duckdb:a.db").Address);
-        Assert.Equal($"duckdb:{folder}", DatabaseRegistry.Resolve($"duckdb://{folder}", "elsewhere").Address);
+        Assert.Equal($"duckdb:{Path.Combine(folder, "a b.db")}", TestDatabases.Resolve("duckdb:a b.db", folder).Address);
+        Assert.Equal($"duckdb:{Path.GetFullPath("a.db")}", TestDatabases.Resolve("duckdb:a.db").Address);
+        Assert.Equal($"duckdb:{folder}", TestDatabases.Resolve($"duckdb://{folder}", "elsewhere").Address);
     }
 
     [Fact]
@@ -107,7 +107,7 @@ public sealed class UrlTests
         static string AddressWith(string? value)
         {
             Environment.SetEnvironmentVariable(Variable, value);
-            return DatabaseRegistry.Resolve("timescaledb").Address;
+            return TestDatabases.Resolve("timescaledb").Address;
         }
     }
 
@@ -120,7 +120,7 @@ public sealed class UrlTests
         {
             string[] escaped = Array.ConvertAll([parts.Item1, parts.Item2, parts.Item3, parts.Item4], Uri.EscapeDataString);
             ServerUrl url = ServerUrlParser.Resolve(
-                InfluxDatabase.Kind, $"influxdb://{escaped[0]}:{escaped[1]}@h/{escaped[2]}?org={escaped[3]}");
+                InfluxAdapter.Scheme, $"influxdb://{escaped[0]}:{escaped[1]}@h/{escaped[2]}?org={escaped[3]}");
             Assert.Equal(parts, (url.User, url.Password, url.Database, url.Option("org")!));
         });
     }
@@ -138,7 +138,7 @@ public sealed class UrlTests
         {
             try
             {
-                return DatabaseRegistry.Resolve(url).Address;
+                return TestDatabases.Resolve(url).Address;
             }
             catch (BadInputException mistake)
             {

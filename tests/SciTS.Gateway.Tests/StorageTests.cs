@@ -1,5 +1,4 @@
 using System.Text.Json.Nodes;
-using SciTS.Databases;
 
 namespace SciTS.Gateway.Tests;
 
@@ -98,7 +97,7 @@ public class StorageTests
     public async Task Retention_removes_what_is_older()
     {
         await using ScratchDatabase database = await ScratchDatabase.CreateAsync("clickhouse");
-        await using (IMonitoringWriter writer = await DatabaseRegistry.ResolveMonitoring(database.Url).OpenMonitoringWriterAsync(default))
+        await using (IMonitoringWriter writer = await TestDatabases.ResolveMonitoring(database.Url).OpenMonitoringWriterAsync(default))
         {
             using var samples = new SampleBatch(2);
             samples.Add(Micros.Now - (400 * Micros.Day), 1, 400);

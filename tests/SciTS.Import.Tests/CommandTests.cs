@@ -10,12 +10,11 @@ public sealed class CommandTests : IDisposable
 
     private readonly TempFolder folder = new();
 
+    public static TheoryData<string> EachSingleDatabase =>
+        [.. TestDatabases.Names(test => test.HasMonitoringTables && !test.IsCluster)];
+
     [Theory]
-    [InlineData("clickhouse")]
-    [InlineData("influxdb")]
-    [InlineData("timescale")]
-    [InlineData("postgres")]
-    [InlineData("duckdb")]
+    [MemberData(nameof(EachSingleDatabase))]
     public async Task The_machines_daily_means_are_those_of_each_times_first_value(string name)
     {
         await using ScratchDatabase database = await ScratchDatabase.CreateAsync(name);

@@ -1,5 +1,3 @@
-using SciTS.Databases;
-
 namespace SciTS.Page.Tests;
 
 public class AlarmOutageTests
@@ -28,7 +26,7 @@ public class AlarmOutageTests
         (await gateway.StopAsync()).Expect(0);
 
         List<SensorEvent> events = [];
-        IMonitoringDatabase database = DatabaseRegistry.ResolveMonitoring("duckdb:monitor.duckdb", gateway.Folder.Path);
+        IMonitoringDatabase database = TestDatabases.ResolveMonitoring("duckdb:monitor.duckdb", gateway.Folder.Path);
         await using IMonitoringReader reader = await database.OpenMonitoringReaderAsync(default);
         await reader.ReadEventsAsync(new TimeRange(0, Micros.MaxTime), null, events.Add, default);
         Assert.Equal(["alarm"], KindsOf("absent", "stale"));

@@ -3,7 +3,6 @@ using System.Globalization;
 using System.Net;
 using System.Text.Json.Nodes;
 using Microsoft.Playwright;
-using SciTS.Databases;
 using SciTS.Gateway.Alarms;
 using SciTS.Page.Tests.Support;
 using SciTS.Testing.Browser;
@@ -61,7 +60,7 @@ public class BrowserTests
         const string Markup = "<img src=x onerror=alert(1)>";
         await using ScratchDatabase scratch = await ScratchDatabase.CreateAsync("duckdb");
         await using ScriptedGateway gateway =
-            await ScriptedGateway.StartAsync([DatabaseRegistry.ResolveMonitoring(scratch.Url)], Token);
+            await ScriptedGateway.StartAsync([TestDatabases.ResolveMonitoring(scratch.Url)], Token);
         SensorInfo[] sensors = [.. Enumerable.Range(0, 100_000).Select(n => gateway.Announce($"rig.Load.S{n}"))];
         SensorInfo odd = gateway.Announce($"{Markup}.Receiver.Total.Packets", unit: Markup);
         gateway.Outlet.Watch(odd, new Limits(High: 5));

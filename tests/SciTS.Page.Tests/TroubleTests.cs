@@ -1,6 +1,5 @@
 using System.Net;
 using System.Text.Json.Nodes;
-using SciTS.Databases;
 using SciTS.Page.Tests.Support;
 using SciTS.Web.Access;
 
@@ -12,7 +11,7 @@ public class TroubleTests
     public async Task Queries_that_hang_hold_up_neither_ingestion_nor_the_overview_and_only_so_many_wait()
     {
         await using ScratchDatabase scratch = await ScratchDatabase.CreateAsync("postgres");
-        var database = new SlowReads(DatabaseRegistry.ResolveMonitoring(scratch.Url));
+        var database = new SlowReads(TestDatabases.ResolveMonitoring(scratch.Url));
         await using ScriptedGateway gateway = await ScriptedGateway.StartAsync([database]);
         SensorInfo sensor = gateway.Announce("a");
         using var leave = new CancellationTokenSource();
@@ -32,7 +31,7 @@ public class TroubleTests
     public async Task A_constant_sensors_line_ends_where_its_source_went_down()
     {
         await using ScratchDatabase scratch = await ScratchDatabase.CreateAsync("duckdb");
-        await using ScriptedGateway gateway = await ScriptedGateway.StartAsync([DatabaseRegistry.ResolveMonitoring(scratch.Url)]);
+        await using ScriptedGateway gateway = await ScriptedGateway.StartAsync([TestDatabases.ResolveMonitoring(scratch.Url)]);
         SensorInfo sensor = gateway.Announce("a");
         await gateway.PublishAsync(sensor, [(FiveDatabases.Start, 1)]);
         await gateway.SettleAsync();
@@ -60,7 +59,7 @@ public class TroubleTests
     public async Task A_download_of_over_a_million_samples_is_refused_whole()
     {
         await using ScratchDatabase scratch = await ScratchDatabase.CreateAsync("duckdb");
-        await using ScriptedGateway gateway = await ScriptedGateway.StartAsync([DatabaseRegistry.ResolveMonitoring(scratch.Url)]);
+        await using ScriptedGateway gateway = await ScriptedGateway.StartAsync([TestDatabases.ResolveMonitoring(scratch.Url)]);
         SensorInfo sensor = gateway.Announce("a");
         await gateway.SettleAsync();
         await scratch.ExecuteAsync(
@@ -75,11 +74,9 @@ public class TroubleTests
     {
         private readonly TaskCompletionSource released = new(TaskCreationOptions.RunContinuationsAsynchronously);
 
-        public string Name => database.Name;
+        public DatabaseKind Kind => database.Kind;
 
         public string Address => database.Address;
-
-        public Hosting Hosting => database.Hosting;
 
         public void Release() => released.SetResult();
 

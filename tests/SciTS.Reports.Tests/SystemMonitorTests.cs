@@ -2,7 +2,6 @@ using System.Collections.Concurrent;
 using System.Net;
 using SciTS.Benchmark.Running;
 using SciTS.Benchmark.SystemMetrics;
-using SciTS.Databases;
 
 namespace SciTS.Reports.Tests;
 
@@ -30,7 +29,7 @@ public sealed class SystemMonitorTests : IRunObserver, IDisposable
     [InlineData("postgres://ann:pw@db.example/db", false)]
     public void The_local_Glances_is_tried_only_for_local_databases(string url, bool tried) => Assert.Equal(
         tried ? new GlancesEndpoint(new Uri("http://127.0.0.1:61208"), Named: false) : null,
-        GlancesEndpoint.Choose(null, null, "", [DatabaseRegistry.Resolve("null"), DatabaseRegistry.Resolve(url)]));
+        GlancesEndpoint.Choose(null, null, "", [TestDatabases.Resolve("null"), TestDatabases.Resolve(url)]));
 
     [Fact]
     public void None_switches_the_metrics_off() => Assert.Null(GlancesEndpoint.Choose("none", standIn.Url, "http://variable", []));

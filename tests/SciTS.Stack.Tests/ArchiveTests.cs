@@ -1,5 +1,3 @@
-using SciTS.Databases;
-
 namespace SciTS.Stack.Tests;
 
 /// <summary>The dashboards on data whose right picture is known to the point.</summary>
@@ -60,7 +58,7 @@ public sealed class ArchiveTests(PlantedHistory archive) : IClassFixture<Planted
     {
         await using ScratchDatabase database = await ScratchDatabase.CreateAsync(server);
         await using DataSource source = await DataSource.OpenAsync(database);
-        await using (IMonitoringWriter writer = await DatabaseRegistry.ResolveMonitoring(database.Url, ".").OpenMonitoringWriterAsync(default))
+        await using (IMonitoringWriter writer = await TestDatabases.ResolveMonitoring(database.Url, ".").OpenMonitoringWriterAsync(default))
         {
             await writer.RegisterAsync([.. Enumerable.Range(0, 100_000).Select(index => PlantedHistory.Info($"plc.Load.S{index}", "V"))], default);
         }

@@ -1,6 +1,5 @@
 using System.Text.RegularExpressions;
 using System.Xml.Linq;
-using SciTS.Databases;
 using YamlDotNet.Serialization;
 
 namespace SciTS.Stack.Tests;
@@ -86,7 +85,7 @@ public sealed class ComposeTests : IDisposable
         foreach (string database in XElement.Load(workload).Attribute("TargetDatabase")!.Value.Split(',').Where(database => database != "duckdb"))
         {
             string url = EnvironmentOf(services["benchmark"]!)[$"SCITS_{database.ToUpperInvariant()}_URL"];
-            Assert.Equal(database, DatabaseRegistry.ResolveMonitoring(url, ".").Name);
+            Assert.Equal(database, TestDatabases.ResolveMonitoring(url, ".").Name);
             Assert.Equal((database, "/benchmark"), (new Uri(url).Host, new Uri(url).AbsolutePath));
             Assert.NotNull(services["benchmark"]!["depends_on"]![database]);
         }

@@ -14,19 +14,13 @@ public abstract class ScratchDatabase : IAsyncDisposable
 
     public virtual int Port => throw new NotSupportedException("An embedded database has no port.");
 
-    /// <param name="name">clickhouse, clickhouse-cluster, influxdb, timescale, postgres or duckdb.</param>
+    /// <param name="name">One of <see cref="TestDatabases"/>.</param>
     /// <param name="suffix">Ends the database's unique name.</param>
     public static async Task<ScratchDatabase> CreateAsync(string name, string suffix = "")
     {
         string database = $"scits_test_{Guid.NewGuid():N}{suffix}";
-        ScratchDatabase scratch = name switch
-        {
-            "clickhouse" or "clickhouse-cluster" => new ScratchClickHouse(name, database),
-            "influxdb" => new ScratchInflux(database),
-            "timescale" or "postgres" => new ScratchPostgres(name, database),
-            "duckdb" => new ScratchDuckDb(database),
-            _ => throw new ArgumentOutOfRangeException(nameof(name), name, "No such test database."),
-        };
+        TestDatabase test = TestDatabases.Named(name);
+        ScratchDatabase scratch = test.NewScratch(test, database);
         await scratch.MakeAsync();
         return scratch;
     }
@@ -48,6 +42,15 @@ public abstract class ScratchDatabase : IAsyncDisposable
 
     /// <summary>Makes the server refuse rows of samples with this value. The table must exist. InfluxDB has no way to.</summary>
     public virtual Task RefuseSamplesAsync(double value) => throw new NotSupportedException("This database has no constraints.");
+
+    /// <summary>Replaces the mark by which SciTS knows the format of the monitoring table samples.</summary>
+    public virtual Task MarkSamplesAsync(string mark) => ExecuteAsync($"COMMENT ON TABLE samples IS '{mark}'");
+
+    /// <summary>Makes a table called events that is not SciTS's.</summary>
+    public virtual Task AddForeignEventsAsync() => ExecuteAsync("CREATE TABLE events (title text)");
+
+    /// <summary>Drops one of the monitoring tables.</summary>
+    public virtual Task DropTableAsync(string table) => ExecuteAsync($"DROP TABLE {table}");
 
     public async ValueTask DisposeAsync()
     {

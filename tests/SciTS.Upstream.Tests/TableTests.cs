@@ -48,7 +48,7 @@ public sealed class TableTests : VerbTest
         AssertVerified(await RunAsync("write", v2, database.Url));
         Assert.Equal(3 + 600, await database.CountRowsAsync());
         Assert.Equal("01/01/2022 00:00:20", Cells("MetricsWrite.csv", "StartDate").Single());
-        Assert.Null((await Databases.DatabaseRegistry.Resolve(database.Url).Table.InspectAsync(default)).Manifest);
+        Assert.Null((await TestDatabases.Resolve(database.Url).Table.InspectAsync(default)).Manifest);
     }
 
     [Fact]

@@ -5,7 +5,7 @@ namespace SciTS.Upstream.Tests;
 /// <summary>Runs the real tool in a folder of the test's own.</summary>
 public abstract class ToolTest : IDisposable
 {
-    protected static readonly string[] Names = ["clickhouse", "clickhouse-cluster", "influxdb", "timescale", "postgres", "duckdb"];
+    protected static readonly string[] Names = [.. TestDatabases.All.Select(test => test.Name)];
 
     public static TheoryData<string> EachDatabase => [.. Names];
 

@@ -3,7 +3,6 @@ using SciTS.Benchmark.Results;
 using SciTS.Benchmark.Running;
 using SciTS.Benchmark.Upstream;
 using SciTS.Benchmark.Upstream.Verbs;
-using SciTS.Databases;
 
 namespace SciTS.Upstream.Tests;
 
@@ -38,6 +37,6 @@ public abstract class VerbTest : ToolTest, IRunObserver
         string[] words = line.Split(' ');
         string[] overrides = ["Seed=1", $"MetricsCSVPath={Folder.PathOf("Metrics")}"];
         var plan = VerbPlan.Read(words[0], words[1..], Folder.Write("App.config", config), overrides, checkDatabase: null);
-        return (await VerbRun.RunAsync(plan, DatabaseRegistry.Resolve(url), this, cancel)).Run;
+        return (await VerbRun.RunAsync(plan, TestDatabases.Resolve(url), this, cancel)).Run;
     }
 }

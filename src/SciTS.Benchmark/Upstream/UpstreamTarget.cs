@@ -16,8 +16,9 @@ internal static class UpstreamTarget
         new("DummyDB", "null", _ => "null"),
     ];
 
-    /// <summary>What the original's files call this database. It has no name for DuckDB.</summary>
-    public static string NameOf(IDatabase database) => Array.Find(Targets, target => target.Ours == database.Name)?.Name ?? "DuckDB";
+    /// <summary>What the original's files call this database. Where they have no name for it, the product's own.</summary>
+    public static string NameOf(IDatabase database) =>
+        Array.Find(Targets, target => target.Ours == database.Name)?.Name ?? database.Kind.Title;
 
     /// <param name="check">Null when --db replaces the file's target.</param>
     /// <param name="named">A target on the command line, which replaces the file's.</param>

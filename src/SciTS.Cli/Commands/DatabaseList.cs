@@ -1,5 +1,4 @@
 using System.CommandLine;
-using SciTS.Databases;
 
 namespace SciTS.Cli.Commands;
 
@@ -7,14 +6,14 @@ namespace SciTS.Cli.Commands;
 internal sealed class DatabaseList : List<IBenchmarkDatabase>, IDisposable
 {
     public DatabaseList(IEnumerable<string> urls, string? baseFolder = null)
-        : base(urls.Select(url => DatabaseRegistry.Resolve(url, baseFolder)))
+        : base(urls.Select(url => KnownDatabases.All.Resolve(url, baseFolder)))
     {
     }
 
     public static Option<string[]> NewOption() => new("--db")
     {
         HelpName = "DB",
-        Description = $"A database's URL, or one of {string.Join(", ", DatabaseRegistry.Names)}. Repeat it for several.",
+        Description = $"A database's URL, or one of {string.Join(", ", KnownDatabases.All.Names)}. Repeat it for several.",
     };
 
     public static void Check(string url) => new DatabaseList([url]).Dispose();

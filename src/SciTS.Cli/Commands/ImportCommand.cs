@@ -2,7 +2,6 @@ using System.CommandLine;
 using SciTS.Archive.Importing;
 using SciTS.Benchmark.Running;
 using SciTS.Cli.Output;
-using SciTS.Databases;
 using SciTS.Recordings;
 using Forms = SciTS.Configuration.Text.Parse;
 
@@ -78,7 +77,7 @@ internal sealed class ImportCommand : Command
             RepeatedHour = repeatedHour.GivenIn(parsed),
             Layout = layout.GivenIn(parsed),
         };
-        IMonitoringDatabase tables = DatabaseRegistry.ResolveMonitoring(parsed.GetRequiredValue(database));
+        IMonitoringDatabase tables = KnownDatabases.All.ResolveMonitoring(parsed.GetRequiredValue(database));
 
         ImportReport report;
         using (var display = new ProgressDisplay())

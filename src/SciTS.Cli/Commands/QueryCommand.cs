@@ -1,6 +1,5 @@
 using System.CommandLine;
 using SciTS.Archive.Querying;
-using SciTS.Databases;
 using Forms = SciTS.Configuration.Text.Parse;
 
 namespace SciTS.Cli.Commands;
@@ -60,7 +59,7 @@ internal sealed class QueryCommand : Command
             function.GivenIn(parsed),
             min.GivenIn(parsed),
             max.GivenIn(parsed));
-        IMonitoringDatabase tables = DatabaseRegistry.ResolveMonitoring(parsed.GetRequiredValue(database));
+        IMonitoringDatabase tables = KnownDatabases.All.ResolveMonitoring(parsed.GetRequiredValue(database));
         return new QueryRunner(tables, request, timeout.ValueIn(parsed)).RunAsync(cancel);
     }
 

@@ -1,5 +1,4 @@
 using Microsoft.AspNetCore.Builder;
-using SciTS.Databases;
 using SciTS.Gateway.Hosting;
 using SciTS.Gateway.Logging;
 using SciTS.Web;
@@ -11,7 +10,7 @@ namespace SciTS.Cli.Serving;
 public static class GatewayService
 {
     public static GatewayConfig ReadConfig(string path) =>
-        GatewayConfigReader.Read(path, SourceList.Kinds, DatabaseRegistry.ResolveMonitoring);
+        GatewayConfigReader.Read(path, SourceList.Kinds, KnownDatabases.All.ResolveMonitoring);
 
     public static async Task RunAsync(GatewayConfig config, IReadOnlyList<string> forget, GatewayLog log, CancellationToken stop)
     {

@@ -32,14 +32,14 @@ public interface IBenchmarkTable
     /// <summary>The time of the newest row, or null if there is none.</summary>
     Task<long?> FindNewestAsync(CancellationToken cancel);
 
-    /// <summary>Lets merges, compaction and statistics finish, within <paramref name="patience"/>, then measures the table.</summary>
+    /// <summary>Waits for merges, compaction and statistics, within <paramref name="patience"/>, then measures.</summary>
     Task<DiskUsage> SettleAsync(TimeSpan patience, CancellationToken cancel);
 
     /// <summary>Drops the table and its manifest, if they exist.</summary>
     Task DropAsync(CancellationToken cancel);
 }
 
-/// <param name="Manifest">Text that lives and dies with the table, so it can never vouch for a later table of the same name.</param>
+/// <param name="Manifest">Text that is dropped with the table, so it never describes a later one of the same name.</param>
 public sealed record TableState(bool Exists, string? Manifest);
 
 public enum SortOrder
@@ -59,6 +59,8 @@ public readonly record struct SliceChecksum(long Start, long Rows, ulong? Bits, 
     /// <summary>Mixing in the sensor also shows a value that is stored under the wrong one. Ids are below 2^31.</summary>
     public static ulong BitsOf(long sensor, double value) => BitConverter.DoubleToUInt64Bits(value) ^ ((ulong)sensor << 32);
 
-    /// <summary>Each dimension's sum counts this many times, which shows a value in the wrong column. Odd, so no bit is lost.</summary>
+    /// <summary>
+    /// Each dimension's sum counts this many times, which shows a value in the wrong column. It is odd, so no bit is lost.
+    /// </summary>
     public static uint WeightOf(int dimension) => (2 * (uint)dimension) + 1;
 }

@@ -6,13 +6,14 @@ namespace SciTS.Core;
 /// </summary>
 public interface IDatabase
 {
-    /// <summary>clickhouse, influxdb, timescale, postgres, duckdb or null.</summary>
-    string Name { get; }
+    DatabaseKind Kind { get; }
+
+    string Name => Kind.Name;
 
     /// <summary>The URL without its secrets.</summary>
     string Address { get; }
 
-    Hosting Hosting { get; }
+    Hosting Hosting => Kind.Hosting;
 
     /// <summary>Logs in, refuses a version that is too old, and reads the settings that bear on a comparison.</summary>
     Task<ServerInfo> InspectAsync(CancellationToken cancel);
@@ -20,18 +21,8 @@ public interface IDatabase
     Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel);
 }
 
-public enum Hosting
-{
-    Server,
-
-    /// <summary>Runs inside this process, so its work counts as the client's CPU time.</summary>
-    Embedded,
-
-    /// <summary>Stores nothing, so there is nothing to query or check.</summary>
-    Discard,
-}
-
 /// <param name="Durable">Whether an acknowledged write survives a power cut; null if the server does not tell.</param>
 /// <param name="Settings">The settings, as read from the server, on which durability rests.</param>
 /// <param name="Notes">What a reader of the results should know, such as work done in the client or a missing feature.</param>
-public sealed record ServerInfo(string Version, bool? Durable, IReadOnlyDictionary<string, string> Settings, IReadOnlyList<string> Notes);
+public sealed record ServerInfo(
+    string Version, bool? Durable, IReadOnlyDictionary<string, string> Settings, IReadOnlyList<string> Notes);

@@ -47,8 +47,10 @@ public sealed record SampleTable
 
     public string ValueList() => EachValue(column => column);
 
-    private string ColumnOf(int dimension) =>
-        Layout == TableLayout.OriginalV2 ? Invariant($"dim_{dimension}")
-        : dimension == 0 ? "value"
-        : Invariant($"value_{dimension}");
+    private string ColumnOf(int dimension) => (Layout, dimension) switch
+    {
+        (TableLayout.OriginalV2, _) => Invariant($"dim_{dimension}"),
+        (_, 0) => "value",
+        _ => Invariant($"value_{dimension}"),
+    };
 }

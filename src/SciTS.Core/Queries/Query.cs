@@ -35,13 +35,15 @@ public sealed record RawQuery(TimeRange Range, IReadOnlyList<long> Sensors) : Qu
 }
 
 /// <summary>Q2: the buckets in which a sensor left its limits, as (time, min, max).</summary>
-public sealed record OutOfRangeQuery(TimeRange Range, long Sensor, long Interval, double MinValue, double MaxValue) : Query(Range);
+public sealed record OutOfRangeQuery(TimeRange Range, long Sensor, long Interval, double MinValue, double MaxValue)
+    : Query(Range);
 
 /// <summary>Q3: one aggregate over some sensors, as (value).</summary>
 public sealed record AggregateQuery(TimeRange Range, IReadOnlyList<long> Sensors, Aggregate Function) : Query(Range);
 
 /// <summary>Q4: an aggregate per bucket and sensor, as (time, sensor, value).</summary>
-public sealed record DownsampleQuery(TimeRange Range, IReadOnlyList<long> Sensors, long Interval, Aggregate Function) : Query(Range);
+public sealed record DownsampleQuery(TimeRange Range, IReadOnlyList<long> Sensors, long Interval, Aggregate Function)
+    : Query(Range);
 
-/// <summary>Q5: the second sensor's aggregate minus the first's, per bucket in which both have samples, as (time, value).</summary>
+/// <summary>Q5: per bucket in which both have samples, the second sensor's aggregate minus the first's: (time, value).</summary>
 public sealed record DifferenceQuery(TimeRange Range, long First, long Second, long Interval, Aggregate Function) : Query(Range);

@@ -1,5 +1,6 @@
 using SciTS.Configuration.Text;
-using SciTS.Databases.Sql;
+using SciTS.Databases.Shared;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.ClickHouse;
 
@@ -20,9 +21,17 @@ internal sealed class ClickHouseCluster
     public static ClickHouseCluster? Of(ServerUrl url)
     {
         Endpoint[]? nodes = url.Option(NodesOption)?.Split(',').Select(ParseNode).ToArray();
-        return url.Option(ClusterOption) is { } name ? new ClickHouseCluster(name, nodes)
-            : nodes is null ? null
-            : throw new BadInputException("The clickhouse URL lists nodes but names no cluster; add cluster=NAME.");
+        if (url.Option(ClusterOption) is { } name)
+        {
+            return new ClickHouseCluster(name, nodes);
+        }
+
+        if (nodes is not null)
+        {
+            throw new BadInputException("The clickhouse URL lists nodes but names no cluster; add cluster=NAME.");
+        }
+
+        return null;
 
         Endpoint ParseNode(string node) => ServerUrlParser.ParseEndpoint(node, url.Endpoint.Port)
             ?? throw new BadInputException("The clickhouse URL must list its nodes as host:port,host:port.");
@@ -31,15 +40,18 @@ internal sealed class ClickHouseCluster
     /// <returns>The HTTP address of each shard. The server that the URL names keeps that address.</returns>
     public async Task<ServerUrl[]> FindShardsAsync(ClickHouseSession entry, CancellationToken cancel)
     {
-        Member[] members = await ReadMembersAsync(entry, cancel);
+        ClusterShard[] members = await ReadMembersAsync(entry, cancel);
         Endpoint[] nodes = givenNodes ?? await AskForPortsAsync(entry, members, cancel);
-        return nodes.Length == members.Length
-            ? [.. members.Zip(nodes, (member, node) => member.IsEntry ? entry.Url : entry.Url with { Endpoint = node })]
-            : throw Unfit(
+        if (nodes.Length != members.Length)
+        {
+            throw UnusableCluster(
                 entry, Invariant($"has {members.Length} shards; list that many nodes in the URL, in the order of the shards"));
+        }
+
+        return [.. members.Zip(nodes, (member, node) => member.IsEntry ? entry.Url : entry.Url with { Endpoint = node })];
     }
 
-    private async Task<Member[]> ReadMembersAsync(ClickHouseSession entry, CancellationToken cancel)
+    private async Task<ClusterShard[]> ReadMembersAsync(ClickHouseSession entry, CancellationToken cancel)
     {
         List<string[]> all = await entry.QueryAsync(
             "SELECT cluster, replica_num, host_name, is_local FROM system.clusters ORDER BY shard_num", cancel);
@@ -51,12 +63,16 @@ internal sealed class ClickHouseCluster
                 $"{entry.Url.Server} knows no cluster '{Name}'. {Spelling.Suggest(Name, all.Select(row => row[0]))}");
         }
 
-        return replicas.Exists(row => row[1] != "1")
-            ? throw Unfit(entry, "has replicas, which SciTS does not set up; name a cluster with one replica for each shard")
-            : [.. replicas.Select(row => new Member(Host: row[2], IsEntry: row[3] == "1"))];
+        if (replicas.Exists(row => row[1] != "1"))
+        {
+            throw UnusableCluster(
+                entry, "has replicas, which SciTS does not set up; name a cluster with one replica for each shard");
+        }
+
+        return [.. replicas.Select(row => new ClusterShard(Host: row[2], IsEntry: row[3] == "1"))];
     }
 
-    private async Task<Endpoint[]> AskForPortsAsync(ClickHouseSession entry, Member[] members, CancellationToken cancel)
+    private async Task<Endpoint[]> AskForPortsAsync(ClickHouseSession entry, ClusterShard[] members, CancellationToken cancel)
     {
         string port = entry.Url.Tls ? "https_port" : "http_port";
         List<string[]> ports = await entry.QueryAsync(
@@ -68,8 +84,8 @@ internal sealed class ClickHouseCluster
         return [.. members.Zip(ports, (member, row) => new Endpoint(member.Host, (int)TextRows.ToInt64(row[0])))];
     }
 
-    private DatabaseException Unfit(ClickHouseSession entry, string why) =>
+    private DatabaseException UnusableCluster(ClickHouseSession entry, string why) =>
         new(DatabaseFault.Setup, $"The cluster '{Name}' of {entry.Url.Server} {why}.");
 
-    private sealed record Member(string Host, bool IsEntry);
+    private sealed record ClusterShard(string Host, bool IsEntry);
 }

@@ -1,4 +1,5 @@
-using SciTS.Databases.Sql;
+using SciTS.Databases.Shared;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.ClickHouse;
 
@@ -6,19 +7,9 @@ internal sealed class ClickHouseDatabase(ServerUrl url) : IBenchmarkDatabase, IM
 {
     private readonly ClickHouseCluster? cluster = ClickHouseCluster.Of(url);
 
-    public static ServerKind Kind { get; } = new(
-        "clickhouse",
-        "ClickHouse",
-        "clickhouse://default@127.0.0.1:8123/scits",
-        Port: 8123,
-        TlsPort: 8443,
-        [ClickHouseCluster.ClusterOption, ClickHouseCluster.NodesOption]);
-
-    public string Name => Kind.Name;
+    public DatabaseKind Kind => url.Kind;
 
     public string Address => url.ToString();
-
-    public Hosting Hosting => Hosting.Server;
 
     public IBenchmarkTable Administer(SampleTable table) => new ClickHouseTable(url, cluster, table);
 
@@ -36,10 +27,13 @@ internal sealed class ClickHouseDatabase(ServerUrl url) : IBenchmarkDatabase, IM
             (await session.QueryAsync($"SELECT * FROM ({SettingsQuery}) ORDER BY name", cancel)).ToSettings();
         bool durable =
             settings.GetValueOrDefault("fsync_after_insert") == "1" && settings.GetValueOrDefault("fsync_part_directory") == "1";
-        string[] notes = cluster is null
-            ? []
-            : [Invariant(
-                $"The table is sharded by sensor over {(await cluster.FindShardsAsync(session, cancel)).Length} servers.")];
+        List<string> notes = [];
+        if (cluster is not null)
+        {
+            ServerUrl[] shards = await cluster.FindShardsAsync(session, cancel);
+            notes.Add(Invariant($"The table is sharded by sensor over {shards.Length} servers."));
+        }
+
         return new ServerInfo(session.Version, durable, settings, notes);
     }
 
@@ -50,11 +44,12 @@ internal sealed class ClickHouseDatabase(ServerUrl url) : IBenchmarkDatabase, IM
         new ClickHouseReader(await ClickHouseSession.OpenAsync(url, ClickHouseReader.Settings, cancel), table);
 
     public async Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel) =>
-        await new ClickHouseMonitoringWriter().PreparedAsync(writer => writer.ConnectAsync(url, cluster, cancel));
+        await new ClickHouseMonitoringWriter().PrepareOrCloseAsync(writer => writer.ConnectAsync(url, cluster, cancel));
 
     public async Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel)
     {
         ClickHouseSession session = await ClickHouseSession.OpenAsync(url, ClickHouseReader.Settings, cancel);
-        return await new ClickHouseMonitoringReader(session).PreparedAsync(_ => ClickHouseSchema.RequireAsync(session, cancel));
+        return await new ClickHouseMonitoringReader(session)
+            .PrepareOrCloseAsync(_ => ClickHouseSchema.RequireAsync(session, cancel));
     }
 }

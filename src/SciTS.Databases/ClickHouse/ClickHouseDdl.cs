@@ -2,12 +2,12 @@ using static SciTS.Databases.ClickHouse.ClickHouseSql;
 
 namespace SciTS.Databases.ClickHouse;
 
-internal sealed record TableEntry(string Name, string Engine, string Comment);
+internal sealed record ListedTable(string Name, string Engine, string Comment);
 
 /// <summary>Makes, finds and drops tables in the database of a session's URL.</summary>
 internal static class ClickHouseDdl
 {
-    public static async Task<List<TableEntry>> FindTablesAsync(
+    public static async Task<List<ListedTable>> FindTablesAsync(
         this ClickHouseSession session, string[] names, CancellationToken cancel)
     {
         List<string[]> tables = await session.QueryAsync(
@@ -16,7 +16,7 @@ internal static class ClickHouseDdl
             WHERE database = {Literal(session.Url.Database)} AND name IN ({string.Join(", ", names.Select(Literal))})
             """,
             cancel);
-        return tables.ConvertAll(row => new TableEntry(row[0], row[1], row[2]));
+        return tables.ConvertAll(row => new ListedTable(row[0], row[1], row[2]));
     }
 
     public static async Task CreateTableAsync(

@@ -2,11 +2,13 @@ using System.Net;
 using System.Net.Http.Headers;
 using System.Text.RegularExpressions;
 using SciTS.Databases.Http;
+using SciTS.Databases.Shared;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.ClickHouse;
 
 /// <summary>
-/// Vets each response before ClickHouse.Client sees it. The library drops the status and headers of an error,
+/// Checks each response before ClickHouse.Client sees it. The library drops the status and headers of an error,
 /// reads its text without a way to cancel, and ignores an error that follows the 200 of an insert.
 /// </summary>
 internal sealed partial class ClickHouseErrors(ServerUrl url) : DelegatingHandler(HttpTransport.CreateHandler())
@@ -20,7 +22,7 @@ internal sealed partial class ClickHouseErrors(ServerUrl url) : DelegatingHandle
         "SETTING_CONSTRAINT_VIOLATION", "UNKNOWN_DATABASE", "UNKNOWN_SETTING", "UNKNOWN_TABLE",
     ];
 
-    private static readonly string[] PassingErrors =
+    private static readonly string[] TransientErrors =
     [
         "ABORTED", "ALL_CONNECTION_TRIES_FAILED", "ATTEMPT_TO_READ_AFTER_EOF", "CANNOT_SCHEDULE_TASK", "KEEPER_EXCEPTION",
         "MEMORY_LIMIT_EXCEEDED", "NETWORK_ERROR", "NOT_ENOUGH_SPACE", "NO_REMOTE_SHARD_AVAILABLE", "QUERY_WAS_CANCELLED",
@@ -40,11 +42,18 @@ internal sealed partial class ClickHouseErrors(ServerUrl url) : DelegatingHandle
         }
 
         string name = ErrorName().Match(text, error.Index, text.Length - error.Index).Groups["name"].Value;
-        DatabaseFault fault = SetupErrors.Contains(name) ? DatabaseFault.Setup
-            : PassingErrors.Contains(name) ? DatabaseFault.Unavailable
-            : DatabaseFault.Refused;
-        return LoginErrors.Contains(name) ? Faults.WrongLogin(url) : Faults.Reported(
-            fault, url.Server, error.Groups["message"].Value, new ServerComplaint(text));
+        if (LoginErrors.Contains(name))
+        {
+            return DatabaseErrors.WrongLogin(url);
+        }
+
+        DatabaseFault fault = name switch
+        {
+            _ when SetupErrors.Contains(name) => DatabaseFault.Setup,
+            _ when TransientErrors.Contains(name) => DatabaseFault.Unavailable,
+            _ => DatabaseFault.Refused,
+        };
+        return DatabaseErrors.Reported(fault, url.Server, error.Groups["message"].Value, new ServerErrorException(text));
     }
 
     protected override async Task<HttpResponseMessage> SendAsync(HttpRequestMessage request, CancellationToken cancellationToken)
@@ -64,18 +73,21 @@ internal sealed partial class ClickHouseErrors(ServerUrl url) : DelegatingHandle
         {
             // A stored insert has an empty answer.
             string text = await HttpTransport.ReadErrorAsync(response, cancellationToken);
-            return succeeded && text.Length == 0
-                ? new HttpResponseMessage(response.StatusCode)
-                : throw Find(url, text) ?? Stranger(response.StatusCode, text);
+            if (!succeeded || text.Length > 0)
+            {
+                throw Find(url, text) ?? UnexpectedAnswer(response.StatusCode, text);
+            }
+
+            return new HttpResponseMessage(response.StatusCode);
         }
     }
 
-    private DatabaseException Stranger(HttpStatusCode status, string text) =>
+    private DatabaseException UnexpectedAnswer(HttpStatusCode status, string text) =>
         text.Contains("is for clickhouse-client program", StringComparison.Ordinal)
             ? new DatabaseException(
                 DatabaseFault.Setup,
                 $"{url.Endpoint} is ClickHouse's native port; put its HTTP port in the URL (usually {url.UsualPort}).")
-            : HttpTransport.Stranger(url, status);
+            : HttpTransport.UnexpectedAnswer(url, status);
 
     [GeneratedRegex(@"Code: \d+\. (DB::\w+: )?(?<message>.*?)( \(version .*)?$", RegexOptions.Multiline)]
     private static partial Regex ErrorText();

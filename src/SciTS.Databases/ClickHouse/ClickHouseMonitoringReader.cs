@@ -7,8 +7,6 @@ namespace SciTS.Databases.ClickHouse;
 
 internal sealed class ClickHouseMonitoringReader(ClickHouseSession session) : SqlMonitoringReader(Queries)
 {
-    protected override string LastValue => "argMax(value, time)";
-
     public override async Task<IReadOnlyList<SensorInfo>> ReadSensorsAsync(CancellationToken cancel)
     {
         // After a shard was added, a changed sensor can be on two.

@@ -1,4 +1,6 @@
 using SciTS.Databases.Monitoring;
+using SciTS.Databases.Shared;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.ClickHouse;
 
@@ -33,7 +35,7 @@ internal sealed class ClickHouseMonitoringWriter : MonitoringWriter
         return ValueTask.CompletedTask;
     }
 
-    protected override async Task StoreAsync(Delivery rows, CancellationToken cancel)
+    protected override async Task StoreAsync(DeliveryRows rows, CancellationToken cancel)
     {
         // A refusal is passed on only if the outcome on every shard is known.
         DatabaseException?[] refusals = await Task.WhenAll(shards.Select(TryAsync));
@@ -70,7 +72,8 @@ internal sealed class ClickHouseMonitoringWriter : MonitoringWriter
     /// <summary>
     /// A table's constraints are checked before any row is stored, but a materialized view may fail after that.
     /// </summary>
-    protected override bool BlamesRow(DatabaseException error) => error.InnerException is ServerComplaint { Message: var text }
+    protected override bool BlamesRow(DatabaseException error) =>
+        error.InnerException is ServerErrorException { Message: var text }
         && text.Contains("(VIOLATED_CONSTRAINT)", StringComparison.Ordinal)
         && !text.Contains("while pushing to view", StringComparison.Ordinal);
 }

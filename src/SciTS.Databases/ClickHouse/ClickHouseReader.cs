@@ -1,3 +1,5 @@
+using SciTS.Databases.Shared;
+
 namespace SciTS.Databases.ClickHouse;
 
 internal sealed class ClickHouseReader(ClickHouseSession session, SampleTable table) : QueryReader

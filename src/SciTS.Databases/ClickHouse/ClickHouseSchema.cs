@@ -18,7 +18,7 @@ internal sealed class ClickHouseSchema(ClickHouseCluster? cluster)
         SETTINGS {Synced}, non_replicated_deduplication_window = 100000
         """;
 
-    private static readonly Definition[] PublicTables =
+    private static readonly TableDefinition[] PublicTables =
     [
         new(Samples, MergeTree.Columns, Monthly),
         new(
@@ -39,7 +39,7 @@ internal sealed class ClickHouseSchema(ClickHouseCluster? cluster)
             $"ReplacingMergeTree ORDER BY sensor_id SETTINGS {Synced}"),
     ];
 
-    private static readonly Definition CursorTable = new(
+    private static readonly TableDefinition CursorTable = new(
         Cursors,
         "(target String, stream String, next_row Int64)",
         $"ReplacingMergeTree(next_row) ORDER BY (target, stream) SETTINGS {Synced}");
@@ -49,7 +49,8 @@ internal sealed class ClickHouseSchema(ClickHouseCluster? cluster)
     /// <summary>Reading works the same with and without shards, so it needs no cluster in the URL.</summary>
     public static async Task RequireAsync(ClickHouseSession entry, CancellationToken cancel)
     {
-        if (Public.Except((await FindOwnAsync(entry, Public, cancel)).Select(table => table.Name)).FirstOrDefault() is { } table)
+        List<ListedTable> found = await FindOwnAsync(entry, Public, cancel);
+        if (Public.Except(found.Select(table => table.Name)).FirstOrDefault() is { } table)
         {
             throw Missing(entry.Url.Server, table);
         }
@@ -61,25 +62,25 @@ internal sealed class ClickHouseSchema(ClickHouseCluster? cluster)
     /// <summary>Looks at every server before it changes any.</summary>
     public async Task CreateMissingAsync(ClickHouseSession entry, IEnumerable<ClickHouseSession> shards, CancellationToken cancel)
     {
-        List<(ClickHouseSession Server, Definition Table)> missing = [];
-        Definition[] stores = [.. PublicTables.Select(table => table with { Name = StoreOf(table.Name) })];
+        List<(ClickHouseSession Server, TableDefinition Table)> missing = [];
+        TableDefinition[] stores = [.. PublicTables.Select(table => table with { Name = StoreOf(table.Name) })];
         foreach (ClickHouseSession shard in shards)
         {
-            Definition[] wanted = IsSharded ? [CursorTable, .. stores] : stores;
+            TableDefinition[] wanted = IsSharded ? [CursorTable, .. stores] : stores;
             missing.AddRange((await FindMissingAsync(shard, wanted, cancel)).Select(table => (shard, table)));
         }
 
         if (cluster is not null)
         {
             string place = $"{Literal(cluster.Name)}, {Literal(entry.Url.Database)}";
-            Definition[] fronts = Array.ConvertAll(PublicTables, table => table with
+            TableDefinition[] fronts = Array.ConvertAll(PublicTables, table => table with
             {
                 Engine = $"{Distributed}({place}, '{StoreOf(table.Name)}', sensor_id)",
             });
             missing.AddRange((await FindMissingAsync(entry, fronts, cancel)).Select(table => (entry, table)));
         }
 
-        foreach ((ClickHouseSession server, Definition table) in missing)
+        foreach ((ClickHouseSession server, TableDefinition table) in missing)
         {
             if (IsSharded && Timed.Any(timed => StoreOf(timed) == table.Name))
             {
@@ -101,17 +102,17 @@ internal sealed class ClickHouseSchema(ClickHouseCluster? cluster)
         }
     }
 
-    private static async Task<List<TableEntry>> FindOwnAsync(ClickHouseSession server, string[] names, CancellationToken cancel)
+    private static async Task<List<ListedTable>> FindOwnAsync(ClickHouseSession server, string[] names, CancellationToken cancel)
     {
-        List<TableEntry> found = await server.FindTablesAsync(names, cancel);
-        found.ForEach(table => Vet(server.Url.Server, table.Name, table.Comment));
+        List<ListedTable> found = await server.FindTablesAsync(names, cancel);
+        found.ForEach(table => CheckMark(server.Url.Server, table.Name, table.Comment));
         return found;
     }
 
-    private async Task<IEnumerable<Definition>> FindMissingAsync(
-        ClickHouseSession server, Definition[] wanted, CancellationToken cancel)
+    private async Task<IEnumerable<TableDefinition>> FindMissingAsync(
+        ClickHouseSession server, TableDefinition[] wanted, CancellationToken cancel)
     {
-        List<TableEntry> found = await FindOwnAsync(server, [.. wanted.Select(table => table.Name)], cancel);
+        List<ListedTable> found = await FindOwnAsync(server, [.. wanted.Select(table => table.Name)], cancel);
         if (found.Find(table => Public.Contains(table.Name) && (table.Engine == Distributed) != IsSharded) is { } unfit)
         {
             throw new DatabaseException(DatabaseFault.Setup, IsSharded
@@ -122,5 +123,5 @@ internal sealed class ClickHouseSchema(ClickHouseCluster? cluster)
         return wanted.ExceptBy(found.Select(table => table.Name), table => table.Name);
     }
 
-    private sealed record Definition(string Name, string Columns, string Engine);
+    private sealed record TableDefinition(string Name, string Columns, string Engine);
 }

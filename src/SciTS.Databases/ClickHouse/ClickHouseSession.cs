@@ -1,6 +1,8 @@
 using System.Text.Json;
 using ClickHouse.Client.ADO;
 using SciTS.Databases.Http;
+using SciTS.Databases.Shared;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.ClickHouse;
 
@@ -42,8 +44,8 @@ internal sealed class ClickHouseSession : IDisposable
         var session = new ClickHouseSession(url);
         try
         {
-            await HttpTransport.GreetAsync(
-                url, limited => HttpTransport.GuardAsync(url, () => session.GreetAsync(limited), limited), cancel);
+            await HttpTransport.HandshakeAsync(
+                url, limited => HttpTransport.GuardAsync(url, () => session.HandshakeAsync(limited), limited), cancel);
         }
         catch
         {
@@ -104,13 +106,13 @@ internal sealed class ClickHouseSession : IDisposable
         http.Dispose();
     }
 
-    private async Task GreetAsync(CancellationToken cancel)
+    private async Task HandshakeAsync(CancellationToken cancel)
     {
         // The library reads the greeting's body without the token; Dispose ends that read.
         await driver.OpenAsync(cancel).WaitAsync(cancel);
         if (System.Version.Parse(Version).Major < OldestVersion)
         {
-            throw Faults.TooOld(Url, Version, Invariant($"{OldestVersion}.1"));
+            throw DatabaseErrors.TooOld(Url, Version, Invariant($"{OldestVersion}.1"));
         }
     }
 }

@@ -1,10 +1,13 @@
 using SciTS.Databases.Sql;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.ClickHouse;
 
 internal sealed class ClickHouseSql : SqlQueries
 {
     public static ClickHouseSql Queries { get; } = new();
+
+    public override string LastValue => "argMax(value, time)";
 
     public static string Literal(string text) => Quote(text, "'");
 
@@ -26,8 +29,8 @@ internal sealed class ClickHouseSql : SqlQueries
     };
 
     /// <summary>Plain stddevSamp loses all its digits on large values, and both give NaN for one sample.</summary>
-    protected override string Stddev(string value, string filter) =>
-        $"if(count({value}){filter} > 1, stddevSampStable({value}){filter}, NULL)";
+    protected override string Stddev(string column, long? sensor) =>
+        $"if({Apply("count", column, sensor)} > 1, {Apply("stddevSampStable", column, sensor)}, NULL)";
 
     private static string Quote(string text, string mark) =>
         mark + text.Replace(@"\", @"\\", StringComparison.Ordinal).Replace(mark, @"\" + mark, StringComparison.Ordinal) + mark;

@@ -1,4 +1,5 @@
-using SciTS.Databases.Sql;
+using SciTS.Databases.Shared;
+using SciTS.Databases.Urls;
 using static SciTS.Databases.ClickHouse.ClickHouseSql;
 
 namespace SciTS.Databases.ClickHouse;
@@ -14,13 +15,13 @@ internal sealed class ClickHouseTable(ServerUrl url, ClickHouseCluster? cluster,
 
     private string ShardName => $"{Name}_local";
 
-    private TableEntry OwnShard => new(ShardName, "MergeTree", $"A shard of {Name}, made by SciTS");
+    private ListedTable OwnShard => new(ShardName, "MergeTree", $"A shard of {Name}, made by SciTS");
 
     public async Task<TableState> InspectAsync(CancellationToken cancel)
     {
         using ClickHouseSession entry = await ClickHouseSession.OpenAsync(url, cancel);
-        TableEntry? found = (await entry.FindTablesAsync([Name], cancel)).SingleOrDefault();
-        List<TableEntry> onShards = [];
+        ListedTable? found = (await entry.FindTablesAsync([Name], cancel)).SingleOrDefault();
+        List<ListedTable> onShards = [];
         if (cluster is not null)
         {
             await OnEachShardAsync(
@@ -39,7 +40,7 @@ internal sealed class ClickHouseTable(ServerUrl url, ClickHouseCluster? cluster,
     {
         if ((await InspectAsync(cancel)).Exists)
         {
-            throw Faults.TableExists(url, table);
+            throw DatabaseErrors.TableExists(url, table);
         }
 
         string columns = MergeTree.ColumnsOf(table);
@@ -118,10 +119,22 @@ internal sealed class ClickHouseTable(ServerUrl url, ClickHouseCluster? cluster,
     private async Task OnEachShardAsync(Func<ClickHouseSession, Task> work, CancellationToken cancel)
     {
         using ClickHouseSession entry = await ClickHouseSession.OpenAsync(url, cancel);
-        foreach (ServerUrl address in cluster is null ? [url] : await cluster.FindShardsAsync(entry, cancel))
+        ServerUrl[] shards = [url];
+        if (cluster is not null)
         {
-            using ClickHouseSession? other = address == url ? null : await ClickHouseSession.OpenAsync(address, cancel);
-            await work(other ?? entry);
+            shards = await cluster.FindShardsAsync(entry, cancel);
+        }
+
+        foreach (ServerUrl address in shards)
+        {
+            if (address == url)
+            {
+                await work(entry);
+                continue;
+            }
+
+            using ClickHouseSession other = await ClickHouseSession.OpenAsync(address, cancel);
+            await work(other);
         }
     }
 }

@@ -1,4 +1,4 @@
-using SciTS.Databases.Sql;
+using SciTS.Databases.Shared;
 using static SciTS.Databases.ClickHouse.ClickHouseSql;
 
 namespace SciTS.Databases.ClickHouse;
@@ -25,17 +25,16 @@ internal sealed class MergeTree(ClickHouseSession session, string name)
             """,
     };
 
-    public Task CreateAsync(string columns, SortOrder order, string comment, CancellationToken cancel) => session.CreateTableAsync(
-        name,
-        $"""
-        {columns}
-        ENGINE = MergeTree
-        PARTITION BY toYYYYMMDD(time)
-        ORDER BY ({(order == SortOrder.SensorTime ? "sensor_id, time" : "time, sensor_id")})
-        """,
-        comment,
-        mayExist: false,
-        cancel);
+    public Task CreateAsync(string columns, SortOrder order, string comment, CancellationToken cancel)
+    {
+        string definition = $"""
+            {columns}
+            ENGINE = MergeTree
+            PARTITION BY toYYYYMMDD(time)
+            ORDER BY ({(order == SortOrder.SensorTime ? "sensor_id, time" : "time, sensor_id")})
+            """;
+        return session.CreateTableAsync(name, definition, comment, mayExist: false, cancel);
+    }
 
     public Task<string> DescribeAsync(CancellationToken cancel) => session.DescribeTableAsync(name, cancel);
 

@@ -2,6 +2,8 @@ using System.Buffers;
 using System.Buffers.Binary;
 using System.Text;
 using SciTS.Databases.Http;
+using SciTS.Databases.Shared;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.ClickHouse;
 
@@ -29,7 +31,7 @@ internal sealed class NativeDecoder(ServerUrl url)
                 || (countIsLong && await ReadCountAsync(body, cancel) != shape.Columns >> 7))
             {
                 string error = (char)oneByte[0] + await HttpTransport.ReadErrorAsync(body, cancel);
-                throw ClickHouseErrors.Find(url, error) ?? Faults.Broken(url);
+                throw ClickHouseErrors.Find(url, error) ?? DatabaseErrors.Broken(url);
             }
 
             int rows = await ReadCountAsync(body, cancel);
@@ -49,10 +51,12 @@ internal sealed class NativeDecoder(ServerUrl url)
     }
 
     /// <summary>The type in SciTS's own tables, and the one in the original SciTS's.</summary>
-    private static (string Own, string Original) TypesOf(AnswerShape shape, int column) =>
-        column >= shape.ValueColumn ? ("Float64", "Float32")
-            : column == 0 ? ("DateTime64(6", "DateTime64(9")
-            : ("Int64", "Int32");
+    private static (string Own, string Original) TypesOf(AnswerShape shape, int column) => column switch
+    {
+        _ when column >= shape.ValueColumn => ("Float64", "Float32"),
+        0 => ("DateTime64(6", "DateTime64(9"),
+        _ => ("Int64", "Int32"),
+    };
 
     private static async Task FillAsync(ArrayBufferWriter<byte> buffer, Stream body, int length, CancellationToken cancel)
     {
@@ -80,7 +84,8 @@ internal sealed class NativeDecoder(ServerUrl url)
         if (!column.IsOriginal && !plain.StartsWith(expected.Own, StringComparison.Ordinal))
         {
             throw new DatabaseException(
-                DatabaseFault.Refused, $"{url.Server} has {Faults.Quote($"{name} as {type}")}; query a table that SciTS made.");
+                DatabaseFault.Refused,
+                $"{url.Server} has {DatabaseErrors.Quote($"{name} as {type}")}; query a table that SciTS made.");
         }
 
         int width = plain is "Int32" or "Float32" ? sizeof(int) : sizeof(long);
@@ -121,10 +126,15 @@ internal sealed class NativeDecoder(ServerUrl url)
 
         public long SensorAt(int row) => IsOriginal ? Int32At(row) : Int64At(row);
 
-        public double? ValueAt(int row) =>
-            NullFlags.WrittenCount > 0 && NullFlags.WrittenSpan[row] != 0 ? null
-            : IsOriginal ? BitConverter.Int32BitsToSingle(Int32At(row))
-            : BitConverter.Int64BitsToDouble(Int64At(row));
+        public double? ValueAt(int row)
+        {
+            if (NullFlags.WrittenCount > 0 && NullFlags.WrittenSpan[row] != 0)
+            {
+                return null;
+            }
+
+            return IsOriginal ? BitConverter.Int32BitsToSingle(Int32At(row)) : BitConverter.Int64BitsToDouble(Int64At(row));
+        }
 
         private int Int32At(int row) => BinaryPrimitives.ReadInt32LittleEndian(Values.WrittenSpan[(row * sizeof(int))..]);
 

@@ -1,5 +1,6 @@
 using System.Runtime.InteropServices;
 using System.Text;
+using SciTS.Databases.Shared;
 
 namespace SciTS.Databases.ClickHouse;
 

@@ -1,5 +1,5 @@
 using SciTS.Databases.Monitoring;
-using SciTS.Databases.Sql;
+using SciTS.Databases.Shared;
 using static SciTS.Databases.ClickHouse.ClickHouseSql;
 
 namespace SciTS.Databases.ClickHouse;
@@ -8,7 +8,7 @@ namespace SciTS.Databases.ClickHouse;
 internal sealed class ShardWriter(ClickHouseSession session, ClickHouseSchema schema, Func<long, bool> holdsSensor) : IDisposable
 {
     private readonly NativeEncoder encoder = new();
-    private readonly SampleBatch shareRoom = new(0);
+    private readonly SampleBatch shareBuffer = new(0);
     private readonly Dictionary<(string Table, string Stream), long> cursors = [];
     private readonly HashSet<(string Table, string Stream)> confirmed = [];
 
@@ -16,9 +16,9 @@ internal sealed class ShardWriter(ClickHouseSession session, ClickHouseSchema sc
 
     private string CursorTable => TableIn(session.Url, MonitoringTables.Cursors);
 
-    public async Task StoreAsync(Delivery rows, CancellationToken cancel)
+    public async Task StoreAsync(DeliveryRows rows, CancellationToken cancel)
     {
-        Delivery share = schema.IsSharded ? await ShareOfAsync(rows, cancel) : rows;
+        DeliveryRows share = schema.IsSharded ? await ShareOfAsync(rows, cancel) : rows;
         if (share.Count > 0)
         {
             string token = Invariant($"{rows.Key.Stream}:{rows.Key.First}:{rows.Key.End}");
@@ -27,7 +27,7 @@ internal sealed class ShardWriter(ClickHouseSession session, ClickHouseSchema sc
             // Only a connection's first delivery of a stream can be a repeat.
             if (!confirmed.Contains((rows.Table, rows.Key.Stream)))
             {
-                await MakeUpLossesAsync(share, token, cancel);
+                await ResendLostMonthsAsync(share, token, cancel);
             }
         }
 
@@ -35,7 +35,7 @@ internal sealed class ShardWriter(ClickHouseSession session, ClickHouseSchema sc
     }
 
     /// <summary>Notes that this shard has its share of a delivery, whose rows will come again under other tokens.</summary>
-    public async Task MoveCursorAsync(Delivery rows, CancellationToken cancel)
+    public async Task MoveCursorAsync(DeliveryRows rows, CancellationToken cancel)
     {
         (string table, string stream) = (rows.Table, rows.Key.Stream);
         if (rows.Key.End > cursors[(table, stream)])
@@ -46,15 +46,23 @@ internal sealed class ShardWriter(ClickHouseSession session, ClickHouseSchema sc
         }
     }
 
-    public async Task<List<SensorInfo>> FindSensorsAsync(long[] ids, CancellationToken cancel) => (await session.QueryAsync(
-        $"SELECT {MonitoringTables.SensorColumns} FROM {Store(MonitoringTables.Sensors)} FINAL " +
-        $"WHERE sensor_id IN ({string.Join(',', ids)})",
-        cancel)).ConvertAll(MonitoringTables.ToSensor);
+    public async Task<List<SensorInfo>> FindSensorsAsync(long[] ids, CancellationToken cancel)
+    {
+        string query = $"SELECT {MonitoringTables.SensorColumns} FROM {Store(MonitoringTables.Sensors)} FINAL " +
+            $"WHERE sensor_id IN ({string.Join(',', ids)})";
+        List<string[]> rows = await session.QueryAsync(query, cancel);
+        return rows.ConvertAll(MonitoringTables.ToSensor);
+    }
 
-    public Task SaveSensorsAsync(SensorInfo[] sensors, CancellationToken cancel) =>
-        Array.FindAll(sensors, sensor => holdsSensor(sensor.Id)) is [_, ..] own
-            ? session.InsertAsync($"INSERT INTO {Store(MonitoringTables.Sensors)} FORMAT Native", NativeBlock.Of(own), cancel)
-            : Task.CompletedTask;
+    public async Task SaveSensorsAsync(SensorInfo[] sensors, CancellationToken cancel)
+    {
+        SensorInfo[] own = Array.FindAll(sensors, sensor => holdsSensor(sensor.Id));
+        if (own.Length > 0)
+        {
+            string insert = $"INSERT INTO {Store(MonitoringTables.Sensors)} FORMAT Native";
+            await session.InsertAsync(insert, NativeBlock.Of(own), cancel);
+        }
+    }
 
     public async Task DropMonthsBeforeAsync(long time, CancellationToken cancel)
     {
@@ -77,12 +85,12 @@ internal sealed class ShardWriter(ClickHouseSession session, ClickHouseSchema sc
     public void Dispose()
     {
         session.Dispose();
-        shareRoom.Dispose();
+        shareBuffer.Dispose();
     }
 
     private string Store(string table) => TableIn(session.Url, schema.StoreOf(table));
 
-    private async Task<Delivery> ShareOfAsync(Delivery rows, CancellationToken cancel)
+    private async Task<DeliveryRows> ShareOfAsync(DeliveryRows rows, CancellationToken cancel)
     {
         (string table, string stream) = (rows.Table, rows.Key.Stream);
         if (!cursors.TryGetValue((table, stream), out long cursor))
@@ -94,10 +102,10 @@ internal sealed class ShardWriter(ClickHouseSession session, ClickHouseSchema sc
         }
 
         int first = rows.RowsBefore(cursor);
-        return rows.Where(row => row >= first && holdsSensor(rows.SensorAt(row)), shareRoom);
+        return rows.Where(row => row >= first && holdsSensor(rows.SensorAt(row)), shareBuffer);
     }
 
-    private Task InsertAsync(Delivery rows, string token, CancellationToken cancel) => session.InsertAsync(
+    private Task InsertAsync(DeliveryRows rows, string token, CancellationToken cancel) => session.InsertAsync(
         $"INSERT INTO {Store(rows.Table)} (time, sensor_id, {(rows.Samples is null ? "kind, status, text" : "value")}) " +
         $"SETTINGS insert_deduplication_token = '{token}' FORMAT Native",
         rows.Samples is null ? NativeBlock.Of(rows.Events) : encoder.Encode(rows.Samples),
@@ -107,19 +115,19 @@ internal sealed class ShardWriter(ClickHouseSession session, ClickHouseSchema sc
     /// The server records a token just before it commits the part. If it died in between, it takes the repeat for a
     /// duplicate and stores nothing. So each month's part is looked for by one of its rows, and sent again if it is not there.
     /// </summary>
-    private async Task MakeUpLossesAsync(Delivery rows, string token, CancellationToken cancel)
+    private async Task ResendLostMonthsAsync(DeliveryRows rows, string token, CancellationToken cancel)
     {
-        Dictionary<Month, int> witnesses = rows.LatestRowByMonth();
+        Dictionary<Month, int> latestRows = rows.LatestRowByMonth();
         IEnumerable<string> keys =
-            witnesses.Values.Select(row => Invariant($"({rows.SensorAt(row)}, {Queries.Time(rows.TimeAt(row))})"));
+            latestRows.Values.Select(row => Invariant($"({rows.SensorAt(row)}, {Queries.Time(rows.TimeAt(row))})"));
         List<string[]> found = await session.QueryAsync(
             $"SELECT DISTINCT toYYYYMM(time) FROM {Store(rows.Table)} WHERE (sensor_id, time) IN ({string.Join(", ", keys)})",
             cancel);
 
-        using var room = new SampleBatch(0);
-        foreach (Month month in witnesses.Keys.ExceptBy(found.Select(row => row[0]), month => month.Name))
+        using var buffer = new SampleBatch(0);
+        foreach (Month month in latestRows.Keys.ExceptBy(found.Select(row => row[0]), month => month.Name))
         {
-            await InsertAsync(rows.Where(row => month.Holds(rows.TimeAt(row)), room), $"{token}:{month.Name}", cancel);
+            await InsertAsync(rows.Where(row => month.Holds(rows.TimeAt(row)), buffer), $"{token}:{month.Name}", cancel);
         }
     }
 }

@@ -2,7 +2,8 @@ using System.Collections.Concurrent;
 using System.Data.Common;
 using DuckDB.NET.Data;
 using DuckDB.NET.Native;
-using SciTS.Databases.Sql;
+using SciTS.Databases.Ado;
+using SciTS.Databases.Shared;
 
 namespace SciTS.Databases.DuckDb;
 
@@ -28,10 +29,20 @@ internal sealed class DuckDbConnection : AdoConnection
     /// <summary>
     /// Read-only, so that several processes can read at once. In a process that writes, all share the writers' mode.
     /// </summary>
-    public static Task<DuckDbConnection> OpenToReadAsync(DuckDbFile file, CancellationToken cancel) =>
-        file.IsTemporary ? OpenAsync(file, cancel)
-        : File.Exists(file.Path) ? OpenAsync(file, readOnly: !OpenedToWrite.ContainsKey(file.Path), cancel)
-        : throw new DatabaseException(DatabaseFault.Setup, $"The DuckDB file {file.Path} does not exist; check the path.");
+    public static Task<DuckDbConnection> OpenToReadAsync(DuckDbFile file, CancellationToken cancel)
+    {
+        if (file.IsTemporary)
+        {
+            return OpenAsync(file, cancel);
+        }
+
+        if (!File.Exists(file.Path))
+        {
+            throw new DatabaseException(DatabaseFault.Setup, $"The DuckDB file {file.Path} does not exist; check the path.");
+        }
+
+        return OpenAsync(file, readOnly: !OpenedToWrite.ContainsKey(file.Path), cancel);
+    }
 
     /// <summary>
     /// By default DuckDB may take most of the machine's memory. Past this limit it spills to a folder beside the
@@ -67,7 +78,7 @@ internal sealed class DuckDbConnection : AdoConnection
 
     private static async Task<DuckDbConnection> OpenAsync(DuckDbFile file, bool readOnly, CancellationToken cancel)
     {
-        DuckDbConnection connection = await Faults.GuardAsync(
+        DuckDbConnection connection = await DatabaseErrors.GuardAsync(
             () => Task.FromResult(Prepare(file, readOnly)), error => Explain(file, error), cancel);
         await connection.OpenAsync(() => connection.RefuseDataFileAsync(cancel), cancel);
         return connection;
@@ -89,7 +100,7 @@ internal sealed class DuckDbConnection : AdoConnection
             "stop that one first, or use a database server, which several processes can share.",
             error),
         _ when Says(error, "not a valid DuckDB database") => NotADatabase(file),
-        _ => Faults.Reported(FaultOf(error), $"DuckDB in {file.Path}", error.Message, error),
+        _ => DatabaseErrors.Reported(FaultOf(error), $"DuckDB in {file.Path}", error.Message, error),
     };
 
     private static DatabaseFault FaultOf(Exception error) =>

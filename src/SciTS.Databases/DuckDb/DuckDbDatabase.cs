@@ -1,30 +1,15 @@
-using SciTS.Databases.Sql;
+using SciTS.Databases.Ado;
+using SciTS.Databases.Shared;
 
 namespace SciTS.Databases.DuckDb;
 
 internal sealed class DuckDbDatabase(DuckDbFile file) : IBenchmarkDatabase, IMonitoringDatabase, IDisposable
 {
-    private const string Scheme = "duckdb";
+    public static DatabaseKind InFile { get; } = new("duckdb", "DuckDB", Hosting.Embedded);
 
-    public string Name => Scheme;
+    public DatabaseKind Kind { get; } = file.IsTemporary ? InFile with { Lacks = Capability.Persistence } : InFile;
 
-    public string Address => file.IsTemporary ? Scheme : $"{Scheme}:{file.Path}";
-
-    public Hosting Hosting => Hosting.Embedded;
-
-    public static DuckDbDatabase FromUrl(string url, string? baseFolder)
-    {
-        string rest = url[Scheme.Length..];
-        if (rest.Length == 0)
-        {
-            return new DuckDbDatabase(DuckDbFile.Temporary());
-        }
-
-        string path = rest.StartsWith("://", StringComparison.Ordinal) ? rest[3..] : rest[1..];
-        return rest[0] != ':' || path is "" or [':', ..] || path.Any(letter => letter == '?' || char.IsControl(letter))
-            ? throw new BadInputException("Write duckdb:FILE, without options, or just duckdb for a temporary file.")
-            : new DuckDbDatabase(new DuckDbFile(Path.GetFullPath(Path.Combine(baseFolder ?? "", path)), IsTemporary: false));
-    }
+    public string Address => file.IsTemporary ? Kind.Name : $"{Kind.Name}:{file.Path}";
 
     public async Task<ServerInfo> InspectAsync(CancellationToken cancel)
     {
@@ -53,14 +38,20 @@ internal sealed class DuckDbDatabase(DuckDbFile file) : IBenchmarkDatabase, IMon
     public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel)
     {
         DuckDbConnection connection = await DuckDbConnection.OpenToReadAsync(file, cancel);
-        return await new AdoReader(connection, DuckDbQueries.Instance, table)
-            .PreparedAsync(_ => table == SampleTable.Monitoring ? connection.LimitMemoryAsync(cancel) : Task.CompletedTask);
+        var reader = new AdoReader(connection, DuckDbQueries.Instance, table);
+        if (table == SampleTable.Monitoring)
+        {
+            await reader.PrepareOrCloseAsync(_ => connection.LimitMemoryAsync(cancel));
+        }
+
+        return reader;
     }
 
     public async Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel)
     {
         DuckDbConnection connection = await DuckDbConnection.OpenAsync(file, cancel);
-        return await new DuckDbMonitoringWriter(connection, new DuckDbSchema(connection, file)).PreparedAsync(async writer =>
+        var writer = new DuckDbMonitoringWriter(connection, new DuckDbSchema(connection, file));
+        return await writer.PrepareOrCloseAsync(async _ =>
         {
             await connection.LimitMemoryAsync(cancel);
             await writer.CreateMissingTablesAsync(cancel);
@@ -70,7 +61,7 @@ internal sealed class DuckDbDatabase(DuckDbFile file) : IBenchmarkDatabase, IMon
     public async Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel)
     {
         DuckDbConnection connection = await DuckDbConnection.OpenToReadAsync(file, cancel);
-        return await new AdoMonitoringReader(connection, DuckDbQueries.Instance).PreparedAsync(async _ =>
+        return await new AdoMonitoringReader(connection, DuckDbQueries.Instance).PrepareOrCloseAsync(async _ =>
         {
             await connection.LimitMemoryAsync(cancel);
             await new DuckDbSchema(connection, file).RequireAsync(cancel);

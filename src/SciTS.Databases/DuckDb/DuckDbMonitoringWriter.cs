@@ -1,25 +1,25 @@
 using DuckDB.NET.Native;
 using SciTS.Databases.Monitoring;
-using SciTS.Databases.Sql;
+using SciTS.Databases.PostgresDialect;
 
 namespace SciTS.Databases.DuckDb;
 
-internal sealed class DuckDbMonitoringWriter(DuckDbConnection connection, AdoSchema schema)
-    : AdoMonitoringWriter(connection, schema)
+internal sealed class DuckDbMonitoringWriter(DuckDbConnection connection, PostgresDialectSchema schema)
+    : PostgresDialectMonitoringWriter(connection, schema)
 {
     /// <summary>Of two transactions that make the same table or sensor, DuckDB fails one instead of letting it wait.</summary>
-    private static readonly SemaphoreSlim Turn = new(1);
+    private static readonly SemaphoreSlim DdlAndCatalogLock = new(1);
 
-    private readonly AdoSchema schema = schema;
+    private readonly PostgresDialectSchema schema = schema;
 
     public Task CreateMissingTablesAsync(CancellationToken cancel) =>
-        InTurnAsync(() => schema.CreateMissingAsync(cancel), cancel);
+        OneAtATimeAsync(() => schema.CreateMissingAsync(cancel), cancel);
 
     protected override Task AppendAsync(SampleBatch samples, CancellationToken cancel) =>
         connection.AppendAsync(SampleTable.Monitoring, samples, cancel);
 
     protected override Task SaveSensorsAsync(SensorInfo[] sensors, CancellationToken cancel) =>
-        InTurnAsync(() => base.SaveSensorsAsync(sensors, cancel), cancel);
+        OneAtATimeAsync(() => base.SaveSensorsAsync(sensors, cancel), cancel);
 
     /// <summary>The next checkpoint frees the emptied row groups for new rows.</summary>
     protected override Task RemoveBeforeAsync(long time, CancellationToken cancel) => connection.ExecuteAsync(
@@ -31,16 +31,16 @@ internal sealed class DuckDbMonitoringWriter(DuckDbConnection connection, AdoSch
         error.InnerException is DataChunks.AppendException { ErrorType: DuckDBErrorType.Constraint }
         || error.Message.Contains("CHECK constraint failed", StringComparison.Ordinal);
 
-    private static async Task InTurnAsync(Func<Task> work, CancellationToken cancel)
+    private static async Task OneAtATimeAsync(Func<Task> work, CancellationToken cancel)
     {
-        await Turn.WaitAsync(cancel);
+        await DdlAndCatalogLock.WaitAsync(cancel);
         try
         {
             await work();
         }
         finally
         {
-            Turn.Release();
+            DdlAndCatalogLock.Release();
         }
     }
 }

@@ -1,8 +1,8 @@
-using SciTS.Databases.Sql;
+using SciTS.Databases.PostgresDialect;
 
 namespace SciTS.Databases.DuckDb;
 
-internal sealed class DuckDbQueries : SqlQueries
+internal sealed class DuckDbQueries : PostgresDialectQueries
 {
     public static DuckDbQueries Instance { get; } = new();
 

@@ -1,4 +1,5 @@
-using SciTS.Databases.Sql;
+using SciTS.Databases.Ado;
+using SciTS.Databases.PostgresDialect;
 
 namespace SciTS.Databases.DuckDb;
 
@@ -6,7 +7,7 @@ namespace SciTS.Databases.DuckDb;
 /// No index on samples or events: rows arrive in time order, and DuckDB skips row groups by their range of times.
 /// </summary>
 internal sealed class DuckDbSchema(AdoConnection connection, DuckDbFile file)
-    : AdoSchema(connection, $"The DuckDB file {file.Path}")
+    : PostgresDialectSchema(connection, $"The DuckDB file {file.Path}")
 {
     public override string TimeType => "timestamp";
 

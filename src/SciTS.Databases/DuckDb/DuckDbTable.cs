@@ -1,9 +1,10 @@
-using SciTS.Databases.Sql;
+using SciTS.Databases.Ado;
+using SciTS.Databases.PostgresDialect;
 
 namespace SciTS.Databases.DuckDb;
 
 /// <summary>No index: DuckDB skips row groups by their minimum and maximum, and its indexes only serve point lookups.</summary>
-internal sealed class DuckDbTable(DuckDbFile file, SampleTable table) : AdoTable(table)
+internal sealed class DuckDbTable(DuckDbFile file, SampleTable table) : PostgresDialectTable(table)
 {
     public const string Here = "database_name = current_database() AND schema_name = current_schema()";
 

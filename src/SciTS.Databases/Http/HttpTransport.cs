@@ -1,6 +1,8 @@
 using System.Net;
 using System.Net.Http.Headers;
 using System.Text;
+using SciTS.Databases.Shared;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.Http;
 
@@ -32,24 +34,24 @@ internal static class HttpTransport
         new("Basic", Convert.ToBase64String(Encoding.UTF8.GetBytes($"{user}:{password}")));
 
     /// <summary>A frozen server still accepts TCP, so connecting includes the first exchange.</summary>
-    public static async Task GreetAsync(ServerUrl url, Func<CancellationToken, Task> exchange, CancellationToken cancel)
+    public static async Task HandshakeAsync(ServerUrl url, Func<CancellationToken, Task> exchange, CancellationToken cancel)
     {
         if (!await TimeLimit.TryAsync(TimeSpan.FromSeconds(TimeLimit.ConnectSeconds), exchange, cancel))
         {
-            throw Faults.Silent(url);
+            throw DatabaseErrors.Silent(url);
         }
     }
 
     public static Task<T> GuardAsync<T>(ServerUrl url, Func<Task<T>> work, CancellationToken cancel) =>
-        Faults.GuardAsync(work, error => Explain(url, error), cancel);
+        DatabaseErrors.GuardAsync(work, error => Explain(url, error), cancel);
 
     public static Task GuardAsync(ServerUrl url, Func<Task> work, CancellationToken cancel) =>
-        Faults.GuardAsync(work, error => Explain(url, error), cancel);
+        DatabaseErrors.GuardAsync(work, error => Explain(url, error), cancel);
 
     /// <summary>Explains an answer that does not bear the database's marks.</summary>
-    public static DatabaseException Stranger(ServerUrl url, HttpStatusCode status) => IsOverload(status)
+    public static DatabaseException UnexpectedAnswer(ServerUrl url, HttpStatusCode status) => IsOverload(status)
         ? new DatabaseException(DatabaseFault.Unavailable, $"{url.Server} is unavailable (HTTP {status:D}); try again later.")
-        : Faults.WrongKind(url);
+        : DatabaseErrors.WrongKind(url);
 
     public static bool IsOverload(HttpStatusCode status) => status
         is HttpStatusCode.RequestTimeout or HttpStatusCode.TooManyRequests
@@ -65,8 +67,14 @@ internal static class HttpTransport
         int length = 0;
         try
         {
-            while (length < text.Length && await body.ReadAsync(text.AsMemory(length), cancel) is > 0 and int read)
+            while (length < text.Length)
             {
+                int read = await body.ReadAsync(text.AsMemory(length), cancel);
+                if (read == 0)
+                {
+                    break;
+                }
+
                 length += read;
             }
         }
@@ -80,9 +88,9 @@ internal static class HttpTransport
 
     private static DatabaseException Explain(ServerUrl url, Exception error) => error switch
     {
-        HttpRequestException { HttpRequestError: HttpRequestError.InvalidResponse } => Faults.WrongKind(url, error),
-        _ when Faults.OfNetwork(url, error) is { } network => network,
-        HttpRequestException or ObjectDisposedException => Faults.Broken(url, error),
+        HttpRequestException { HttpRequestError: HttpRequestError.InvalidResponse } => DatabaseErrors.WrongKind(url, error),
+        _ when DatabaseErrors.OfNetwork(url, error) is { } network => network,
+        HttpRequestException or ObjectDisposedException => DatabaseErrors.Broken(url, error),
         _ => new DatabaseException(
             DatabaseFault.Unavailable,
             $"{url.Server} sent an answer that is cut off or unreadable; check the server's log.",

@@ -11,6 +11,12 @@ internal interface IInfluxGeneration
     /// <summary>Whether a write is acknowledged only once the log is synced; null if the server does not tell.</summary>
     bool? Durable { get; }
 
+    /// <summary>Without this, old rows go only by the retention period of the whole database.</summary>
+    bool CanDeleteRows => true;
+
+    /// <summary>Whether it may say "no rows" by sending no chunk at all.</summary>
+    bool OmitsEmptyAnswers => false;
+
     /// <summary>Also proves the login, which /ping does not.</summary>
     Task<bool> HasDatabaseAsync(CancellationToken cancel);
 
@@ -22,9 +28,9 @@ internal interface IInfluxGeneration
 
     Task<Dictionary<string, string>> ReadSettingsAsync(CancellationToken cancel);
 
-    Task<Storage> ReadStorageAsync(string measurement, CancellationToken cancel);
+    Task<StorageState> ReadStorageAsync(string measurement, CancellationToken cancel);
 }
 
 /// <param name="Bytes">The size of the data files; null if the server does not tell.</param>
 /// <param name="Busy">Whether rows wait in memory or files are being compacted; null if waiting will not help.</param>
-internal sealed record Storage(long? Bytes, bool? Busy);
+internal sealed record StorageState(long? Bytes, bool? Busy);

@@ -1,4 +1,5 @@
 using System.Globalization;
+using SciTS.Databases.Shared;
 
 namespace SciTS.Databases.InfluxDb;
 
@@ -37,7 +38,7 @@ internal sealed class Influx1(InfluxSession session) : IInfluxGeneration
         await TimeLimit.TryAsync(LongestSnapshot, WaitForSnapshotsAsync, cancel);
         await session.ExecuteAsync($"DROP MEASUREMENT {name}", cancel);
 
-        List<Counter> leftovers = (await ReadCountersAsync(cancel)).FindAll(counter => counter.IsCache || counter.IsFiles);
+        List<ShardCounter> leftovers = (await ReadCountersAsync(cancel)).FindAll(counter => counter.IsCache || counter.IsFiles);
         if (!await session.HasRowsAsync("SHOW SERIES LIMIT 1", cancel))
         {
             foreach (string shard in leftovers.Select(counter => counter.Shard).Distinct())
@@ -53,10 +54,10 @@ internal sealed class Influx1(InfluxSession session) : IInfluxGeneration
             .Where(setting => Settings.Contains(setting.Key))
             .ToDictionary();
 
-    public async Task<Storage> ReadStorageAsync(string measurement, CancellationToken cancel)
+    public async Task<StorageState> ReadStorageAsync(string measurement, CancellationToken cancel)
     {
-        List<Counter> counters = await ReadCountersAsync(cancel);
-        return new Storage(
+        List<ShardCounter> counters = await ReadCountersAsync(cancel);
+        return new StorageState(
             Bytes: counters.Where(counter => counter.IsFiles).Sum(counter => counter.Value),
             Busy: counters.Exists(counter => counter.IsCache || counter.IsCompaction));
     }
@@ -70,9 +71,9 @@ internal sealed class Influx1(InfluxSession session) : IInfluxGeneration
     }
 
     /// <summary>The statistics of this database's shards that are above zero.</summary>
-    private async Task<List<Counter>> ReadCountersAsync(CancellationToken cancel)
+    private async Task<List<ShardCounter>> ReadCountersAsync(CancellationToken cancel)
     {
-        List<Counter> counters = [];
+        List<ShardCounter> counters = [];
         await session.ReadAsync(
             "SHOW STATS",
             module =>
@@ -80,14 +81,14 @@ internal sealed class Influx1(InfluxSession session) : IInfluxGeneration
                 if (module.Tag("database") == session.Url.Database && module.Tag("id") is { } shard)
                 {
                     counters.AddRange(module.Records().SelectMany(record => record).Select(entry =>
-                        new Counter(shard, module.Name, entry.Key, long.Parse(entry.Value, CultureInfo.InvariantCulture))));
+                        new ShardCounter(shard, module.Name, entry.Key, long.Parse(entry.Value, CultureInfo.InvariantCulture))));
                 }
             },
             cancel);
         return counters.FindAll(counter => counter.Value > 0);
     }
 
-    private sealed record Counter(string Shard, string Module, string Name, long Value)
+    private sealed record ShardCounter(string Shard, string Module, string Name, long Value)
     {
         public bool IsFiles => this is { Module: "tsm1_filestore", Name: "diskBytes" };
 

@@ -23,10 +23,13 @@ internal sealed class Influx2 : IInfluxGeneration
     public Influx2(InfluxHttp http, InfluxSession session)
     {
         (this.http, this.session) = (http, session);
-        org = InfluxHttp.TokenOf(http.Url) is not null && http.Url.Option(OrgOption) is { } name
-            ? name
-            : throw new DatabaseException(
+        if (InfluxHttp.TokenOf(http.Url) is null || http.Url.Option(OrgOption) is not { } name)
+        {
+            throw new DatabaseException(
                 DatabaseFault.Setup, $"{http.Url.Server} is version 2; add ?org=NAME&token=TOKEN to the URL.");
+        }
+
+        org = name;
         WritePath = InfluxHttp.PathOf("api/v2/write", ("org", org), ("bucket", Bucket), ("precision", "us"));
     }
 
@@ -62,7 +65,7 @@ internal sealed class Influx2 : IInfluxGeneration
             .ToDictionary(setting => setting.Name, setting => setting.Value.ToString()),
         cancel);
 
-    public async Task<Storage> ReadStorageAsync(string measurement, CancellationToken cancel)
+    public async Task<StorageState> ReadStorageAsync(string measurement, CancellationToken cancel)
     {
         string label = $"bucket=\"{await FindBucketIdAsync(cancel)}\"";
         return await http.GetAsync(
@@ -71,12 +74,16 @@ internal sealed class Influx2 : IInfluxGeneration
     }
 
     /// <param name="metrics">Lines of Prometheus text: name{labels} value.</param>
-    private static Storage StorageIn(string[] metrics)
+    private static StorageState StorageIn(string[] metrics)
     {
-        double waiting = Total("storage_cache_inuse_bytes") + Total("storage_compactions_active") + Total(
-            "storage_compactions_queued");
-        return metrics.Length == 0 ? new Storage(Bytes: null, Busy: null) : new Storage(
-            (long)Total("storage_tsm_files_disk_bytes"), waiting > 0);
+        if (metrics.Length == 0)
+        {
+            return new StorageState(Bytes: null, Busy: null);
+        }
+
+        double waiting =
+            Total("storage_cache_inuse_bytes") + Total("storage_compactions_active") + Total("storage_compactions_queued");
+        return new StorageState((long)Total("storage_tsm_files_disk_bytes"), Busy: waiting > 0);
 
         double Total(string name) => metrics
             .Where(line => line.StartsWith(name + "{", StringComparison.Ordinal))

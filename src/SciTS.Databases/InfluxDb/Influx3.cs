@@ -17,6 +17,10 @@ internal sealed class Influx3(InfluxHttp http, InfluxSession session) : IInfluxG
     /// <summary>A write waits for the log, but that goes to an object store, which may be memory.</summary>
     public bool? Durable => null;
 
+    public bool CanDeleteRows => false;
+
+    public bool OmitsEmptyAnswers => true;
+
     private string Database => http.Url.Database;
 
     public Task<bool> HasDatabaseAsync(CancellationToken cancel) => http.GetJsonAsync(
@@ -40,7 +44,7 @@ internal sealed class Influx3(InfluxHttp http, InfluxSession session) : IInfluxG
         Task.FromResult(new Dictionary<string, string>());
 
     /// <summary>Rows reach Parquet files only when later writes push them there, and until then the size says nothing.</summary>
-    public Task<Storage> ReadStorageAsync(string measurement, CancellationToken cancel)
+    public Task<StorageState> ReadStorageAsync(string measurement, CancellationToken cancel)
     {
         string query = $"""
             SELECT sum(size_bytes) AS bytes FROM system.parquet_files WHERE table_name = '{measurement}'
@@ -49,8 +53,8 @@ internal sealed class Influx3(InfluxHttp http, InfluxSession session) : IInfluxG
         return http.GetJsonAsync(
             InfluxHttp.PathOf("api/v3/query_sql", ("db", Database), ("format", "json"), ("q", query)),
             rows => rows.GetArrayLength() > 0 && rows[0].TryGetProperty("bytes", out JsonElement bytes)
-                ? new Storage(bytes.GetInt64(), Busy: false)
-                : new Storage(Bytes: null, Busy: null),
+                ? new StorageState(bytes.GetInt64(), Busy: false)
+                : new StorageState(Bytes: null, Busy: null),
             cancel);
     }
 }

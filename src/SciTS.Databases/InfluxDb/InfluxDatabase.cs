@@ -1,3 +1,6 @@
+using SciTS.Databases.Shared;
+using SciTS.Databases.Urls;
+
 namespace SciTS.Databases.InfluxDb;
 
 internal sealed class InfluxDatabase : IBenchmarkDatabase, IMonitoringDatabase
@@ -21,19 +24,9 @@ internal sealed class InfluxDatabase : IBenchmarkDatabase, IMonitoringDatabase
         this.url = url;
     }
 
-    public static ServerKind Kind { get; } = new(
-        "influxdb",
-        "InfluxDB",
-        "influxdb://scits:scits@127.0.0.1:8086/scits",
-        Port: 8086,
-        TlsPort: 8086,
-        [Influx2.OrgOption, ServerUrl.TokenOption]);
-
-    public string Name => Kind.Name;
+    public DatabaseKind Kind => url.Kind;
 
     public string Address => url.ToString();
-
-    public Hosting Hosting => Hosting.Server;
 
     public IBenchmarkTable Administer(SampleTable table) => new InfluxTable(url, table);
 
@@ -43,7 +36,7 @@ internal sealed class InfluxDatabase : IBenchmarkDatabase, IMonitoringDatabase
 
         // Asked only to prove the login; the database is made with the table.
         await session.Generation.HasDatabaseAsync(cancel);
-        Dictionary<string, string> settings = await session.Generation.ReadSettingsAsync(cancel).OrElse([]);
+        Dictionary<string, string> settings = await session.Generation.ReadSettingsAsync(cancel).OrWithoutRights([]);
         return new ServerInfo(session.Version, session.Generation.Durable, settings,
         [
             "InfluxQL cannot join two series, so Q5's subtraction is done in the client, inside the timer.",
@@ -61,12 +54,13 @@ internal sealed class InfluxDatabase : IBenchmarkDatabase, IMonitoringDatabase
     public async Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel)
     {
         InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
-        return await new InfluxMonitoringWriter(session).PreparedAsync(_ => new InfluxSchema(session).CreateMissingAsync(cancel));
+        return await new InfluxMonitoringWriter(session)
+            .PrepareOrCloseAsync(_ => new InfluxSchema(session).CreateMissingAsync(cancel));
     }
 
     public async Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel)
     {
         InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
-        return await new InfluxMonitoringReader(session).PreparedAsync(_ => new InfluxSchema(session).RequireAsync(cancel));
+        return await new InfluxMonitoringReader(session).PrepareOrCloseAsync(_ => new InfluxSchema(session).RequireAsync(cancel));
     }
 }

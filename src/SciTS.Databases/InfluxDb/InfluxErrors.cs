@@ -1,6 +1,8 @@
 using System.Net;
 using System.Text.Json;
 using SciTS.Databases.Http;
+using SciTS.Databases.Shared;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.InfluxDb;
 
@@ -31,24 +33,28 @@ internal static class InfluxErrors
     /// <param name="body">JSON with an error or a message, or plain text.</param>
     public static DatabaseException Explain(ServerUrl url, HttpStatusCode status, string body) => status switch
     {
-        HttpStatusCode.Unauthorized => Faults.WrongLogin(url, "user name and password, or the token,"),
+        HttpStatusCode.Unauthorized => DatabaseErrors.WrongLogin(url, "user name and password, or the token,"),
         HttpStatusCode.RequestEntityTooLarge => new DatabaseException(
             DatabaseFault.Setup,
             $"{url.Server} takes no request this large; use smaller batches, or raise its limit on the body size."),
         HttpStatusCode.Forbidden or HttpStatusCode.NotFound => Explain(url, MessageIn(body, status), DatabaseFault.Setup),
-        >= HttpStatusCode.MultipleChoices and < HttpStatusCode.BadRequest => Faults.WrongKind(url),
+        >= HttpStatusCode.MultipleChoices and < HttpStatusCode.BadRequest => DatabaseErrors.WrongKind(url),
         _ when status >= HttpStatusCode.InternalServerError || HttpTransport.IsOverload(status) =>
             Explain(url, MessageIn(body, status), DatabaseFault.Unavailable),
         _ => Explain(url, MessageIn(body, status), DatabaseFault.Refused),
     };
 
     /// <summary>Explains an error that came inside a 200.</summary>
-    public static DatabaseException Explain(ServerUrl url, string message) => Explain(
-        url,
-        message,
-        Says(message, "not found", "authoriz", "max-select") ? DatabaseFault.Setup
-            : Says(message, "timeout", "interrupted", "max-concurrent", "closed", "shutdown") ? DatabaseFault.Unavailable
-            : DatabaseFault.Refused);
+    public static DatabaseException Explain(ServerUrl url, string message)
+    {
+        DatabaseFault fault = message switch
+        {
+            _ when Says(message, "not found", "authoriz", "max-select") => DatabaseFault.Setup,
+            _ when Says(message, "timeout", "interrupted", "max-concurrent", "closed", "shutdown") => DatabaseFault.Unavailable,
+            _ => DatabaseFault.Refused,
+        };
+        return Explain(url, message, fault);
+    }
 
     public static DatabaseException Truncated(ServerUrl url) =>
         new(
@@ -57,8 +63,8 @@ internal static class InfluxErrors
 
     private static DatabaseException Explain(ServerUrl url, string message, DatabaseFault fault) =>
         Array.Find(Limits, limit => Says(message, limit.Words)) is { Words: not null } limit
-            ? new DatabaseException(limit.Fault, $"{url.Server} {limit.Advice}.", new ServerComplaint(message))
-            : Faults.Reported(fault, url.Server, message, new ServerComplaint(message));
+            ? new DatabaseException(limit.Fault, $"{url.Server} {limit.Advice}.", new ServerErrorException(message))
+            : DatabaseErrors.Reported(fault, url.Server, message, new ServerErrorException(message));
 
     private static bool Says(string message, params string[] words) =>
         Array.Exists(words, word => message.Contains(word, StringComparison.OrdinalIgnoreCase));

@@ -2,6 +2,7 @@ using System.Net;
 using System.Net.Http.Headers;
 using System.Text.Json;
 using SciTS.Databases.Http;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.InfluxDb;
 
@@ -16,9 +17,14 @@ internal sealed class InfluxHttp : IDisposable
     {
         Url = url;
         http = HttpTransport.CreateClient(url, HttpTransport.CreateHandler());
-        http.DefaultRequestHeaders.Authorization = TokenOf(url) is { } token ? new AuthenticationHeaderValue("Token", token)
-            : url.User.Length > 0 ? HttpTransport.BasicLogin(url.User, url.Password)
-            : null;
+        if (TokenOf(url) is { } token)
+        {
+            http.DefaultRequestHeaders.Authorization = new AuthenticationHeaderValue("Token", token);
+        }
+        else if (url.User.Length > 0)
+        {
+            http.DefaultRequestHeaders.Authorization = HttpTransport.BasicLogin(url.User, url.Password);
+        }
     }
 
     public ServerUrl Url { get; }
@@ -40,9 +46,17 @@ internal sealed class InfluxHttp : IDisposable
         async () =>
         {
             using HttpResponseMessage response = await http.GetAsync("ping", HttpCompletionOption.ResponseHeadersRead, cancel);
-            return response.Headers.TryGetValues(VersionHeader, out var versions) ? versions.First().TrimStart('v')
-                : response.StatusCode == HttpStatusCode.Unauthorized ? throw InfluxErrors.Explain(Url, response.StatusCode, "")
-                : throw HttpTransport.Stranger(Url, response.StatusCode);
+            if (response.Headers.TryGetValues(VersionHeader, out var versions))
+            {
+                return versions.First().TrimStart('v');
+            }
+
+            if (response.StatusCode == HttpStatusCode.Unauthorized)
+            {
+                throw InfluxErrors.Explain(Url, response.StatusCode, "");
+            }
+
+            throw HttpTransport.UnexpectedAnswer(Url, response.StatusCode);
         },
         cancel);
 

@@ -1,6 +1,6 @@
 using System.Text.Json;
 using SciTS.Databases.Monitoring;
-using static SciTS.Databases.Sql.TextRows;
+using static SciTS.Databases.Shared.TextRows;
 
 namespace SciTS.Databases.InfluxDb;
 

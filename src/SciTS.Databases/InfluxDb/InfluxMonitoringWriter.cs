@@ -1,6 +1,7 @@
 using System.Buffers;
 using System.Text;
 using SciTS.Databases.Monitoring;
+using SciTS.Databases.Shared;
 
 namespace SciTS.Databases.InfluxDb;
 
@@ -16,16 +17,16 @@ internal sealed class InfluxMonitoringWriter(InfluxSession session) : Monitoring
         ["field type conflict", "invalid column type", "beyond retention policy", "outside retention policy", "unable to parse"];
 
     private readonly LineEncoder encoder = new(SampleTable.Monitoring);
-    private readonly SampleBatch room = new(0);
+    private readonly SampleBatch buffer = new(0);
 
     public override ValueTask DisposeAsync()
     {
         session.Dispose();
-        room.Dispose();
+        buffer.Dispose();
         return ValueTask.CompletedTask;
     }
 
-    protected override async Task StoreAsync(Delivery rows, CancellationToken cancel)
+    protected override async Task StoreAsync(DeliveryRows rows, CancellationToken cancel)
     {
         if (rows.Samples is null)
         {
@@ -36,7 +37,7 @@ internal sealed class InfluxMonitoringWriter(InfluxSession session) : Monitoring
         for (int first = 0; first < rows.Count; first += SamplesPerBody)
         {
             await session.WriteAsync(
-                encoder.Encode(rows.Slice(first, Math.Min(rows.Count, first + SamplesPerBody), room).Samples!), cancel);
+                encoder.Encode(rows.Slice(first, Math.Min(rows.Count, first + SamplesPerBody), buffer).Samples!), cancel);
         }
     }
 
@@ -57,7 +58,7 @@ internal sealed class InfluxMonitoringWriter(InfluxSession session) : Monitoring
     /// <summary>Shards are not dropped, since they hold other measurements too.</summary>
     protected override async Task RemoveBeforeAsync(long time, CancellationToken cancel)
     {
-        if (session.Generation is Influx3)
+        if (!session.Generation.CanDeleteRows)
         {
             throw new DatabaseException(
                 DatabaseFault.Setup,
@@ -70,7 +71,8 @@ internal sealed class InfluxMonitoringWriter(InfluxSession session) : Monitoring
         }
     }
 
-    protected override bool BlamesRow(DatabaseException error) => error.InnerException is ServerComplaint { Message: var text }
+    protected override bool BlamesRow(DatabaseException error) =>
+        error.InnerException is ServerErrorException { Message: var text }
         && Array.Exists(RowErrors, words => text.Contains(words, StringComparison.OrdinalIgnoreCase));
 
     private async Task SendAsync(IEnumerable<string> lines, CancellationToken cancel)

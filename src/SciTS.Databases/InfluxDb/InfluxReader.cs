@@ -1,5 +1,6 @@
 using System.Text.Json;
-using static SciTS.Databases.Sql.TextRows;
+using SciTS.Databases.Shared;
+using static SciTS.Databases.Shared.TextRows;
 
 namespace SciTS.Databases.InfluxDb;
 
@@ -22,7 +23,7 @@ internal sealed class InfluxReader(InfluxSession session, SampleTable table) : Q
     }
 
     /// <param name="isLimited">Such an answer is one series, with the sensor after the values.</param>
-    private static void Decode(Series series, AnswerShape shape, bool isLimited, Action<AnswerRow> onRow)
+    private static void Decode(InfluxSeries series, AnswerShape shape, bool isLimited, Action<AnswerRow> onRow)
     {
         long sensorOfAll = series.Tag("sensor_id") is { } id ? ToInt64(id) : 0;
         foreach (JsonElement row in series.Rows)
@@ -32,7 +33,7 @@ internal sealed class InfluxReader(InfluxSession session, SampleTable table) : Q
             for (int dimension = 0; dimension < shape.Dimensions; dimension++)
             {
                 double max = shape.HasMax ? row[2].GetDouble() : 0;
-                onRow(new AnswerRow(time, sensor, Series.NumberOf(row[1 + dimension]), max, dimension));
+                onRow(new AnswerRow(time, sensor, InfluxSeries.NumberOf(row[1 + dimension]), max, dimension));
             }
         }
     }

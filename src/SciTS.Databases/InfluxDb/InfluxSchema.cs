@@ -1,4 +1,5 @@
 using System.Text;
+using SciTS.Databases.Shared;
 using static SciTS.Databases.Monitoring.MonitoringTables;
 
 namespace SciTS.Databases.InfluxDb;
@@ -22,7 +23,13 @@ internal sealed class InfluxSchema(InfluxSession session)
 
     public async Task RequireAsync(CancellationToken cancel)
     {
-        if ((await session.Generation.HasDatabaseAsync(cancel) ? await FindUnmarkedAsync(cancel) : Public) is [var table, ..])
+        string[] missing = Public;
+        if (await session.Generation.HasDatabaseAsync(cancel))
+        {
+            missing = await FindUnmarkedAsync(cancel);
+        }
+
+        if (missing is [var table, ..])
         {
             throw Missing(Server, table);
         }
@@ -47,7 +54,8 @@ internal sealed class InfluxSchema(InfluxSession session)
         HashSet<string> marked = await ReadMarkedAsync(cancel);
         foreach (string table in Public)
         {
-            if (marked.Contains(table) ? await WasReplacedAsync(table, cancel) : await IsTakenAsync(table, cancel))
+            Task<bool> isForeign = marked.Contains(table) ? WasReplacedAsync(table, cancel) : IsTakenAsync(table, cancel);
+            if (await isForeign)
             {
                 throw Foreign(Server, table);
             }
@@ -57,19 +65,33 @@ internal sealed class InfluxSchema(InfluxSession session)
     }
 
     /// <summary>The marks are read again, since another gateway may have just written both them and its first rows.</summary>
-    private async Task<bool> IsTakenAsync(string table, CancellationToken cancel) =>
-        await session.Generation.HasMeasurementAsync(table, cancel) && !(await ReadMarkedAsync(cancel)).Contains(table);
+    private async Task<bool> IsTakenAsync(string table, CancellationToken cancel)
+    {
+        if (!await session.Generation.HasMeasurementAsync(table, cancel))
+        {
+            return false;
+        }
+
+        HashSet<string> marked = await ReadMarkedAsync(cancel);
+        return !marked.Contains(table);
+    }
 
     /// <summary>A mark outlives a dropped measurement, and must not vouch for a stranger that took its name.</summary>
-    private async Task<bool> WasReplacedAsync(string table, CancellationToken cancel) =>
-        await session.QueryAsync($"SHOW FIELD KEYS FROM {table}", cancel) is [_, ..] fields
-        && !fields.Exists(field => Fields[table].Contains(field["fieldKey"]))
-        && await session.Generation.HasMeasurementAsync(table, cancel);
+    private async Task<bool> WasReplacedAsync(string table, CancellationToken cancel)
+    {
+        List<Dictionary<string, string>> fields = await session.QueryAsync($"SHOW FIELD KEYS FROM {table}", cancel);
+        if (fields.Count == 0 || fields.Exists(field => Fields[table].Contains(field["fieldKey"])))
+        {
+            return false;
+        }
+
+        return await session.Generation.HasMeasurementAsync(table, cancel);
+    }
 
     private async Task<HashSet<string>> ReadMarkedAsync(CancellationToken cancel)
     {
         List<Dictionary<string, string>> marks = await session.QueryAsync($"SELECT mark, target FROM {Marks}", cancel);
-        marks.ForEach(mark => Vet(Server, Faults.Quote(mark["target"]), mark["mark"]));
+        marks.ForEach(mark => CheckMark(Server, DatabaseErrors.Quote(mark["target"]), mark["mark"]));
         return [.. marks.Select(mark => mark["target"])];
     }
 }

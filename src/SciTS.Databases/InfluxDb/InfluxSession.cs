@@ -1,5 +1,7 @@
 using System.Text.Json;
 using SciTS.Databases.Http;
+using SciTS.Databases.Shared;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.InfluxDb;
 
@@ -14,14 +16,14 @@ internal sealed class InfluxSession : IDisposable
         Version = version;
         Generation = version.Split('.') switch
         {
-            ["0", ..] or ["1", [< '6'], ..] => throw Faults.TooOld(http.Url, version, "1.6"),
-            ["2", [< '4'], ..] => throw Faults.TooOld(http.Url, version, "2.4"),
+            ["0", ..] or ["1", [< '6'], ..] => throw DatabaseErrors.TooOld(http.Url, version, "1.6"),
+            ["2", [< '4'], ..] => throw DatabaseErrors.TooOld(http.Url, version, "2.4"),
             ["1", ..] => new Influx1(this),
             ["2", ..] => new Influx2(http, this),
             ["3", ..] => new Influx3(http, this),
             _ => throw new DatabaseException(
                 DatabaseFault.Setup,
-                $"{http.Url.Server} calls its version '{Faults.Quote(version)}'; use InfluxDB 1.x, 2.x or 3."),
+                $"{http.Url.Server} calls its version '{DatabaseErrors.Quote(version)}'; use InfluxDB 1.x, 2.x or 3."),
         };
     }
 
@@ -37,7 +39,7 @@ internal sealed class InfluxSession : IDisposable
         try
         {
             string version = "";
-            await HttpTransport.GreetAsync(url, async limited => version = await http.ReadVersionAsync(limited), cancel);
+            await HttpTransport.HandshakeAsync(url, async limited => version = await http.ReadVersionAsync(limited), cancel);
             return new InfluxSession(http, version);
         }
         catch
@@ -67,7 +69,7 @@ internal sealed class InfluxSession : IDisposable
         await QueryAsync(statement, cancel) is not [];
 
     /// <summary>Streams the answer, with times in microseconds.</summary>
-    public Task ReadAsync(string statement, Action<Series> onSeries, CancellationToken cancel) => http.SendAsync(
+    public Task ReadAsync(string statement, Action<InfluxSeries> onSeries, CancellationToken cancel) => http.SendAsync(
         HttpMethod.Post,
         InfluxHttp.PathOf("query", ("db", Url.Database), ("epoch", "u"), ("chunked", "true")),
         new FormUrlEncodedContent([new("q", statement)]),
@@ -83,10 +85,14 @@ internal sealed class InfluxSession : IDisposable
                 }
             }
 
-            // Only InfluxDB 3 may say "no rows" with no chunk at all.
-            if (moreToCome ?? Generation is not Influx3)
+            if (moreToCome is null && !Generation.OmitsEmptyAnswers)
             {
-                throw moreToCome is null ? Faults.Broken(Url) : InfluxErrors.Truncated(Url);
+                throw DatabaseErrors.Broken(Url);
+            }
+
+            if (moreToCome == true)
+            {
+                throw InfluxErrors.Truncated(Url);
             }
         },
         cancel);
@@ -97,7 +103,7 @@ internal sealed class InfluxSession : IDisposable
         part.TryGetProperty("partial", out JsonElement partial) && partial.GetBoolean();
 
     /// <returns>Whether the chunk says that another one follows.</returns>
-    private bool ReadChunk(JsonElement chunk, Action<Series> onSeries)
+    private bool ReadChunk(JsonElement chunk, Action<InfluxSeries> onSeries)
     {
         ThrowAnyError(chunk);
         bool partial = false;
@@ -110,7 +116,7 @@ internal sealed class InfluxSession : IDisposable
                 foreach (JsonElement series in all.EnumerateArray())
                 {
                     partial |= IsPartial(series);
-                    onSeries(new Series(series));
+                    onSeries(new InfluxSeries(series));
                 }
             }
         }

@@ -1,6 +1,7 @@
 using System.Text;
 using System.Text.Json;
-using SciTS.Databases.Sql;
+using SciTS.Databases.Shared;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.InfluxDb;
 
@@ -39,7 +40,7 @@ internal sealed class InfluxTable(ServerUrl url, SampleTable table) : IBenchmark
         using InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
         if (await ExistsAsync(session, cancel))
         {
-            throw Faults.TableExists(url, table);
+            throw DatabaseErrors.TableExists(url, table);
         }
 
         if (!await session.Generation.HasDatabaseAsync(cancel))
@@ -89,10 +90,10 @@ internal sealed class InfluxTable(ServerUrl url, SampleTable table) : IBenchmark
 
         static SliceChecksum ToChecksum(JsonElement row) => new(
             Start: row[0].GetInt64(),
-            Rows: (long)(Series.NumberOf(row[1]) ?? 0),
+            Rows: (long)(InfluxSeries.NumberOf(row[1]) ?? 0),
             Bits: null,
             Sum: row.EnumerateArray().Skip(2)
-                .Select((sum, dimension) => Series.NumberOf(sum) * SliceChecksum.WeightOf(dimension)).Sum());
+                .Select((sum, dimension) => InfluxSeries.NumberOf(sum) * SliceChecksum.WeightOf(dimension)).Sum());
     }
 
     public async Task<long?> FindNewestAsync(CancellationToken cancel)
@@ -106,7 +107,7 @@ internal sealed class InfluxTable(ServerUrl url, SampleTable table) : IBenchmark
     public async Task<DiskUsage> SettleAsync(TimeSpan patience, CancellationToken cancel)
     {
         using InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
-        Storage storage = await ReadStorageAsync(cancel);
+        StorageState storage = await ReadStorageAsync(cancel);
         bool inTime = await TimeLimit.TryAsync(patience, WaitUntilIdleAsync, cancel);
 
         // While rows wait in the cache, the files' size would flatter the database.
@@ -115,7 +116,8 @@ internal sealed class InfluxTable(ServerUrl url, SampleTable table) : IBenchmark
 
         async Task WaitUntilIdleAsync(CancellationToken limited)
         {
-            for (int idlePolls = 0; storage.Busy is not null && idlePolls < IdlePollsToSettle;)
+            int idlePolls = 0;
+            while (storage.Busy is not null && idlePolls < IdlePollsToSettle)
             {
                 await Task.Delay(PollInterval, limited);
                 storage = await ReadStorageAsync(limited);
@@ -123,8 +125,8 @@ internal sealed class InfluxTable(ServerUrl url, SampleTable table) : IBenchmark
             }
         }
 
-        Task<Storage> ReadStorageAsync(CancellationToken token) =>
-            session.Generation.ReadStorageAsync(Name, token).OrElse(new Storage(Bytes: null, Busy: null));
+        Task<StorageState> ReadStorageAsync(CancellationToken token) =>
+            session.Generation.ReadStorageAsync(Name, token).OrWithoutRights(new StorageState(Bytes: null, Busy: null));
     }
 
     public async Task DropAsync(CancellationToken cancel)
@@ -136,8 +138,15 @@ internal sealed class InfluxTable(ServerUrl url, SampleTable table) : IBenchmark
         }
     }
 
-    private async Task<bool> ExistsAsync(InfluxSession session, CancellationToken cancel) =>
-        await session.Generation.HasDatabaseAsync(cancel) && await session.Generation.HasMeasurementAsync(Name, cancel);
+    private async Task<bool> ExistsAsync(InfluxSession session, CancellationToken cancel)
+    {
+        if (!await session.Generation.HasDatabaseAsync(cancel))
+        {
+            return false;
+        }
+
+        return await session.Generation.HasMeasurementAsync(Name, cancel);
+    }
 
     private Task WriteManifestAsync(InfluxSession session, string manifest, CancellationToken cancel) =>
         session.WriteAsync(Encoding.UTF8.GetBytes($"{Name} {ManifestField}={InfluxQl.Quote(manifest)} 0\n"), cancel);

@@ -19,9 +19,12 @@ internal static class MonitoringLines
     public static IEnumerable<string> Of(DeliveryKey key, SensorEvent[] events) => events.Select((row, index) =>
     {
         long number = Math.Max(key.First, key.End - events.Length) + index;
-        string kind = row.Kind.Length > 0 && row.Kind.All(char.IsAsciiLetterOrDigit)
-            ? row.Kind
-            : throw new ArgumentException("An event's kind is one word.", nameof(events));
+        string kind = row.Kind;
+        if (kind.Length == 0 || !kind.All(char.IsAsciiLetterOrDigit))
+        {
+            throw new ArgumentException("An event's kind is one word.", nameof(events));
+        }
+
         string lap = kind == EventKinds.Conflict ? Invariant($",lap={number / Slots % Laps}") : "";
         long time = (row.Time * Slots) + (number % Slots);
         return Invariant($"events,kind={kind}{lap},sensor_id={row.Sensor} status={row.Status}i,text={Quote(row.Text)} {time}\n");

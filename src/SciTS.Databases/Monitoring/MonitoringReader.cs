@@ -1,3 +1,5 @@
+using SciTS.Databases.Shared;
+
 namespace SciTS.Databases.Monitoring;
 
 internal abstract class MonitoringReader : IMonitoringReader
@@ -6,7 +8,7 @@ internal abstract class MonitoringReader : IMonitoringReader
 
     public Task ReadEventsAsync(
         TimeRange range, IReadOnlyList<long>? sensors, Action<SensorEvent> onEvent, CancellationToken cancel) =>
-        RowRelay<SensorEvent>.RunAsync((onRow, stop) => ReadRowsAsync(range, sensors, onRow, stop), onEvent, cancel);
+        RowCallbackGuard<SensorEvent>.RunAsync((onRow, stop) => ReadRowsAsync(range, sensors, onRow, stop), onEvent, cancel);
 
     public abstract Task<List<SampleBucket>> SummarizeAsync(
         long sensor, TimeRange range, long interval, CancellationToken cancel);

@@ -26,18 +26,22 @@ internal static class MonitoringTables
     public static string[] Timed { get; } = [Samples, Events];
 
     /// <summary>Refuses a table whose mark is not this version's.</summary>
-    public static void Vet(string server, string table, string mark)
+    public static void CheckMark(string server, string table, string mark)
     {
         if (mark == Mark)
         {
             return;
         }
 
-        throw mark.StartsWith(MarkWords, StringComparison.Ordinal)
-            && int.TryParse(mark.AsSpan(MarkWords.Length), CultureInfo.InvariantCulture, out int format) && format > Format
-            ? new DatabaseException(DatabaseFault.Setup, Invariant(
-                $"{server} has the table {table} in format {format}, and this SciTS knows only format {Format}; upgrade SciTS."))
-            : Foreign(server, table);
+        if (mark.StartsWith(MarkWords, StringComparison.Ordinal)
+            && int.TryParse(mark.AsSpan(MarkWords.Length), CultureInfo.InvariantCulture, out int format)
+            && format > Format)
+        {
+            throw new DatabaseException(DatabaseFault.Setup, Invariant(
+                $"{server} has the table {table} in format {format}, and this SciTS knows only format {Format}; upgrade SciTS."));
+        }
+
+        throw Foreign(server, table);
     }
 
     public static DatabaseException Foreign(string server, string table) =>

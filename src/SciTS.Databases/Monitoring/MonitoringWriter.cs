@@ -6,23 +6,30 @@ namespace SciTS.Databases.Monitoring;
 internal abstract class MonitoringWriter : IMonitoringWriter
 {
     public Task WriteAsync(DeliveryKey key, SampleBatch samples, CancellationToken cancel) =>
-        DeliverAsync(new Delivery(key, samples, Events: []), cancel);
+        DeliverAsync(new DeliveryRows(key, samples, Events: []), cancel);
 
     public Task WriteAsync(DeliveryKey key, IReadOnlyList<SensorEvent> events, CancellationToken cancel) =>
-        DeliverAsync(new Delivery(key, Samples: null, [.. events.Select(StoredText.Of)]), cancel);
+        DeliverAsync(new DeliveryRows(key, Samples: null, [.. events.Select(StoredText.Of)]), cancel);
 
     /// <summary>Writes only what differs, so a gateway's restart leaves the catalog as it is.</summary>
     public async Task<IReadOnlyList<SensorInfo>> RegisterAsync(IReadOnlyList<SensorInfo> sensors, CancellationToken cancel)
     {
-        HashSet<SensorInfo> namesakes = [];
-        await JudgeAsync(sensors.Count == 0 ? Task.CompletedTask : MergeAsync());
-        return [.. namesakes];
+        HashSet<SensorInfo> idClashes = [];
+        if (sensors.Count > 0)
+        {
+            await ClassifyFaultAsync(MergeAsync());
+        }
+
+        return [.. idClashes];
 
         async Task MergeAsync()
         {
+            long[] ids = [.. sensors.Select(sensor => sensor.Id).Distinct()];
             Dictionary<long, SensorInfo> known = [];
-            (await FindSensorsAsync([.. sensors.Select(sensor => sensor.Id).Distinct()], cancel)).ForEach(
-                sensor => known[sensor.Id] = sensor);
+            foreach (SensorInfo sensor in await FindSensorsAsync(ids, cancel))
+            {
+                known[sensor.Id] = sensor;
+            }
 
             // In the order of their ids, so that two gateways cannot deadlock.
             SortedDictionary<long, SensorInfo> changed = [];
@@ -30,7 +37,7 @@ internal abstract class MonitoringWriter : IMonitoringWriter
             {
                 if (known.TryGetValue(sensor.Id, out SensorInfo? stored) && stored.Name != sensor.Name)
                 {
-                    namesakes.Add(stored);
+                    idClashes.Add(stored);
                 }
                 else if (sensor != stored)
                 {
@@ -45,12 +52,12 @@ internal abstract class MonitoringWriter : IMonitoringWriter
         }
     }
 
-    public Task ExpireAsync(long time, CancellationToken cancel) => JudgeAsync(RemoveBeforeAsync(time, cancel));
+    public Task ExpireAsync(long time, CancellationToken cancel) => ClassifyFaultAsync(RemoveBeforeAsync(time, cancel));
 
     public abstract ValueTask DisposeAsync();
 
     /// <param name="rows">At least one.</param>
-    protected abstract Task StoreAsync(Delivery rows, CancellationToken cancel);
+    protected abstract Task StoreAsync(DeliveryRows rows, CancellationToken cancel);
 
     /// <returns>The stored sensors with these ids, and perhaps others.</returns>
     protected abstract Task<List<SensorInfo>> FindSensorsAsync(long[] ids, CancellationToken cancel);
@@ -62,7 +69,7 @@ internal abstract class MonitoringWriter : IMonitoringWriter
     /// <summary>Such rows end up being dropped, so this is true only of errors that are known to be about one row.</summary>
     protected abstract bool BlamesRow(DatabaseException error);
 
-    private static void Vet(Delivery rows)
+    private static void Validate(DeliveryRows rows)
     {
         if (rows.Key.Stream.Length == 0 || !rows.Key.Stream.All(letter => char.IsAsciiLetterOrDigit(letter) || letter == '-'))
         {
@@ -80,16 +87,17 @@ internal abstract class MonitoringWriter : IMonitoringWriter
         }
     }
 
-    private async Task DeliverAsync(Delivery rows, CancellationToken cancel)
+    private async Task DeliverAsync(DeliveryRows rows, CancellationToken cancel)
     {
-        Vet(rows);
+        Validate(rows);
         if (rows.Count > 0)
         {
-            await JudgeAsync(StoreAsync(rows, cancel));
+            await ClassifyFaultAsync(StoreAsync(rows, cancel));
         }
     }
 
-    private async Task JudgeAsync(Task work)
+    /// <summary>Lets a failure be a refusal if, and only if, a row is to blame.</summary>
+    private async Task ClassifyFaultAsync(Task work)
     {
         try
         {

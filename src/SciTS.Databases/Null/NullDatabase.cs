@@ -1,17 +1,11 @@
 namespace SciTS.Databases.Null;
 
 /// <summary>Discards everything, which shows what the client alone costs.</summary>
-internal sealed class NullDatabase : IBenchmarkDatabase, IBenchmarkTable, ISampleWriter, IQueryReader
+internal sealed class NullDatabase(DatabaseKind kind) : IBenchmarkDatabase, IBenchmarkTable, ISampleWriter, IQueryReader
 {
-    public string Name => "null";
+    public DatabaseKind Kind => kind;
 
-    public string Address => Name;
-
-    public Hosting Hosting => Hosting.Discard;
-
-    public static NullDatabase FromUrl(string url) => url.Equals("null", StringComparison.OrdinalIgnoreCase)
-        ? new NullDatabase()
-        : throw new BadInputException("The null database has no address; write just null.");
+    public string Address => kind.Name;
 
     public Task<ServerInfo> InspectAsync(CancellationToken cancel) =>
         Answer(new ServerInfo("none", Durable: false, new Dictionary<string, string>(), ["Every batch is discarded."]), cancel);

@@ -1,3 +1,4 @@
+using SciTS.Databases.Shared;
 using static System.Buffers.Binary.BinaryPrimitives;
 
 namespace SciTS.Databases.Postgres;

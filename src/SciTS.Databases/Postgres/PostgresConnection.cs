@@ -1,5 +1,6 @@
 using Npgsql;
-using SciTS.Databases.Sql;
+using SciTS.Databases.Ado;
+using SciTS.Databases.Shared;
 
 namespace SciTS.Databases.Postgres;
 
@@ -29,7 +30,12 @@ internal sealed class PostgresConnection : AdoConnection
     {
         string idLength =
             $"SELECT attlen FROM pg_attribute WHERE attrelid = to_regclass('{table.Name}') AND attname = 'sensor_id'";
-        bool narrowIds = table.Layout != TableLayout.Own && await ScalarAsync(idLength, cancel) != "8";
+        bool narrowIds = false;
+        if (table.Layout != TableLayout.Own)
+        {
+            narrowIds = await ScalarAsync(idLength, cancel) != "8";
+        }
+
         encoder = new CopyEncoder(table.Dimensions, narrowIds);
     }
 
@@ -51,7 +57,13 @@ internal sealed class PostgresConnection : AdoConnection
 
     protected override DatabaseException Explain(Exception error) => server.Explain(error);
 
-    private Task RefuseOldVersionAsync() => driver.PostgreSqlVersion.Major < OldestVersion
-        ? throw Faults.TooOld(server.Url, Version, $"PostgreSQL {OldestVersion}")
-        : Task.CompletedTask;
+    private Task RefuseOldVersionAsync()
+    {
+        if (driver.PostgreSqlVersion.Major < OldestVersion)
+        {
+            throw DatabaseErrors.TooOld(server.Url, Version, $"PostgreSQL {OldestVersion}");
+        }
+
+        return Task.CompletedTask;
+    }
 }

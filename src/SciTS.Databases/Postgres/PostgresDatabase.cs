@@ -1,23 +1,14 @@
-using SciTS.Databases.Sql;
+using SciTS.Databases.Ado;
+using SciTS.Databases.Shared;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.Postgres;
 
 internal class PostgresDatabase(ServerUrl url) : IBenchmarkDatabase, IMonitoringDatabase
 {
-    public static ServerKind Kind { get; } = new(
-        "postgres",
-        "PostgreSQL",
-        "postgres://scits:scits@127.0.0.1:5432/scits",
-        Port: 5432,
-        TlsPort: 5432,
-        [PostgresServer.SslModeOption],
-        Alias: "postgresql");
-
-    public string Name => Server.Url.Kind.Name;
+    public DatabaseKind Kind => Server.Url.Kind;
 
     public string Address => Server.Url.ToString();
-
-    public Hosting Hosting => Hosting.Server;
 
     protected PostgresServer Server { get; } = new(url);
 
@@ -35,7 +26,7 @@ internal class PostgresDatabase(ServerUrl url) : IBenchmarkDatabase, IMonitoring
     {
         PostgresConnection connection = await PostgresConnection.OpenAsync(Server, cancel);
         return await new AdoWriter(connection, (batch, stop) => connection.CopyAsync(table, batch, stop))
-            .PreparedAsync(_ => connection.FitEncoderAsync(table, cancel));
+            .PrepareOrCloseAsync(_ => connection.FitEncoderAsync(table, cancel));
     }
 
     public async Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
@@ -45,13 +36,14 @@ internal class PostgresDatabase(ServerUrl url) : IBenchmarkDatabase, IMonitoring
     {
         PostgresConnection connection = await PostgresConnection.OpenAsync(Server, cancel);
         PostgresSchema schema = SchemaOn(connection);
-        return await new PostgresMonitoringWriter(connection, schema).PreparedAsync(_ => schema.CreateMissingAsync(cancel));
+        return await new PostgresMonitoringWriter(connection, schema).PrepareOrCloseAsync(_ => schema.CreateMissingAsync(cancel));
     }
 
     public async Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel)
     {
         PostgresConnection connection = await PostgresConnection.OpenAsync(Server, cancel);
-        return await new AdoMonitoringReader(connection, Queries).PreparedAsync(_ => SchemaOn(connection).RequireAsync(cancel));
+        return await new AdoMonitoringReader(connection, Queries)
+            .PrepareOrCloseAsync(_ => SchemaOn(connection).RequireAsync(cancel));
     }
 
     protected virtual PostgresSchema SchemaOn(PostgresConnection connection) => new(connection, Server.Url);

@@ -1,19 +1,19 @@
 using Npgsql;
 using SciTS.Databases.Monitoring;
-using SciTS.Databases.Sql;
+using SciTS.Databases.PostgresDialect;
 using static Npgsql.PostgresErrorCodes;
 
 namespace SciTS.Databases.Postgres;
 
-internal sealed class PostgresMonitoringWriter(PostgresConnection connection, AdoSchema schema)
-    : AdoMonitoringWriter(connection, schema)
+internal sealed class PostgresMonitoringWriter(PostgresConnection connection, PostgresDialectSchema schema)
+    : PostgresDialectMonitoringWriter(connection, schema)
 {
     /// <summary>A transaction locks each chunk that it touches, and a server has room for only a few thousand locks.</summary>
     private const int MostWeeks = 64;
 
-    private readonly Partitions partitions = new(connection, schema);
+    private readonly TimePartitions partitions = new(connection, schema);
 
-    protected override async Task StoreAsync(Delivery rows, CancellationToken cancel)
+    protected override async Task StoreAsync(DeliveryRows rows, CancellationToken cancel)
     {
         await partitions.AddMissingAsync(rows, cancel);
         await base.StoreAsync(rows, cancel);
@@ -22,13 +22,14 @@ internal sealed class PostgresMonitoringWriter(PostgresConnection connection, Ad
     protected override Task AppendAsync(SampleBatch samples, CancellationToken cancel) =>
         connection.CopyAsync(SampleTable.Monitoring, samples, cancel);
 
-    protected override int EndOfTransaction(Delivery rows, int first)
+    protected override int EndOfTransaction(DeliveryRows rows, int first)
     {
         HashSet<long> weeks = [];
         int end = first;
-        for (; end < rows.Count && weeks.Count < MostWeeks; end++)
+        while (end < rows.Count && weeks.Count < MostWeeks)
         {
             weeks.Add(rows.TimeAt(end) / (7 * Micros.Day));
+            end++;
         }
 
         return end;
@@ -42,7 +43,8 @@ internal sealed class PostgresMonitoringWriter(PostgresConnection connection, Ad
         }
     }
 
-    protected override bool BlamesRow(DatabaseException error) => error.InnerException is PostgresException cause && IsAboutRow(cause);
+    protected override bool BlamesRow(DatabaseException error) =>
+        error.InnerException is PostgresException cause && IsAboutRow(cause);
 
     private static bool IsAboutRow(PostgresException cause) => cause.SqlState switch
     {

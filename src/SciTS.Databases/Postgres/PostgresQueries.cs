@@ -1,9 +1,9 @@
-using SciTS.Databases.Sql;
+using SciTS.Databases.PostgresDialect;
 
 namespace SciTS.Databases.Postgres;
 
 /// <param name="bucketFunction">date_bin, or TimescaleDB's time_bucket, which takes the same arguments.</param>
-internal sealed class PostgresQueries(string bucketFunction) : SqlQueries
+internal sealed class PostgresQueries(string bucketFunction) : PostgresDialectQueries
 {
     public static PostgresQueries Plain { get; } = new("date_bin");
 

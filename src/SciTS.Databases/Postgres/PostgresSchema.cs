@@ -1,10 +1,12 @@
+using SciTS.Databases.Ado;
 using SciTS.Databases.Monitoring;
-using SciTS.Databases.Sql;
+using SciTS.Databases.PostgresDialect;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.Postgres;
 
 /// <summary>Samples and events are partitioned by month.</summary>
-internal class PostgresSchema(AdoConnection connection, ServerUrl url) : AdoSchema(connection, url.Server)
+internal class PostgresSchema(AdoConnection connection, ServerUrl url) : PostgresDialectSchema(connection, url.Server)
 {
     /// <summary>"SciTS" in ASCII.</summary>
     private const long DdlLock = 0x53_63_69_54_53;
@@ -28,16 +30,24 @@ internal class PostgresSchema(AdoConnection connection, ServerUrl url) : AdoSche
     protected override string CommentsQuery =>
         "SELECT relname::text, obj_description(oid, 'pg_class') FROM pg_class WHERE pg_table_is_visible(oid)";
 
-    protected override async Task<string> DefineAsync(string table, CancellationToken cancel) => table switch
+    protected override async Task<string> DefineAsync(string table, CancellationToken cancel)
     {
-        MonitoringTables.Samples => $"{await DefineTimedAsync(table, cancel)}; CREATE INDEX ON samples (sensor_id, time)",
-        MonitoringTables.Events =>
-            $"{await DefineTimedAsync(table, cancel)}; CREATE INDEX ON events (sensor_id, time); CREATE INDEX ON events (time)",
+        string definition = CreateTable(table);
+        if (MonitoringTables.Timed.Contains(table))
+        {
+            definition = await DefineTimedAsync(table, cancel);
+        }
 
-        // A B-tree would refuse a long name.
-        MonitoringTables.Sensors => $"{CreateTable(table)}; CREATE INDEX ON sensors USING hash (name)",
-        _ => CreateTable(table),
-    };
+        return table switch
+        {
+            MonitoringTables.Samples => $"{definition}; CREATE INDEX ON samples (sensor_id, time)",
+            MonitoringTables.Events => $"{definition}; CREATE INDEX ON events (sensor_id, time); CREATE INDEX ON events (time)",
+
+            // A B-tree would refuse a long name.
+            MonitoringTables.Sensors => $"{definition}; CREATE INDEX ON sensors USING hash (name)",
+            _ => definition,
+        };
+    }
 
     protected virtual Task<string> DefineTimedAsync(string table, CancellationToken cancel) =>
         Task.FromResult($"{CreateTable(table)} PARTITION BY RANGE (time)");

@@ -1,5 +1,7 @@
 using Npgsql;
 using SciTS.Configuration.Text;
+using SciTS.Databases.Shared;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.Postgres;
 
@@ -38,18 +40,18 @@ internal sealed class PostgresServer(ServerUrl url)
 
     public DatabaseException Explain(Exception error) => error switch
     {
-        PostgresException { SqlState: PostgresErrorCodes.InvalidPassword } => Faults.WrongLogin(url),
+        PostgresException { SqlState: PostgresErrorCodes.InvalidPassword } => DatabaseErrors.WrongLogin(url),
         PostgresException { SqlState: PostgresErrorCodes.InvalidCatalogName } => new DatabaseException(
             DatabaseFault.Setup,
             $"{url.Server} has no database '{url.Database}'; make it with createdb, or correct the URL.",
             error),
-        PostgresException refusal => Faults.Reported(FaultOf(refusal), url.Server, refusal.MessageText, error),
-        _ when Faults.OfNetwork(url, error) is { } network => network,
-        _ when Says(error, "No password has been provided") => Faults.WrongLogin(url),
-        _ when Says(error, "SSL connection requested") => Faults.NoTls(url, error),
-        _ when Says(error, "unknown response") || Says(error, "Unknown message code") => Faults.WrongKind(url, error),
-        InvalidCastException => Faults.Reported(DatabaseFault.Refused, url.Server, error.Message, error),
-        _ => Faults.Broken(url, error),
+        PostgresException refusal => DatabaseErrors.Reported(FaultOf(refusal), url.Server, refusal.MessageText, error),
+        _ when DatabaseErrors.OfNetwork(url, error) is { } network => network,
+        _ when Says(error, "No password has been provided") => DatabaseErrors.WrongLogin(url),
+        _ when Says(error, "SSL connection requested") => DatabaseErrors.NoTls(url, error),
+        _ when Says(error, "unknown response") || Says(error, "Unknown message code") => DatabaseErrors.WrongKind(url, error),
+        InvalidCastException => DatabaseErrors.Reported(DatabaseFault.Refused, url.Server, error.Message, error),
+        _ => DatabaseErrors.Broken(url, error),
     };
 
     private static bool Says(Exception error, string words) => error.Message.Contains(words, StringComparison.Ordinal);
@@ -76,8 +78,11 @@ internal sealed class PostgresServer(ServerUrl url)
                 $"The {url.Kind.Name} URL has an unknown sslmode. {Spelling.Suggest(name, SslModes.Keys)}");
         }
 
-        return url.Tls && mode != SslMode.VerifyFull
-            ? throw new BadInputException($"{url.Kind.Name}+tls:// means sslmode=verify-full; remove either +tls or the sslmode.")
-            : mode;
+        if (url.Tls && mode != SslMode.VerifyFull)
+        {
+            throw new BadInputException($"{url.Kind.Name}+tls:// means sslmode=verify-full; remove either +tls or the sslmode.");
+        }
+
+        return mode;
     }
 }

@@ -1,9 +1,10 @@
-using SciTS.Databases.Sql;
+using SciTS.Databases.Ado;
+using SciTS.Databases.PostgresDialect;
 
 namespace SciTS.Databases.Postgres;
 
 /// <summary>A heap with one B-tree in the sort order, or with the original SciTS's indexes.</summary>
-internal class PostgresTable(PostgresServer server, SampleTable table) : AdoTable(table)
+internal class PostgresTable(PostgresServer server, SampleTable table) : PostgresDialectTable(table)
 {
     protected override string CommentQuery => $"""
         SELECT CASE relkind WHEN 'r' THEN obj_description(oid, 'pg_class') END

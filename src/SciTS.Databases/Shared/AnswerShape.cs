@@ -1,4 +1,4 @@
-namespace SciTS.Databases;
+namespace SciTS.Databases.Shared;
 
 /// <summary>Which of the columns (time, sensor, values, max) a query's answer has, in that order. All have a value.</summary>
 internal readonly record struct AnswerShape(bool HasTime, bool HasSensor, bool HasMax, int Dimensions = 1)

@@ -1,4 +1,4 @@
-namespace SciTS.Databases;
+namespace SciTS.Databases.Shared;
 
 /// <summary>Turns batches into the bytes that a server takes, in one buffer that grows to fit and is then reused.</summary>
 internal abstract class BatchEncoder

@@ -1,11 +1,11 @@
-namespace SciTS.Databases;
+namespace SciTS.Databases.Shared;
 
 internal abstract class QueryReader : IQueryReader
 {
     public abstract string TextOf(Query query);
 
     public Task ReadAsync(Query query, Action<AnswerRow> onRow, CancellationToken cancel) =>
-        RowRelay<AnswerRow>.RunAsync((relay, stop) => ReadRowsAsync(query, relay, stop), onRow, cancel);
+        RowCallbackGuard<AnswerRow>.RunAsync((relay, stop) => ReadRowsAsync(query, relay, stop), onRow, cancel);
 
     public abstract ValueTask DisposeAsync();
 

@@ -1,4 +1,4 @@
-namespace SciTS.Databases;
+namespace SciTS.Databases.Shared;
 
 internal static class TimeLimit
 {

@@ -6,16 +6,14 @@ namespace SciTS.Databases.Sql;
 /// <summary>The questions about the monitoring tables, in the SQL that all dialects share.</summary>
 internal abstract class SqlMonitoringReader(SqlQueries queries) : MonitoringReader
 {
-    /// <summary>The aggregate that gives a group's latest value.</summary>
-    protected abstract string LastValue { get; }
-
     private string EventColumns => $"{Readable("time")}, sensor_id, kind, status, text";
 
     public override Task<List<SampleBucket>> SummarizeAsync(
         long sensor, TimeRange range, long interval, CancellationToken cancel) =>
         ListAsync(
             $"""
-            SELECT {Readable(queries.Bucket(interval))} AS bucket, count(*), min(value), avg(value), max(value), {LastValue}
+            SELECT {Readable(queries.Bucket(interval))} AS bucket,
+                   count(*), min(value), avg(value), max(value), {queries.LastValue}
             {From(MonitoringTables.Samples, [sensor], range)}
             GROUP BY bucket
             ORDER BY bucket

@@ -2,14 +2,11 @@ using System.Globalization;
 
 namespace SciTS.Databases.Sql;
 
-/// <summary>Q1-Q5 in SQL. Every dialect asks the same text, apart from its literals and its bucket function.</summary>
+/// <summary>Q1-Q5 in standard SQL. A dialect adds its times and buckets, and overrides what it says differently.</summary>
 internal abstract class SqlQueries
 {
-    private static readonly (long Length, string Name)[] Units =
-    [
-        (Micros.Hour, "hour"), (Micros.Minute, "minute"), (Micros.Second, "second"),
-        (Micros.Millisecond, "millisecond"), (1, "microsecond"),
-    ];
+    /// <summary>The aggregate that gives the latest value of a group of the monitoring table <c>samples</c>.</summary>
+    public abstract string LastValue { get; }
 
     /// <param name="source">The table as this dialect names it.</param>
     public string TextOf(Query query, SampleTable table, string source)
@@ -46,11 +43,11 @@ internal abstract class SqlQueries
                 """,
             DifferenceQuery pair => $"""
                 SELECT {Bucket(pair.Interval)} AS bucket,
-                       {Call(pair.Function, value, Only(pair.Second))} - {Call(pair.Function, value, Only(pair.First))}
+                       {Call(pair.Function, value, pair.Second)} - {Call(pair.Function, value, pair.First)}
                 FROM {source}
                 WHERE {Selecting([pair.First, pair.Second], pair.Range)}
                 GROUP BY bucket
-                HAVING count({value}){Only(pair.First)} > 0 AND count({value}){Only(pair.Second)} > 0
+                HAVING {Apply("count", value, pair.First)} > 0 AND {Apply("count", value, pair.Second)} > 0
                 ORDER BY bucket
                 """,
             _ => throw new ArgumentOutOfRangeException(nameof(query)),
@@ -79,23 +76,21 @@ internal abstract class SqlQueries
     /// <param name="utc">As in 2022-01-01 12:00:00.5.</param>
     protected abstract string Timestamp(string utc);
 
-    protected virtual string Number(double value) => Invariant($"CAST('{value:R}' AS DOUBLE PRECISION)");
+    protected virtual string Number(double value) => AsDouble(Invariant($"'{value:R}'"));
 
-    protected virtual string Stddev(string value, string filter) => $"stddev_samp({value}){filter}";
+    protected virtual string AsDouble(string expression) => $"CAST({expression} AS DOUBLE PRECISION)";
 
-    /// <summary>Never in days, whose length depends on the session's time zone.</summary>
-    protected static string Interval(long length)
+    /// <summary>Calls an aggregate function on a column.</summary>
+    /// <param name="sensor">Only this sensor's rows count. Null means all rows of the group.</param>
+    protected virtual string Apply(string function, string column, long? sensor) =>
+        sensor is null ? $"{function}({column})" : Invariant($"{function}({column}) FILTER (WHERE sensor_id = {sensor})");
+
+    protected virtual string Stddev(string column, long? sensor) => Apply("stddev_samp", column, sensor);
+
+    private string Call(Aggregate function, string column, long? sensor = null) => function switch
     {
-        (long unit, string name) = Array.Find(Units, unit => length % unit.Length == 0);
-        return Invariant($"INTERVAL '{length / unit} {name}{(length == unit ? "" : "s")}'");
-    }
-
-    private static string Only(long sensor) => Invariant($" FILTER (WHERE sensor_id = {sensor})");
-
-    private string Call(Aggregate function, string value, string filter = "") => function switch
-    {
-        Aggregate.Stddev => Stddev(value, filter),
-        Aggregate.Count => $"CAST(count({value}){filter} AS DOUBLE PRECISION)",
-        _ => $"{function.ToString().ToLowerInvariant()}({value}){filter}",
+        Aggregate.Stddev => Stddev(column, sensor),
+        Aggregate.Count => AsDouble(Apply("count", column, sensor)),
+        _ => Apply(function.ToString().ToLowerInvariant(), column, sensor),
     };
 }

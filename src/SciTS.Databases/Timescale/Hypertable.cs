@@ -1,5 +1,6 @@
+using SciTS.Databases.Ado;
 using SciTS.Databases.Postgres;
-using SciTS.Databases.Sql;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.Timescale;
 
@@ -29,8 +30,8 @@ internal sealed class Hypertable(PostgresServer server, SampleTable table) : Pos
         string options = Table.Layout == TableLayout.OriginalV2
             ? ""
             : ", chunk_time_interval => INTERVAL '12 hours', create_default_indexes => false";
-        string hypertable =
-            $"{await base.DefinitionAsync(connection, order, cancel)}; SELECT create_hypertable('{Name}', 'time'{options})";
+        string plainTable = await base.DefinitionAsync(connection, order, cancel);
+        string hypertable = $"{plainTable}; SELECT create_hypertable('{Name}', 'time'{options})";
         (string segments, string rows) = order == SortOrder.SensorTime ? ("sensor_id", "time") : ("", "time, sensor_id");
         string compression = $"""
             ALTER TABLE {Name} SET (

@@ -1,17 +1,10 @@
 using SciTS.Databases.Postgres;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.Timescale;
 
 internal sealed class TimescaleDatabase(ServerUrl url) : PostgresDatabase(url)
 {
-    public static new ServerKind Kind { get; } = PostgresDatabase.Kind with
-    {
-        Name = "timescale",
-        Alias = "timescaledb",
-        Title = "TimescaleDB",
-        LocalUrl = "timescale://scits:scits@127.0.0.1:6432/scits",
-    };
-
     protected override PostgresQueries Queries { get; } = new("time_bucket");
 
     public override IBenchmarkTable Administer(SampleTable table) => new Hypertable(Server, table);

@@ -1,4 +1,5 @@
-using SciTS.Databases.Sql;
+using SciTS.Databases.Ado;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.Timescale;
 
@@ -9,11 +10,14 @@ internal sealed record TimescaleExtension(string Version, bool Compresses)
     {
         const string Query =
             "SELECT extversion, current_setting('timescaledb.license', true) FROM pg_extension WHERE extname = 'timescaledb'";
-        return await connection.QueryAsync(Query, cancel) is [[var version, var licence]]
-            ? new TimescaleExtension(version, Compresses: licence == "timescale")
-            : throw new DatabaseException(
+        if (await connection.QueryAsync(Query, cancel) is not [[var version, var licence]])
+        {
+            throw new DatabaseException(
                 DatabaseFault.Setup,
                 $"The database '{url.Database}' at {url.Endpoint} lacks the TimescaleDB extension; " +
                 "run CREATE EXTENSION timescaledb in it, or use a postgres:// URL.");
+        }
+
+        return new TimescaleExtension(version, Compresses: licence == "timescale");
     }
 }

@@ -1,5 +1,6 @@
+using SciTS.Databases.Ado;
 using SciTS.Databases.Postgres;
-using SciTS.Databases.Sql;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.Timescale;
 

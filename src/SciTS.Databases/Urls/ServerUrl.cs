@@ -1,4 +1,4 @@
-namespace SciTS.Databases;
+namespace SciTS.Databases.Urls;
 
 /// <param name="Host">A name or an address; IPv6 without its brackets.</param>
 internal readonly record struct Endpoint(string Host, int Port)
@@ -8,7 +8,7 @@ internal readonly record struct Endpoint(string Host, int Port)
 
 /// <summary>The decoded parts of a server's URL. As text it leaves out the secrets.</summary>
 internal sealed record ServerUrl(
-    ServerKind Kind,
+    UrlScheme Scheme,
     bool Tls,
     string User,
     string Password,
@@ -21,7 +21,9 @@ internal sealed record ServerUrl(
     /// <summary>The subject of every message about this server.</summary>
     public string Server => $"{Kind.Title} at {Endpoint}";
 
-    public int UsualPort => Tls ? Kind.TlsPort : Kind.Port;
+    public DatabaseKind Kind => Scheme.Kind;
+
+    public int UsualPort => Tls ? Scheme.TlsPort : Scheme.Port;
 
     public string? Option(string name) => Options.GetValueOrDefault(name);
 

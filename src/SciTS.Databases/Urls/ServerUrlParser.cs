@@ -2,29 +2,29 @@ using System.Globalization;
 using System.Text.RegularExpressions;
 using SciTS.Configuration.Text;
 
-namespace SciTS.Databases;
+namespace SciTS.Databases.Urls;
 
 /// <summary>
 /// Reads <c>scheme[+tls]://[user[:password]@]host[:port][/database][?name=value&amp;...]</c>.
 /// <see cref="Uri"/> would cut a password at a raw # or /, and take its first half for the host.
 /// Any part of a malformed URL may be a piece of a secret, so messages name the part and do not repeat it.
 /// </summary>
-internal sealed partial class ServerUrlParser(ServerKind kind, string origin)
+internal sealed partial class ServerUrlParser(UrlScheme scheme, string origin)
 {
     private const string DefaultDatabase = "scits";
     private const string HowToEscape = "in a name, password or option, write @ as %40, / as %2F, ? as %3F and & as %26";
 
-    /// <summary>A bare name stands for the URL in the kind's variable, or else for the local stack.</summary>
-    public static ServerUrl Resolve(ServerKind kind, string text)
+    /// <summary>A bare name stands for the URL in the scheme's variable, or else for the local stack.</summary>
+    public static ServerUrl Resolve(UrlScheme scheme, string text)
     {
         if (!text.All(char.IsAsciiLetter))
         {
-            return new ServerUrlParser(kind, $"The {kind.Name} URL").Parse(text);
+            return new ServerUrlParser(scheme, $"The {scheme.Kind.Name} URL").Parse(text);
         }
 
-        string? configured = Environment.GetEnvironmentVariable(kind.Variable);
-        return new ServerUrlParser(kind, kind.Variable).Parse(
-            string.IsNullOrWhiteSpace(configured) ? kind.LocalUrl : configured.Trim());
+        string? configured = Environment.GetEnvironmentVariable(scheme.Variable);
+        return new ServerUrlParser(scheme, scheme.Variable).Parse(
+            string.IsNullOrWhiteSpace(configured) ? scheme.LocalUrl : configured.Trim());
     }
 
     public static Endpoint? ParseEndpoint(string text, int defaultPort)
@@ -40,10 +40,9 @@ internal sealed partial class ServerUrlParser(ServerKind kind, string origin)
     private ServerUrl Parse(string text)
     {
         Match url = Parts().Match(text);
-        string scheme = url.Groups["scheme"].Value.ToLowerInvariant();
-        if (scheme != kind.Name && scheme != kind.Alias)
+        if (!scheme.Kind.IsCalled(url.Groups["scheme"].Value))
         {
-            throw Mistake($"must start with {kind.Name}:// or {kind.Name}+tls://");
+            throw Mistake($"must start with {scheme.Kind.Name}:// or {scheme.Kind.Name}+tls://");
         }
 
         bool tls = url.Groups["tls"].Success;
@@ -61,11 +60,14 @@ internal sealed partial class ServerUrlParser(ServerKind kind, string origin)
             throw Mistake($"can be read in more than one way: options are ?name=value, and {HowToEscape}");
         }
 
-        Endpoint endpoint = ParseEndpoint(host, tls ? kind.TlsPort : kind.Port)
-            ?? throw Mistake(
-                $"needs the form {kind.Name}://user:password@host:port/database, with a port from 1 to 65535; {HowToEscape}");
+        if (ParseEndpoint(host, tls ? scheme.TlsPort : scheme.Port) is not { } endpoint)
+        {
+            string form = $"{scheme.Kind.Name}://user:password@host:port/database";
+            throw Mistake($"needs the form {form}, with a port from 1 to 65535; {HowToEscape}");
+        }
+
         database = database.TrimEnd('/') is { Length: > 0 } name ? Decode(name) : DefaultDatabase;
-        return new ServerUrl(kind, tls, Decode(user), Decode(password), endpoint, database, ParseOptions(options));
+        return new ServerUrl(scheme, tls, Decode(user), Decode(password), endpoint, database, ParseOptions(options));
     }
 
     private Dictionary<string, string> ParseOptions(string text)
@@ -75,11 +77,11 @@ internal sealed partial class ServerUrlParser(ServerKind kind, string origin)
         {
             (string typed, string value) = Cut(option, '=');
             string name = typed.ToLowerInvariant();
-            if (!kind.Options.Contains(name))
+            if (!scheme.Options.Contains(name))
             {
                 bool mayBeSecret = options.ContainsKey(ServerUrl.TokenOption) || !PlainOption().IsMatch(option);
                 string which = mayBeSecret ? $"({HowToEscape})" : $"'{typed}'";
-                throw new BadInputException($"{origin} has an unknown option {which}. {Spelling.Suggest(name, kind.Options)}");
+                throw new BadInputException($"{origin} has an unknown option {which}. {Spelling.Suggest(name, scheme.Options)}");
             }
 
             if (value.Length == 0 || !options.TryAdd(name, Decode(value)))
@@ -94,7 +96,12 @@ internal sealed partial class ServerUrlParser(ServerKind kind, string origin)
     private string Decode(string part)
     {
         string decoded = Uri.UnescapeDataString(part);
-        return decoded.Any(char.IsControl) ? throw Mistake("holds a control character; remove it, or write % as %25") : decoded;
+        if (decoded.Any(char.IsControl))
+        {
+            throw Mistake("holds a control character; remove it, or write % as %25");
+        }
+
+        return decoded;
     }
 
     private BadInputException Mistake(string what) => new($"{origin} {what}.");

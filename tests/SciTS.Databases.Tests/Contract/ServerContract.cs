@@ -1,24 +1,23 @@
 using System.Net.Security;
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Databases.Tests;
 
 /// <summary>What every database across a network must do as well.</summary>
-public abstract class ServerContract(Subject subject) : DatabaseContract(subject)
+public sealed class ServerContract(SharedScratchDatabases scratches) : DatabaseTest(scratches)
 {
     private static readonly RawQuery AnyQuery = new(AllTime, [1]);
 
-    private protected ServerUrl Address => ((ScratchServer)Scratch).Address;
-
-    private bool SpeaksPostgres => Database.Name is "postgres" or "timescale";
-
-    [Fact]
-    public async Task A_wrong_password_is_named_but_not_shown()
+    [Theory]
+    [EachServer]
+    public async Task A_wrong_password_is_named_but_not_shown(string name)
     {
+        await UseAsync(name);
         var withoutToken = Address.Options.Where(option => option.Key != ServerUrl.TokenOption).ToDictionary();
         IBenchmarkDatabase intruder =
-            DatabaseRegistry.Resolve(ScratchServer.TextOf(Address with { Password = "hunter2", Options = withoutToken }));
+            TestDatabases.Resolve(ScratchServer.TextOf(Address with { Password = "hunter2", Options = withoutToken }));
 
         Task login = intruder.InspectAsync(default);
 
@@ -26,44 +25,47 @@ public abstract class ServerContract(Subject subject) : DatabaseContract(subject
         Assert.DoesNotContain("hunter2", intruder.Address + login.Exception);
     }
 
-    [Fact]
-    public async Task A_closed_port_is_unavailable()
+    [Theory]
+    [EachServer]
+    public async Task A_closed_port_is_unavailable(string name)
     {
+        await UseAsync(name);
         using var port = new ClosedPort();
 
         await AssertFailsAsync(DatabaseFault.Unavailable, "Cannot reach", InspectAsync(Scratch.UrlVia(port.Number)));
     }
 
-    [Fact]
-    public async Task Another_kind_of_server_is_named_as_such()
+    [Theory]
+    [EachServer]
+    public async Task Another_kind_of_server_is_named_as_such(string name)
     {
+        await UseAsync(name);
         using var stranger = new CannedServer("HTTP/1.1 200 OK\r\nContent-Length: 5\r\n\r\nHello");
 
         await AssertFailsAsync(DatabaseFault.Setup, "does not answer like", InspectAsync(Scratch.UrlVia(stranger.Port)));
     }
 
-    [Fact]
-    public async Task TLS_never_falls_back_to_plain_text()
+    [Theory]
+    [EachServer]
+    public async Task TLS_never_falls_back_to_plain_text(string name)
     {
-        using var plain = new CannedServer(SpeaksPostgres ? "N" : "HTTP/1.1 400 Bad Request\r\n\r\n");
+        await UseAsync(name);
+        using var plain = new CannedServer(Server.TlsRefusal);
 
         await AssertFailsAsync(DatabaseFault.Setup, "TLS", InspectAsync(TlsUrlVia(plain.Port)));
     }
 
-    [Fact]
-    public async Task TLS_refuses_a_certificate_that_nobody_vouches_for()
+    [Theory]
+    [EachServer]
+    public async Task TLS_refuses_a_certificate_that_nobody_vouches_for(string name)
     {
+        await UseAsync(name);
         using var key = ECDsa.Create();
         using X509Certificate2 selfSigned = new CertificateRequest("CN=127.0.0.1", key, HashAlgorithmName.SHA256)
             .CreateSelfSigned(DateTimeOffset.UnixEpoch, DateTimeOffset.UtcNow.AddDays(1));
         using var impostor = new LoopbackServer(async client =>
         {
-            if (SpeaksPostgres)
-            {
-                await client.ReadExactlyAsync(new byte[8]);
-                await client.WriteAsync("S"u8.ToArray());
-            }
-
+            await Server.AgreeToTlsAsync(client);
             await using var tls = new SslStream(client);
             await tls.AuthenticateAsServerAsync(selfSigned);
             await tls.CopyToAsync(Stream.Null);
@@ -72,54 +74,84 @@ public abstract class ServerContract(Subject subject) : DatabaseContract(subject
         await AssertFailsAsync(DatabaseFault.Setup, "remote certificate", InspectAsync(TlsUrlVia(impostor.Port)));
     }
 
-    [Fact]
-    public async Task Every_call_to_a_frozen_server_ends_when_it_is_cancelled()
+    [Theory]
+    [EachServer]
+    public async Task A_write_and_a_query_to_a_frozen_server_end_when_they_are_cancelled(string name)
     {
+        await UseAsync(name);
         await LoadAsync([(T0, 1, 1)]);
-        using var proxy = new FaultyProxy(Scratch.Port);
-        IBenchmarkDatabase frozen = DatabaseRegistry.Resolve(Scratch.UrlVia(proxy.Port));
-        ISampleWriter writer = await frozen.OpenWriterAsync(SampleTable.Benchmark, default);
-        IQueryReader reader = await frozen.OpenReaderAsync(SampleTable.Benchmark, default);
-        using var cancel = new CancellationTokenSource();
+        using var frozen = new FaultyProxy(Scratch.Port);
 
-        proxy.Stall();
+        // These two only count, which shows when each call is under way.
+        using FaultyProxy writes = new(frozen.Port), reads = new(frozen.Port);
+        ISampleWriter writer = await Via(writes.Port).OpenWriterAsync(SampleTable.Benchmark, default);
+        IQueryReader reader = await Via(reads.Port).OpenReaderAsync(SampleTable.Benchmark, default);
+        (long writtenBefore, long askedBefore) = (writes.BytesToServer, reads.BytesToServer);
+        using var cancel = new CancellationTokenSource();
+        frozen.Stall();
+
         Task[] calls =
         [
             writer.WriteAsync(Ids(0, 200_000).Select(row => (T0 + row, 2L, 0.5)), cancel.Token),
             reader.ReadAsync(AnyQuery, _ => { }, cancel.Token),
-            frozen.InspectAsync(cancel.Token),
-            frozen.OpenWriterAsync(SampleTable.Benchmark, cancel.Token),
-            frozen.Table.SettleAsync(Patience, cancel.Token),
         ];
-        await Task.Delay(200);
+        await Eventually.TrueAsync(() => writes.BytesToServer > writtenBefore && reads.BytesToServer > askedBefore);
 
         await AssertCancelledAsync(cancel, calls, writer, reader);
     }
 
-    [Fact]
-    public async Task A_write_whose_acknowledgement_is_lost_ends_when_it_is_cancelled()
+    [Theory]
+    [EachServer]
+    public async Task Connecting_to_a_frozen_server_ends_when_it_is_cancelled(string name)
     {
+        await UseAsync(name);
+        int accepted = 0;
+        using var silent = new LoopbackServer(client =>
+        {
+            Interlocked.Increment(ref accepted);
+            return client.CopyToAsync(Stream.Null);
+        });
+        IBenchmarkDatabase frozen = Via(silent.Port);
+        using var cancel = new CancellationTokenSource();
+
+        Task[] calls =
+        [
+            frozen.InspectAsync(cancel.Token),
+            frozen.OpenWriterAsync(SampleTable.Benchmark, cancel.Token),
+            frozen.Table.SettleAsync(Patience, cancel.Token),
+        ];
+        await Eventually.TrueAsync(() => Volatile.Read(ref accepted) >= calls.Length);
+
+        await AssertCancelledAsync(cancel, calls);
+    }
+
+    [Theory]
+    [EachServer]
+    public async Task A_write_whose_acknowledgement_is_lost_ends_when_it_is_cancelled(string name)
+    {
+        await UseAsync(name);
         await Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
         using var proxy = new FaultyProxy(Scratch.Port);
-        ISampleWriter writer =
-            await DatabaseRegistry.Resolve(Scratch.UrlVia(proxy.Port)).OpenWriterAsync(SampleTable.Benchmark, default);
+        ISampleWriter writer = await Via(proxy.Port).OpenWriterAsync(SampleTable.Benchmark, default);
         using var cancel = new CancellationTokenSource();
         long sentBefore = proxy.BytesToServer;
 
         proxy.SwallowReplies();
         Task write = writer.WriteAsync([(T0, 1, 1)], cancel.Token);
-        await Task.Delay(200);
+        await Eventually.TrueAsync(() => proxy.HasSwallowed);
 
         Assert.True(proxy.BytesToServer > sentBefore);
         await AssertCancelledAsync(cancel, [write], writer);
     }
 
-    [Fact]
-    public async Task A_cut_connection_fails_its_call_and_a_new_one_works()
+    [Theory]
+    [EachServer]
+    public async Task A_cut_connection_fails_its_call_and_a_new_one_works(string name)
     {
+        await UseAsync(name);
         await Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
         using var proxy = new FaultyProxy(Scratch.Port);
-        IBenchmarkDatabase flaky = DatabaseRegistry.Resolve(Scratch.UrlVia(proxy.Port));
+        IBenchmarkDatabase flaky = Via(proxy.Port);
         await using ISampleWriter writer = await flaky.OpenWriterAsync(SampleTable.Benchmark, default);
         await using IQueryReader reader = await flaky.OpenReaderAsync(SampleTable.Benchmark, default);
 
@@ -132,6 +164,8 @@ public abstract class ServerContract(Subject subject) : DatabaseContract(subject
         await flaky.WriteAsync([(T0, 1, 2)]);
         Assert.Equal([new(T0, 1, 2)], await flaky.AskAsync(AnyQuery));
     }
+
+    private IBenchmarkDatabase Via(int port) => TestDatabases.Resolve(Scratch.UrlVia(port));
 
     private string TlsUrlVia(int port) =>
         ScratchServer.TextOf(Address with { Tls = true, Endpoint = new Endpoint("127.0.0.1", port) });

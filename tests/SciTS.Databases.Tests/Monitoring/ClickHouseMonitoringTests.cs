@@ -1,6 +1,8 @@
+using SciTS.Databases.Urls;
+
 namespace SciTS.Databases.Tests;
 
-public abstract class ClickHouseMonitoringContract(string name, string ending) : MonitoringContract(name)
+public abstract class ClickHouseMonitoringFamilyTest(string name, string ending) : OneDatabaseMonitoringTest(name)
 {
     private protected ServerUrl[] Shards => ((ScratchClickHouse)Scratch).Shards;
 
@@ -86,22 +88,12 @@ public abstract class ClickHouseMonitoringContract(string name, string ending) :
         }
     }
 
-    protected override Task MarkSamplesAsync(string mark) => Scratch.ExecuteAsync($"ALTER TABLE samples MODIFY COMMENT '{mark}'");
-
-    protected override Task AddForeignEventsAsync() => Scratch.ExecuteAsync("CREATE TABLE events (title String) ENGINE = Log");
-
-    protected override async Task DropAsync(string table)
-    {
-        await Scratch.ExecuteAsync($"DROP TABLE {table}");
-        await OnEachShardAsync($"DROP TABLE IF EXISTS {table}{ending}");
-    }
-
-    private Task OnEachShardAsync(string sql) => Task.WhenAll(Shards.Select(shard => ScratchClickHouse.ExecuteAsync(shard, sql)));
+    private Task OnEachShardAsync(string sql) => ((ScratchClickHouse)Scratch).ExecuteOnShardsAsync(sql);
 }
 
-public sealed class ClickHouseMonitoringTests() : ClickHouseMonitoringContract("clickhouse", ending: "");
+public sealed class ClickHouseMonitoringTests() : ClickHouseMonitoringFamilyTest("clickhouse", ending: "");
 
-public sealed class ShardedMonitoringTests() : ClickHouseMonitoringContract("clickhouse-cluster", ending: "_local")
+public sealed class ShardedMonitoringTests() : ClickHouseMonitoringFamilyTest("clickhouse-cluster", ending: "_local")
 {
     [Theory]
     [InlineData(false)]
@@ -110,7 +102,7 @@ public sealed class ShardedMonitoringTests() : ClickHouseMonitoringContract("cli
     {
         using var proxy = new FaultyProxy(Shards[1].Endpoint.Port);
         string url = $"{Scratch.Url}&nodes={Shards[0].Endpoint},127.0.0.1:{proxy.Port}";
-        await using IMonitoringWriter writer = await DatabaseRegistry.ResolveMonitoring(url).OpenMonitoringWriterAsync(default);
+        await using IMonitoringWriter writer = await TestDatabases.ResolveMonitoring(url).OpenMonitoringWriterAsync(default);
         await Scratch.RefuseSamplesAsync(otherRefuses ? 2 : -1);
 
         proxy.Cut();
@@ -127,7 +119,7 @@ public sealed class ShardedMonitoringTests() : ClickHouseMonitoringContract("cli
     public async Task Sharded_tables_are_read_but_not_written_without_their_cluster()
     {
         await (await OpenAsync()).DisposeAsync();
-        IMonitoringDatabase alone = DatabaseRegistry.ResolveMonitoring(Scratch.Url.Split('?')[0]);
+        IMonitoringDatabase alone = TestDatabases.ResolveMonitoring(Scratch.Url.Split('?')[0]);
 
         await (await alone.OpenMonitoringReaderAsync(default)).DisposeAsync();
         await AssertFailsAsync(DatabaseFault.Setup, "add ?cluster=NAME", alone.OpenMonitoringWriterAsync(default));

@@ -37,11 +37,15 @@ public sealed class InfluxMonitoringStandInTests
     }
 
     [Theory]
-    [InlineData(400, """{"error":"partial write: max-series-per-database limit exceeded"}""", DatabaseFault.Setup, "no more sensors")]
+    [InlineData(
+        400, """{"error":"partial write: max-series-per-database limit exceeded"}""",
+        DatabaseFault.Setup, "no more sensors")]
     [InlineData(422, """{"error":"would exceed number of tables limit"}""", DatabaseFault.Setup, "tables limit")]
     [InlineData(500, """{"error":"no space left on device"}""", DatabaseFault.Unavailable, "no space")]
     [InlineData(422, """{"message":"dropped 1 points outside retention policy"}""", DatabaseFault.Refused, "retention")]
-    [InlineData(400, """{"error":"failed","data":{"error_message":"invalid column type"}}""", DatabaseFault.Refused, "column type")]
+    [InlineData(
+        400, """{"error":"failed","data":{"error_message":"invalid column type"}}""",
+        DatabaseFault.Refused, "column type")]
     public async Task Only_an_error_about_a_point_is_a_refusal(int status, string body, DatabaseFault fault, string words)
     {
         using HttpStandIn server = Serve("3.10.1", toEvents: new Reply(status, body));
@@ -69,5 +73,6 @@ public sealed class InfluxMonitoringStandInTests
     });
 
     private static Task<IMonitoringWriter> OpenAsync(HttpStandIn server) =>
-        DatabaseRegistry.ResolveMonitoring($"influxdb://127.0.0.1:{server.Port}/db?org=o&token=t").OpenMonitoringWriterAsync(default);
+        TestDatabases.ResolveMonitoring($"influxdb://127.0.0.1:{server.Port}/db?org=o&token=t")
+            .OpenMonitoringWriterAsync(default);
 }

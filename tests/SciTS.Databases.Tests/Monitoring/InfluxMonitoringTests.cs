@@ -1,9 +1,8 @@
-using System.Text;
 using SciTS.Databases.InfluxDb;
 
 namespace SciTS.Databases.Tests;
 
-public sealed class InfluxMonitoringTests() : MonitoringContract("influxdb")
+public sealed class InfluxMonitoringTests() : OneDatabaseMonitoringTest("influxdb")
 {
     [Fact]
     public Task A_lost_acknowledgement_doubles_nothing() =>
@@ -39,7 +38,7 @@ public sealed class InfluxMonitoringTests() : MonitoringContract("influxdb")
     {
         await (await OpenAsync()).DisposeAsync();
 
-        await AddForeignEventsAsync();
+        await Scratch.AddForeignEventsAsync();
 
         await AssertFailsAsync(DatabaseFault.Setup, "did not make", OpenAsync());
     }
@@ -53,16 +52,5 @@ public sealed class InfluxMonitoringTests() : MonitoringContract("influxdb")
         sensors,sensor_id=1 name="cryo.t1",source="plant",node="ns=2;s=T1",unit="K" 7258118400000000000
         """);
 
-    protected override Task MarkSamplesAsync(string mark) =>
-        WriteLinesAsync($"scits_format,target=samples mark=\"{mark}\" 7258118400000000000");
-
-    protected override Task AddForeignEventsAsync() => WriteLinesAsync("events title=\"deployed\" 1");
-
-    protected override Task DropAsync(string table) => Scratch.ExecuteAsync($"DROP MEASUREMENT {table}");
-
-    private async Task WriteLinesAsync(string lines)
-    {
-        using InfluxSession session = await InfluxSession.OpenAsync(((ScratchServer)Scratch).Address, default);
-        await session.WriteNanosecondsAsync(Encoding.UTF8.GetBytes(lines), default);
-    }
+    private Task WriteLinesAsync(string lines) => ((ScratchInflux)Scratch).WriteLinesAsync(lines);
 }

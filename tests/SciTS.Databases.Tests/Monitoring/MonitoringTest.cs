@@ -3,19 +3,26 @@ using System.Globalization;
 namespace SciTS.Databases.Tests;
 
 /// <summary>A test of the monitoring tables, in an empty database of its own.</summary>
-public abstract class MonitoringTest(string name) : IAsyncLifetime
+public abstract class MonitoringTest : IAsyncLifetime
 {
     protected static readonly TimeRange Always = new(0, Micros.MaxTime + 1);
 
-    protected string Name => name;
-
     protected ScratchDatabase Scratch { get; private set; } = null!;
 
-    protected IMonitoringDatabase Database => DatabaseRegistry.ResolveMonitoring(Scratch.Url);
+    protected IMonitoringDatabase Database => TestDatabases.ResolveMonitoring(Scratch.Url);
 
-    public async Task InitializeAsync() => Scratch = await ScratchDatabase.CreateAsync(name, suffix: " Ä'\"`;-&");
+    public virtual Task InitializeAsync() => Task.CompletedTask;
 
-    public async Task DisposeAsync() => await (Scratch?.DisposeAsync() ?? ValueTask.CompletedTask);
+    public async Task DisposeAsync()
+    {
+        if (Scratch is not null)
+        {
+            await Scratch.DisposeAsync();
+        }
+    }
+
+    /// <summary>Starts the test on one of <see cref="TestDatabases"/>.</summary>
+    protected async Task UseAsync(string name) => Scratch = await ScratchDatabase.CreateAsync(name, AwkwardSuffix);
 
     /// <summary>The rows of a stream in which row n is sensor n mod 4's, at n seconds, with the value n.</summary>
     protected static AnswerRow[] Rows(long first, long end) =>

@@ -1,7 +1,7 @@
 namespace SciTS.Databases.Tests;
 
 /// <summary>The databases that move a cursor in the rows' transaction.</summary>
-public abstract class CursorContract(string name) : MonitoringContract(name)
+public abstract class CursorFamilyTest(string name) : OneDatabaseMonitoringTest(name)
 {
     [Fact]
     public Task A_refused_row_costs_no_other() => AssertOnlyRefusedRowsAreLostAsync(reopens: false);
@@ -66,7 +66,7 @@ public abstract class CursorContract(string name) : MonitoringContract(name)
         """);
 }
 
-public abstract class PostgresMonitoringContract(string name) : CursorContract(name)
+public abstract class PostgresMonitoringFamilyTest(string name) : CursorFamilyTest(name)
 {
     [Theory]
     [InlineData("COPY samples", false)]
@@ -108,7 +108,7 @@ public abstract class PostgresMonitoringContract(string name) : CursorContract(n
         """);
 }
 
-public sealed class PostgresMonitoringTests() : PostgresMonitoringContract("postgres")
+public sealed class PostgresMonitoringTests() : PostgresMonitoringFamilyTest("postgres")
 {
     protected override Task MakeFormat1Async() => MakeFormat1Async("timestamptz", "PARTITION BY RANGE (time)", """
         CREATE TABLE samples_202201 PARTITION OF samples FOR VALUES FROM ('2022-01-01T00:00:00Z') TO ('2022-02-01T00:00:00Z');
@@ -116,7 +116,7 @@ public sealed class PostgresMonitoringTests() : PostgresMonitoringContract("post
         """);
 }
 
-public sealed class TimescaleMonitoringTests() : PostgresMonitoringContract("timescale")
+public sealed class TimescaleMonitoringTests() : PostgresMonitoringFamilyTest("timescale")
 {
     protected override Task MakeFormat1Async() => MakeFormat1Async("timestamptz", afterwards: """
         SELECT create_hypertable('samples', 'time', chunk_time_interval => INTERVAL '7 days');
@@ -124,13 +124,13 @@ public sealed class TimescaleMonitoringTests() : PostgresMonitoringContract("tim
         """);
 }
 
-public sealed class DuckDbMonitoringTests() : CursorContract("duckdb")
+public sealed class DuckDbMonitoringTests() : CursorFamilyTest("duckdb")
 {
     [Fact]
     public async Task Reading_makes_no_file()
     {
         using var folder = new TempFolder();
-        IMonitoringDatabase missing = DatabaseRegistry.ResolveMonitoring("duckdb:a.duckdb", folder.Path);
+        IMonitoringDatabase missing = TestDatabases.ResolveMonitoring("duckdb:a.duckdb", folder.Path);
 
         await AssertFailsAsync(DatabaseFault.Setup, "does not exist", missing.OpenMonitoringReaderAsync(default));
 
@@ -142,7 +142,7 @@ public sealed class DuckDbMonitoringTests() : CursorContract("duckdb")
     [InlineData("duckdb")]
     public void A_database_that_keeps_nothing_is_bad_input(string url) =>
         Assert.Contains(
-            "duckdb:monitor.duckdb", Assert.Throws<BadInputException>(() => DatabaseRegistry.ResolveMonitoring(url)).Message);
+            "duckdb:monitor.duckdb", Assert.Throws<BadInputException>(() => TestDatabases.ResolveMonitoring(url)).Message);
 
     [Fact]
     public void The_gateway_gets_no_way_to_drop_a_table() => Assert.False(Database is IBenchmarkDatabase);

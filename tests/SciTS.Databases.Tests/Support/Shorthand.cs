@@ -7,6 +7,9 @@ internal static class Shorthand
     /// <summary>2022-01-01T00:00:00Z, a Saturday.</summary>
     public const long T0 = 1_640_995_200 * Micros.Second;
 
+    /// <summary>Makes a database's name need quoting in every language, and escaping in a URL.</summary>
+    public const string AwkwardSuffix = " Ä'\"`;-&";
+
     public static readonly TimeRange AllTime = new(0, Micros.MaxTime);
 
     /// <summary>Far longer than any call should take, so that a hang fails the test instead of the run.</summary>
@@ -58,7 +61,7 @@ internal static class Shorthand
         return [.. rows.OrderBy(row => row.Sensor)];
     }
 
-    public static Task<ServerInfo> InspectAsync(string url) => DatabaseRegistry.Resolve(url).InspectAsync(default);
+    public static Task<ServerInfo> InspectAsync(string url) => TestDatabases.Resolve(url).InspectAsync(default);
 
     public static async Task AssertFailsAsync(DatabaseFault fault, string words, Task call)
     {

@@ -1,6 +1,5 @@
 using System.Globalization;
 using System.Text.RegularExpressions;
-using SciTS.Databases;
 
 namespace SciTS.Gateway.Tests;
 
@@ -12,7 +11,7 @@ internal sealed record StoredData(IReadOnlyList<SensorInfo> Sensors, List<Answer
     public static async Task<StoredData> ReadAsync(string url)
     {
         var always = new TimeRange(0, Micros.MaxTime);
-        IMonitoringDatabase database = DatabaseRegistry.ResolveMonitoring(url);
+        IMonitoringDatabase database = TestDatabases.ResolveMonitoring(url);
         await using IMonitoringReader reader = await database.OpenMonitoringReaderAsync(default);
         await using IQueryReader queries = await database.OpenReaderAsync(SampleTable.Monitoring, default);
         var data = new StoredData(await reader.ReadSensorsAsync(default), [], []);

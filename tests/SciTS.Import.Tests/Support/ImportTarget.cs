@@ -1,6 +1,5 @@
 using System.Collections.Concurrent;
 using SciTS.Archive.Importing;
-using SciTS.Databases;
 
 namespace SciTS.Import.Tests;
 
@@ -11,11 +10,11 @@ internal sealed class ImportTarget(ScratchDatabase scratch) : IImportObserver, I
 
     private readonly TempFolder folder = new();
 
-    public static TheoryData<string> EachDatabase => ["clickhouse", "clickhouse-cluster", "influxdb", "timescale", "postgres", "duckdb"];
+    public static TheoryData<string> EachDatabase => [.. TestDatabases.Names(test => test.HasMonitoringTables)];
 
     public ScratchDatabase Scratch => scratch;
 
-    public IMonitoringDatabase Database { get; } = DatabaseRegistry.ResolveMonitoring(scratch.Url);
+    public IMonitoringDatabase Database { get; } = TestDatabases.ResolveMonitoring(scratch.Url);
 
     public ConcurrentQueue<string> Warnings { get; } = [];
 

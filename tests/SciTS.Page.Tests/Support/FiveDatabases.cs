@@ -1,4 +1,3 @@
-using SciTS.Databases;
 using SciTS.Gateway.Alarms;
 
 namespace SciTS.Page.Tests.Support;
@@ -13,7 +12,7 @@ public sealed class FiveDatabases : IAsyncLifetime
     /// <summary>A whole hour, so that buckets begin on it.</summary>
     public static readonly long Start = Micros.Bucket(Micros.Now - Micros.Day, Micros.Hour);
 
-    private static readonly string[] Names = ["clickhouse", "influxdb", "timescale", "postgres", "duckdb"];
+    private static readonly string[] Names = TestDatabases.Names(test => test.HasMonitoringTables && !test.IsCluster);
 
     private ScratchDatabase[] scratches = [];
 
@@ -26,7 +25,7 @@ public sealed class FiveDatabases : IAsyncLifetime
     public async Task InitializeAsync()
     {
         scratches = await Task.WhenAll(Names.Select(name => ScratchDatabase.CreateAsync(name)));
-        IMonitoringDatabase[] databases = [.. scratches.Select(scratch => DatabaseRegistry.ResolveMonitoring(scratch.Url))];
+        IMonitoringDatabase[] databases = [.. scratches.Select(scratch => TestDatabases.ResolveMonitoring(scratch.Url))];
         await Task.WhenAll(databases.Select(ImportAsync));
         Gateway = await ScriptedGateway.StartAsync(databases);
 

@@ -1,5 +1,3 @@
-using SciTS.Databases;
-
 namespace SciTS.Stack.Tests.Support;
 
 /// <summary>What no live run gives on cue: exact values at exact times, and hostile names. Times are in seconds.</summary>
@@ -63,7 +61,7 @@ public sealed class PlantedHistory : IAsyncLifetime
             Array.ForEach(values, sample => samples.Add((Origin + sample.Item1) * Micros.Second, SensorInfo.IdOf(name), sample.Item2));
         }
 
-        await using IMonitoringWriter writer = await DatabaseRegistry.ResolveMonitoring(database.Url, ".").OpenMonitoringWriterAsync(default);
+        await using IMonitoringWriter writer = await TestDatabases.ResolveMonitoring(database.Url, ".").OpenMonitoringWriterAsync(default);
         await writer.RegisterAsync([.. Sensors.Select(sensor => Info(sensor.Name, sensor.Unit))], default);
         await writer.WriteAsync(new DeliveryKey("samples", 0, samples.Count), samples, default);
         await writer.WriteAsync(

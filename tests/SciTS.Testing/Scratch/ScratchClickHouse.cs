@@ -1,12 +1,12 @@
-using SciTS.Databases;
 using SciTS.Databases.ClickHouse;
-using SciTS.Databases.Sql;
+using SciTS.Databases.Shared;
+using SciTS.Databases.Urls;
 using static System.FormattableString;
 
 namespace SciTS.Testing;
 
 internal sealed class ScratchClickHouse(string name, string database)
-    : ScratchServer(Find(ClickHouseDatabase.Kind, name), database)
+    : ScratchServer(Find(ClickHouseAdapter.Scheme, name), database)
 {
     public ServerUrl[] Shards { get; private set; } = [];
 
@@ -38,23 +38,38 @@ internal sealed class ScratchClickHouse(string name, string database)
             UPDATE value = {value:R} WHERE sensor_id = {sensor} AND toUnixTimestamp64Micro(time) = {time}
             SETTINGS mutations_sync = 1
             """);
-        return Task.WhenAll(Shards.Select(shard => ExecuteAsync(shard, update)));
+        return ExecuteOnShardsAsync(update);
     }
 
-    public override Task RefuseSamplesAsync(double value) => Task.WhenAll(Shards.Select(shard => ExecuteAsync(shard, Invariant($"""
-        ALTER TABLE {new ClickHouseSchema(ClickHouseCluster.Of(Address)).StoreOf("samples")}
-        ADD CONSTRAINT not_{BitConverter.DoubleToUInt64Bits(value)} CHECK value != {value:R}
-        """))));
+    public override Task RefuseSamplesAsync(double value)
+    {
+        string constraint = Invariant($"not_{BitConverter.DoubleToUInt64Bits(value)} CHECK value != {value:R}");
+        return ExecuteOnShardsAsync($"ALTER TABLE {StoreOf("samples")} ADD CONSTRAINT {constraint}");
+    }
+
+    public override Task MarkSamplesAsync(string mark) => ExecuteAsync($"ALTER TABLE samples MODIFY COMMENT '{mark}'");
+
+    public override Task AddForeignEventsAsync() => ExecuteAsync("CREATE TABLE events (title String) ENGINE = Log");
+
+    public override async Task DropTableAsync(string table)
+    {
+        await base.DropTableAsync(table);
+        await ExecuteOnShardsAsync($"DROP TABLE IF EXISTS {StoreOf(table)}");
+    }
+
+    public Task ExecuteOnShardsAsync(string sql) => Task.WhenAll(Shards.Select(shard => ExecuteAsync(shard, sql)));
 
     private protected override async Task MakeAsync()
     {
         using ClickHouseSession entry = await ClickHouseSession.OpenAsync(Address, default);
         Shards = ClickHouseCluster.Of(Address) is { } cluster ? await cluster.FindShardsAsync(entry, default) : [Address];
-        await OnEachShardAsync($"CREATE DATABASE {QuotedName}");
+        await AdministerShardsAsync($"CREATE DATABASE {QuotedName}");
     }
 
-    private protected override Task DropAsync() => OnEachShardAsync($"DROP DATABASE IF EXISTS {QuotedName} SYNC");
+    private protected override Task DropAsync() => AdministerShardsAsync($"DROP DATABASE IF EXISTS {QuotedName} SYNC");
 
-    private Task OnEachShardAsync(string sql) =>
+    private string StoreOf(string table) => new ClickHouseSchema(ClickHouseCluster.Of(Address)).StoreOf(table);
+
+    private Task AdministerShardsAsync(string sql) =>
         Task.WhenAll(Shards.Select(shard => ExecuteAsync(shard with { Database = "system" }, sql)));
 }

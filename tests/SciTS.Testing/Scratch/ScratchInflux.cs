@@ -1,9 +1,10 @@
 using System.Globalization;
+using System.Text;
 using SciTS.Databases.InfluxDb;
 
 namespace SciTS.Testing;
 
-internal sealed class ScratchInflux(string database) : ScratchServer(Find(InfluxDatabase.Kind, "influxdb"), database)
+internal sealed class ScratchInflux(string database) : ScratchServer(Find(InfluxAdapter.Scheme, "influxdb"), database)
 {
     public override Task ExecuteAsync(string nativeStatement) =>
         WithSessionAsync(session => session.ExecuteAsync(nativeStatement, default));
@@ -24,20 +25,37 @@ internal sealed class ScratchInflux(string database) : ScratchServer(Find(Influx
         await WithSessionAsync(session => session.WriteAsync(new LineEncoder(SampleTable.Benchmark).Encode(batch), default));
     }
 
+    public override Task MarkSamplesAsync(string mark) =>
+        WriteLinesAsync($"scits_format,target=samples mark=\"{mark}\" 7258118400000000000");
+
+    public override Task AddForeignEventsAsync() => WriteLinesAsync("events title=\"deployed\" 1");
+
+    public override Task DropTableAsync(string table) => ExecuteAsync($"DROP MEASUREMENT {table}");
+
+    /// <param name="lines">Line protocol, with times in nanoseconds.</param>
+    public Task WriteLinesAsync(string lines) =>
+        WithSessionAsync(session => session.WriteNanosecondsAsync(Encoding.UTF8.GetBytes(lines), default));
+
     private protected override Task MakeAsync() => WithSessionAsync(session => session.Generation.CreateDatabaseAsync(default));
 
     /// <summary>The adapter never drops a database, so each generation's way is spelled out here.</summary>
     private protected override Task DropAsync() => WithSessionAsync(async session =>
     {
         using var http = new InfluxHttp(Address);
-        await (session.Generation switch
+        switch (session.Generation)
         {
-            Influx2 buckets =>
-                http.SendAsync(HttpMethod.Delete, $"api/v2/buckets/{await buckets.FindBucketIdAsync(default)}", null, default),
-            Influx3 => http.SendAsync(
-                HttpMethod.Delete, InfluxHttp.PathOf("api/v3/configure/database", ("db", Address.Database)), null, default),
-            _ => session.ExecuteAsync($"DROP DATABASE {InfluxQl.Quote(Address.Database)}", default),
-        });
+            case Influx2 buckets:
+                string? bucket = await buckets.FindBucketIdAsync(default);
+                await http.SendAsync(HttpMethod.Delete, $"api/v2/buckets/{bucket}", null, default);
+                break;
+            case Influx3:
+                string path = InfluxHttp.PathOf("api/v3/configure/database", ("db", Address.Database));
+                await http.SendAsync(HttpMethod.Delete, path, null, default);
+                break;
+            default:
+                await session.ExecuteAsync($"DROP DATABASE {InfluxQl.Quote(Address.Database)}", default);
+                break;
+        }
     });
 
     private async Task WithSessionAsync(Func<InfluxSession, Task> work)

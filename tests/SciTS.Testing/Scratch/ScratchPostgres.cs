@@ -1,12 +1,14 @@
-using SciTS.Databases;
 using SciTS.Databases.Postgres;
 using SciTS.Databases.Timescale;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Testing;
 
-internal sealed class ScratchPostgres(string name, string database)
-    : ScratchServer(Find(name == "timescale" ? TimescaleDatabase.Kind : PostgresDatabase.Kind, name), database)
+internal sealed class ScratchPostgres(UrlScheme scheme, string database)
+    : ScratchServer(Find(scheme, scheme.Kind.Name), database)
 {
+    public override string TlsRefusal => "N";
+
     private string QuotedName => $"\"{Address.Database.Replace("\"", "\"\"", StringComparison.Ordinal)}\"";
 
     public override Task ExecuteAsync(string nativeStatement) => ExecuteAsync(Address, nativeStatement);
@@ -25,10 +27,16 @@ internal sealed class ScratchPostgres(string name, string database)
     public override Task RefuseSamplesAsync(double value) =>
         ExecuteAsync($"ALTER TABLE samples ADD {ScratchSql.Refusing(value)}");
 
+    public override async Task AgreeToTlsAsync(Stream client)
+    {
+        await client.ReadExactlyAsync(new byte[8]);
+        await client.WriteAsync("S"u8.ToArray());
+    }
+
     private protected override async Task MakeAsync()
     {
         await ExecuteAsync(Configured, $"CREATE DATABASE {QuotedName} TEMPLATE template0 ENCODING 'UTF8'");
-        if (Address.Kind == TimescaleDatabase.Kind)
+        if (Address.Scheme == TimescaleAdapter.Scheme)
         {
             await ExecuteAsync("CREATE EXTENSION timescaledb");
         }

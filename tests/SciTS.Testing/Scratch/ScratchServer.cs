@@ -1,4 +1,4 @@
-using SciTS.Databases;
+using SciTS.Databases.Urls;
 
 namespace SciTS.Testing;
 
@@ -10,6 +10,9 @@ internal abstract class ScratchServer(ServerUrl configured, string database) : S
     public override int Port => Address.Endpoint.Port;
 
     public ServerUrl Address { get; } = configured with { Database = database };
+
+    /// <summary>What a server without TLS answers to a client that asks for it.</summary>
+    public virtual string TlsRefusal => "HTTP/1.1 400 Bad Request\r\n\r\n";
 
     protected ServerUrl Configured { get; } = configured;
 
@@ -24,13 +27,20 @@ internal abstract class ScratchServer(ServerUrl configured, string database) : S
 
     public override string UrlVia(int proxyPort) => TextOf(Address with { Endpoint = new Endpoint("127.0.0.1", proxyPort) });
 
+    /// <summary>Plays the server's part in whatever the protocol exchanges before the TLS handshake.</summary>
+    public virtual Task AgreeToTlsAsync(Stream client) => Task.CompletedTask;
+
     /// <summary>There is no default, so that tests never write to a server that merely happens to run on this machine.</summary>
-    protected static ServerUrl Find(ServerKind kind, string name)
+    protected static ServerUrl Find(UrlScheme scheme, string name)
     {
         string variable = $"SCITS_{name.ToUpperInvariant().Replace('-', '_')}_URL";
-        return ServerUrlParser.Resolve(kind, Environment.GetEnvironmentVariable(variable) is { Length: > 0 } url
-            ? url
-            : throw new InvalidOperationException(
-                $"{variable} is not set. Run: deploy/servers up {name} && eval \"$(deploy/servers env)\""));
+        string? url = Environment.GetEnvironmentVariable(variable);
+        if (string.IsNullOrEmpty(url))
+        {
+            throw new InvalidOperationException(
+                $"{variable} is not set. Run: deploy/servers up {name} && eval \"$(deploy/servers env)\"");
+        }
+
+        return ServerUrlParser.Resolve(scheme, url);
     }
 }

@@ -1,4 +1,5 @@
-using SciTS.Databases.Sql;
+using SciTS.Databases.Ado;
+using SciTS.Databases.Shared;
 using static System.FormattableString;
 
 namespace SciTS.Testing;

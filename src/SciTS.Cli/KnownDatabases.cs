@@ -1,0 +1,23 @@
+using SciTS.Databases;
+using SciTS.Databases.ClickHouse;
+using SciTS.Databases.DuckDb;
+using SciTS.Databases.InfluxDb;
+using SciTS.Databases.Null;
+using SciTS.Databases.Postgres;
+using SciTS.Databases.Timescale;
+
+namespace SciTS.Cli;
+
+/// <summary>The one place that registers databases. Help and messages list them in this order.</summary>
+internal static class KnownDatabases
+{
+    public static DatabaseRegistry All { get; } = new(
+    [
+        new ClickHouseAdapter(),
+        new InfluxAdapter(),
+        new TimescaleAdapter(),
+        new PostgresAdapter(),
+        new DuckDbAdapter(),
+        new NullAdapter(),
+    ]);
+}

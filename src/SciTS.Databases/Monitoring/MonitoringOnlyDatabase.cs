@@ -1,0 +1,20 @@
+namespace SciTS.Databases.Monitoring;
+
+/// <summary>Hides a database's benchmark side, so that the gateway holds no way to drop a table.</summary>
+internal sealed class MonitoringOnlyDatabase(IMonitoringDatabase database) : IMonitoringDatabase
+{
+    public DatabaseKind Kind => database.Kind;
+
+    public string Address => database.Address;
+
+    public Task<ServerInfo> InspectAsync(CancellationToken cancel) => database.InspectAsync(cancel);
+
+    public Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
+        database.OpenReaderAsync(table, cancel);
+
+    public Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel) =>
+        database.OpenMonitoringWriterAsync(cancel);
+
+    public Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel) =>
+        database.OpenMonitoringReaderAsync(cancel);
+}
