@@ -42,27 +42,31 @@ public sealed class GlancesClient : IDisposable
     /// <exception cref="GlancesException">There is no sample now. A later call may succeed.</exception>
     public async Task<SystemSample> SampleAsync(CancellationToken cancel)
     {
+        // Plugin by plugin, since "all" would also list every process.
+        var cpu = new Plugin(await GetAsync("cpu", cancel));
+        long time = Micros.Now;
+        var memory = new Plugin(await GetAsync("mem", cancel));
+        var swap = new Plugin(await GetAsync("memswap", cancel));
+        var disks = new Plugin(await GetAsync("diskio", cancel));
+        var network = new Plugin(await GetAsync("network", cancel));
+        return SampleBuilder.Build(time, cpu, memory, swap, disks, network) ?? throw Failure("reports neither CPU nor memory");
+    }
+
+    /// <summary>One answer of the API as it is, for callers that need more than a sample has.</summary>
+    /// <param name="path">Below the API's root, such as "fs" or "processlist/pid/1".</param>
+    /// <returns>An undefined element for what this Glances does not have, such as a plugin that is switched off.</returns>
+    /// <exception cref="GlancesException">There is no answer now. A later call may succeed.</exception>
+    public async Task<JsonElement> GetAsync(string path, CancellationToken cancel)
+    {
         try
         {
             api ??= await ProbeAsync(cancel);
-            // Plugin by plugin, since "all" would also list every process.
-            Plugin cpu = await GetAsync("cpu", cancel);
-            return SampleBuilder.ToSample(
-                Micros.Now,
-                cpu,
-                memory: await GetAsync("mem", cancel),
-                swap: await GetAsync("memswap", cancel),
-                disks: await GetAsync("diskio", cancel),
-                network: await GetAsync("network", cancel)) ?? throw Failure("reports neither CPU nor memory");
+            byte[]? json = await FetchAsync($"{api}/{path}", cancel);
+            return json is null ? default : ParseJson(json);
         }
         catch (Exception error) when (IsNetworkFailure(error))
         {
-            throw Failure((error as HttpRequestException)?.HttpRequestError switch
-            {
-                HttpRequestError.ConfigurationLimitExceeded => "gave an answer that is too large",
-                HttpRequestError.SecureConnectionError => "made no trusted TLS connection",
-                _ => "cannot be reached; start it with glances -w",
-            });
+            throw Failure(DescribeNetworkFailure(error));
         }
         catch (OperationCanceledException) when (!cancel.IsCancellationRequested)
         {
@@ -74,10 +78,23 @@ public sealed class GlancesClient : IDisposable
         }
     }
 
-    /// <summary>HttpClient does not wrap every failure: a reset just after connecting comes as a bare SocketException.</summary>
-    public static bool IsNetworkFailure(Exception error) => error is HttpRequestException or SocketException or IOException;
-
     public void Dispose() => http.Dispose();
+
+    /// <summary>HttpClient does not wrap every failure: a reset just after connecting comes as a bare SocketException.</summary>
+    private static bool IsNetworkFailure(Exception error) => error is HttpRequestException or SocketException or IOException;
+
+    private static string DescribeNetworkFailure(Exception error) => (error as HttpRequestException)?.HttpRequestError switch
+    {
+        HttpRequestError.ConfigurationLimitExceeded => "gave an answer that is too large",
+        HttpRequestError.SecureConnectionError => "made no trusted TLS connection",
+        _ => "cannot be reached; start it with glances -w",
+    };
+
+    private static JsonElement ParseJson(byte[] utf8)
+    {
+        var reader = new Utf8JsonReader(utf8);
+        return JsonElement.ParseValue(ref reader);
+    }
 
     private static AuthenticationHeaderValue? LoginOf(Uri url)
     {
@@ -104,10 +121,7 @@ public sealed class GlancesClient : IDisposable
         throw Failure("serves neither API 3 nor API 4; check the port");
     }
 
-    private async Task<Plugin> GetAsync(string plugin, CancellationToken cancel) =>
-        await FetchAsync($"{api}/{plugin}", cancel) is byte[] json ? Plugin.Parse(json) : default;
-
-    /// <returns>Null for what this Glances does not have, such as a plugin that is switched off.</returns>
+    /// <returns>Null for what this Glances does not have.</returns>
     private async Task<byte[]?> FetchAsync(string url, CancellationToken cancel)
     {
         using HttpResponseMessage response = await http.GetAsync(url, cancel);

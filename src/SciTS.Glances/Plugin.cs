@@ -9,12 +9,6 @@ internal readonly struct Plugin(JsonElement json)
 
     public Plugin[] Devices => json.ValueKind == JsonValueKind.Array ? [.. json.EnumerateArray().Select(device => new Plugin(device))] : [];
 
-    public static Plugin Parse(byte[] utf8)
-    {
-        var reader = new Utf8JsonReader(utf8);
-        return new Plugin(JsonElement.ParseValue(ref reader));
-    }
-
     /// <summary>A negative number is a counter that was reset, and so says nothing.</summary>
     public double? Number(string name) =>
         Field(name, JsonValueKind.Number)?.GetDouble() is >= 0 and <= double.MaxValue and double number ? number : null;

@@ -12,7 +12,7 @@ internal static class SampleBuilder
     private static readonly string[] StackedInterfaces = ["veth", "docker", "br", "virbr", "vnet", "bond", "team", "tun", "tap", "wg", "ifb"];
 
     /// <returns>Null if these are no answers of Glances.</returns>
-    public static SystemSample? ToSample(long time, Plugin cpu, Plugin memory, Plugin swap, Plugin disks, Plugin network)
+    public static SystemSample? Build(long time, Plugin cpu, Plugin memory, Plugin swap, Plugin disks, Plugin network)
     {
         Plugin[] drives = WholeDisks(disks.Devices);
         Plugin[] links = Array.FindAll(network.Devices, link => IsOwnInterface(link.Text("interface_name")));

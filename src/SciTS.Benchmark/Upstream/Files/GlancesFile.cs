@@ -1,4 +1,3 @@
-using System.Text.Json;
 using SciTS.Benchmark.Running;
 using SciTS.Glances;
 
@@ -12,6 +11,8 @@ internal sealed class GlancesFile : IAsyncDisposable
 
     /// <summary>Glances answers from its cache until a whole second has passed.</summary>
     private static readonly TimeSpan CacheTime = TimeSpan.FromSeconds(1);
+
+    private static readonly TimeSpan RequestTimeout = TimeSpan.FromSeconds(5);
 
     private readonly CancellationTokenSource stop = new();
     private readonly HashSet<string> warned = [];
@@ -54,7 +55,7 @@ internal sealed class GlancesFile : IAsyncDisposable
     /// <summary>Even the shortest verb gets one row.</summary>
     private async Task PollAsync(GlancesSettings settings)
     {
-        using var glances = new GlancesApi(settings.Url);
+        using var glances = new GlancesClient(settings.Url, RequestTimeout);
         // The first sample's counters cover the unknown time since anyone last asked, so it is left out.
         bool isPrimed = false, anyRow = false;
         do
@@ -75,7 +76,7 @@ internal sealed class GlancesFile : IAsyncDisposable
         while (!stop.IsCancellationRequested || (isPrimed && !anyRow));
     }
 
-    private async Task<GlancesSample?> SampleAsync(GlancesApi glances, GlancesSettings settings)
+    private async Task<GlancesSample?> SampleAsync(GlancesClient glances, GlancesSettings settings)
     {
         try
         {
@@ -84,8 +85,7 @@ internal sealed class GlancesFile : IAsyncDisposable
                 key => WarnOnce($"Glances does not know {settings.Choices[key]}, so its columns are empty. Correct {key}."));
             return sample;
         }
-        catch (Exception error) when (
-            GlancesClient.IsNetworkFailure(error) || error is JsonException or InvalidOperationException or TaskCanceledException)
+        catch (Exception error) when (error is GlancesException or InvalidOperationException)
         {
             WarnOnce($"Glances at {glances.Address} gives no figures; check GlancesUrl, and start it with glances -w. "
                 + $"The run goes on, without rows in {settings.Path} until it answers.");

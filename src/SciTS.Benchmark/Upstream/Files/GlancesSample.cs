@@ -1,4 +1,5 @@
 using System.Text.Json;
+using SciTS.Glances;
 
 namespace SciTS.Benchmark.Upstream.Files;
 
@@ -55,13 +56,14 @@ internal sealed class GlancesSample
     public static IEnumerable<string> Columns(bool isV2) =>
         Sources.Where(source => isV2 || source.Plugin != "fs").SelectMany(source => source.Columns.Select(column => column.Name));
 
-    public static async Task<GlancesSample> ReadAsync(GlancesApi glances, IReadOnlyDictionary<string, string> choices)
+    /// <summary>It takes no token, since even a verb that has ended waits for its one row.</summary>
+    public static async Task<GlancesSample> ReadAsync(GlancesClient glances, IReadOnlyDictionary<string, string> choices)
     {
         var sample = new GlancesSample();
         foreach (Source source in Sources.Where(source => source.Key is null || choices.ContainsKey(source.Key)))
         {
             JsonElement device = source.Key is null
-                ? await glances.GetAsync(source.Plugin)
+                ? await glances.GetAsync(source.Plugin, CancellationToken.None)
                 : await FindAsync(glances, source, choices[source.Key]);
             if (device.ValueKind != JsonValueKind.Object)
             {
@@ -79,14 +81,14 @@ internal sealed class GlancesSample
         return sample;
     }
 
-    private static async Task<JsonElement> FindAsync(GlancesApi glances, Source source, string choice)
+    private static async Task<JsonElement> FindAsync(GlancesClient glances, Source source, string choice)
     {
         // Asked by pid, since the whole list of processes is long. The path changed within Glances 4.
         string pid = Uri.EscapeDataString(choice);
         string[] paths = source.Plugin == Process ? [$"{Process}/pid/{pid}", $"{Process}/pid/value/{pid}"] : [source.Plugin];
         foreach (string path in paths)
         {
-            JsonElement list = await glances.GetAsync(path);
+            JsonElement list = await glances.GetAsync(path, CancellationToken.None);
             list = list.ValueKind == JsonValueKind.Object && list.TryGetProperty(choice, out JsonElement inner) ? inner : list;
             if (list.ValueKind == JsonValueKind.Array && list.GetArrayLength() > 0)
             {
