@@ -1,14 +1,14 @@
-using System.Reflection;
-using System.Text.Encodings.Web;
-using Fluid;
 using SciTS.Core;
 using SciTS.Dataflow.Results;
+using SciTS.Reporting;
 
 namespace SciTS.Dataflow.Reports;
 
-/// <summary>One HTML file with its styles, scripts and plotly.js inside, so it opens offline.</summary>
+/// <summary>The page that shows an outcome, with its plots and its design.</summary>
 public sealed class ModelReport
 {
+    private static readonly OfflinePage Page = new(typeof(ModelReport).Assembly, "model");
+
     /// <summary>Makes the folder now, so that no run is wasted on one that cannot be written.</summary>
     public ModelReport(string folder)
     {
@@ -29,27 +29,16 @@ public sealed class ModelReport
 
     public void Save(Outcome outcome)
     {
-        var page = new
+        var content = new
         {
             outcome.Design,
             outcome.IsSustained,
             Duration = OutcomeText.Span(outcome.Design.Duration),
             OutcomeText = new OutcomeText(outcome),
-            Charts = new TimeCharts(outcome).All.Select(chart => new { chart.Title, Spec = chart.ToJson() }),
-            Elements = outcome.Design.Parameters.GroupBy(each => each.Element, (name, all) => new { Name = name, Parameters = all }),
-            Style = Asset("model.css"),
-            Script = Asset("model.js"),
-            Plotly = Asset(".min.js", Assembly.Load("Plotly.NET")),
+            Charts = new TimeCharts(outcome).All,
+            Elements = outcome.Design.Parameters
+                .GroupBy(each => each.Element, (name, all) => new { Name = name, Parameters = all }),
         };
-        var context = new TemplateContext(page, new TemplateOptions { MemberAccessStrategy = new UnsafeMemberAccessStrategy() });
-        File.WriteAllText(Path, new FluidParser().Parse(Asset("model.liquid")).Render(context, HtmlEncoder.Default));
-    }
-
-    private static string Asset(string ending, Assembly? assembly = null)
-    {
-        assembly ??= typeof(ModelReport).Assembly;
-        string name = Array.Find(assembly.GetManifestResourceNames(), name => name.EndsWith(ending, StringComparison.Ordinal))!;
-        using var reader = new StreamReader(assembly.GetManifestResourceStream(name)!);
-        return reader.ReadToEnd();
+        File.WriteAllText(Path, Page.Render($"{outcome.Design.Name} · SciTS dataflow model", content));
     }
 }

@@ -2,6 +2,8 @@
 
 // Plotly reads tags in labels, and these come from users and servers.
 const plain = text => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+
+// A query's long label is broken after its name.
 const category = text => plain(text).replace(/^(Q\d): (.*?), /, "$1: $2<br>");
 
 // Shapes tell the databases apart where colour does not, as in print.
@@ -34,7 +36,7 @@ function lineTrace({ name, colour, points, dashed }) {
 }
 
 function boxTrace({ name, colour, items }) {
-  const each = statistic => items.map(item => item.latency[statistic]);
+  const each = statistic => items.map(item => item[statistic]);
   return {
     type: "box",
     name: plain(name),
@@ -49,22 +51,58 @@ function boxTrace({ name, colour, items }) {
   };
 }
 
+function curveTrace({ name, colour, dotted, values }, times) {
+  return {
+    name: plain(name),
+    x: times,
+    y: values,
+    mode: "lines",
+    line: { color: colour, width: 2, dash: dotted ? "dot" : "solid" },
+  };
+}
+
+function tracesOf({ lines, boxes, timeline }) {
+  if (timeline) return timeline.curves.map(curve => curveTrace(curve, timeline.times));
+  return [...lines.map(lineTrace), ...boxes.map(boxTrace)];
+}
+
+function axis(title, more) {
+  return { title: { text: plain(title), standoff: 8 }, gridcolor: "#e9ecf0", zeroline: false, ...more };
+}
+
+function seriesLayout({ xTitle, yTitle, categories, boxes }) {
+  const fromZero = { rangemode: "tozero", exponentformat: "SI" };
+  const x = categories ? { type: "category", categoryarray: categories.map(category), showgrid: false } : fromZero;
+  const y = boxes.length > 0 ? { type: "log", dtick: "D2", tickformat: ",~g" } : fromZero;
+  return {
+    margin: { t: 28, r: 8, b: 40, l: 52 },
+    boxmode: "group",
+    xaxis: axis(xTitle, { ...x, automargin: true }),
+    yaxis: axis(yTitle, { ...y, automargin: true, hoverformat: ",.3~r" }),
+  };
+}
+
+function timelineLayout({ xTitle, yTitle, timeline: { times, warmUp, curves } }) {
+  const top = curves.reduce((most, curve) => Math.max(most, ...curve.values), 0) || 1;
+  const shade = { type: "rect", yref: "paper", layer: "below", fillcolor: "#1b24300d", line: { width: 0 } };
+  return {
+    margin: { t: 28, r: 8, b: 40, l: 56 },
+    hovermode: "x unified",
+    shapes: [{ ...shade, x0: 0, x1: warmUp, y0: 0, y1: 1 }],
+    xaxis: axis(xTitle, { range: [0, times.at(-1)], exponentformat: "SI" }),
+    // A little below zero, so that a line at zero shows.
+    yaxis: axis(yTitle, { range: [-0.02 * top, 1.08 * top], exponentformat: "SI", hoverformat: ",.3~r" }),
+  };
+}
+
 function layoutOf(spec) {
-  const axis = (title, more) =>
-    ({ title: { text: plain(title), standoff: 8 }, automargin: true, gridcolor: "#e9ecf0", zeroline: false, ...more });
+  const ofKind = spec.timeline ? timelineLayout(spec) : seriesLayout(spec);
   return {
     font: { family: getComputedStyle(document.body).fontFamily, size: 11, color: "#39434f" },
-    margin: { t: 28, r: 8, b: 40, l: 52 },
     showlegend: true,
     legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", traceorder: "normal", font: { size: 10 } },
     hoverlabel: { namelength: -1 },
-    boxmode: "group",
-    xaxis: axis(spec.xTitle, spec.categories
-      ? { type: "category", categoryarray: spec.categories.map(category), showgrid: false }
-      : { rangemode: "tozero", exponentformat: "SI" }),
-    yaxis: axis(spec.yTitle, spec.boxes.length > 0
-      ? { type: "log", dtick: "D2", tickformat: ",~g", hoverformat: ",.3~r" }
-      : { rangemode: "tozero", exponentformat: "SI", hoverformat: ",.3~r" }),
+    ...ofKind,
   };
 }
 
@@ -73,8 +111,7 @@ async function drawAll() {
     // One at a time, so that the verdict shows at once and the page scrolls meanwhile.
     await new Promise(resolve => setTimeout(resolve));
     const spec = JSON.parse(element.dataset.spec);
-    const traces = [...spec.lines.map(lineTrace), ...spec.boxes.map(boxTrace)];
-    await Plotly.newPlot(element, traces, layoutOf(spec), { responsive: true, displayModeBar: false });
+    await Plotly.newPlot(element, tracesOf(spec), layoutOf(spec), { responsive: true, displayModeBar: false });
   }
 }
 

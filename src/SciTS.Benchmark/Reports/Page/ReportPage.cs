@@ -1,17 +1,14 @@
-using System.Reflection;
-using System.Text.Encodings.Web;
-using Fluid;
-using Fluid.Values;
 using SciTS.Benchmark.Reports.Judging;
 using SciTS.Benchmark.Reports.Page.Plotting;
 using SciTS.Benchmark.Reports.Page.Sections;
+using SciTS.Reporting;
 
 namespace SciTS.Benchmark.Reports.Page;
 
-/// <summary>Fills in report.liquid. Styles, scripts and plotly.js all go into the page, so it opens offline.</summary>
+/// <summary>Gathers what report.liquid shows.</summary>
 internal static class ReportPage
 {
-    private static readonly Assembly Own = typeof(ReportPage).Assembly;
+    private static readonly OfflinePage Page = new(typeof(ReportPage).Assembly, "report");
 
     public static string Render(Comparison comparison)
     {
@@ -32,27 +29,14 @@ internal static class ReportPage
             latency.Mixed(),
         ];
 
-        var options = new TemplateOptions { MemberAccessStrategy = new UnsafeMemberAccessStrategy() };
-        options.Filters.AddFilter("spec", (chart, _, _) => new StringValue(((Chart)chart.ToObjectValue()).ToJson()));
-        var page = new
+        string title = Phrases.List(comparison.Files.Select(file => file.Results.Workload.Name).Distinct());
+        return Page.Render($"{title} · SciTS", new
         {
-            Title = Phrases.List(comparison.Files.Select(file => file.Results.Workload.Name).Distinct()),
+            Title = title,
             Subtitle = MethodSections.Summary(comparison),
             Verdict = new Verdict(comparison),
             Scoreboard = new Scoreboard(comparison, palette),
             Sections = sections.OrderBy(section => !section.HasContent).Append(MethodSections.Method(comparison)),
-            Style = Resource(Own, "report.css"),
-            Script = Resource(Own, "report.js"),
-            // Plotly.NET is here for its copy of plotly.js, which spares the build both npm and a vendored file.
-            Plotly = Resource(Assembly.Load("Plotly.NET"), ".min.js"),
-        };
-        return new FluidParser().Parse(Resource(Own, "report.liquid")).Render(new TemplateContext(page, options), HtmlEncoder.Default);
-    }
-
-    private static string Resource(Assembly assembly, string ending)
-    {
-        string name = assembly.GetManifestResourceNames().Single(name => name.EndsWith(ending, StringComparison.Ordinal));
-        using var reader = new StreamReader(assembly.GetManifestResourceStream(name)!);
-        return reader.ReadToEnd();
+        });
     }
 }

@@ -1,21 +1,20 @@
 using SciTS.Benchmark.Reports.Judging;
+using SciTS.Reporting;
 
 namespace SciTS.Benchmark.Reports.Page.Plotting;
 
-/// <summary>Okabe and Ito's colours, which colour-blind readers can tell apart. A database has the same one in every report.</summary>
+/// <summary>Gives each database the same colour in every report. A second run of it gets a spare one.</summary>
 internal sealed class Palette
 {
     private static readonly Dictionary<string, string> Own = new()
     {
-        ["clickhouse"] = "#e69f00",
-        ["influxdb"] = "#cc79a7",
-        ["timescale"] = "#009e73",
-        ["postgres"] = "#0072b2",
-        ["duckdb"] = "#3d3d3d",
-        ["null"] = "#b0b0b0",
+        ["clickhouse"] = Colours.Orange,
+        ["influxdb"] = Colours.Pink,
+        ["timescale"] = Colours.Green,
+        ["postgres"] = Colours.Blue,
+        ["duckdb"] = Colours.DarkGrey,
+        ["null"] = Colours.LightGrey,
     };
-
-    private static readonly string[] Spare = ["#56b4e9", "#d55e00", "#332288", "#999933", "#882255", "#44aa99"];
 
     private readonly Dictionary<Contender, string> colours = [];
 
@@ -24,9 +23,15 @@ internal sealed class Palette
         int spares = 0;
         foreach (Contender contender in contenders)
         {
-            colours[contender] = Own.TryGetValue(contender.Run.Database, out string? own) && !colours.ContainsValue(own)
-                ? own
-                : Spare[spares++ % Spare.Length];
+            if (Own.TryGetValue(contender.Run.Database, out string? own) && !colours.ContainsValue(own))
+            {
+                colours[contender] = own;
+            }
+            else
+            {
+                colours[contender] = Colours.Spare[spares % Colours.Spare.Count];
+                spares++;
+            }
         }
     }
 

@@ -1,4 +1,6 @@
 using SciTS.Benchmark.Reports.Judging;
+using SciTS.Benchmark.Results;
+using SciTS.Reporting;
 
 namespace SciTS.Benchmark.Reports.Page.Plotting;
 
@@ -9,7 +11,7 @@ internal sealed class Plotter(Palette palette)
 
     /// <summary>Only those that have a figure to show.</summary>
     public ChartLine[] Lines(IEnumerable<Score> scores, Func<Score, IEnumerable<ChartPoint>> points) =>
-        [.. ByContender(scores).Select(own => Line(own.Key, own.SelectMany(points))).Where(line => line.Figures > 0)];
+        [.. ByContender(scores).Select(own => Line(own.Key, own.SelectMany(points))).Where(line => line.CountFigures() > 0)];
 
     public Chart BoxPlot(string title, string xTitle, IEnumerable<Score> scores, Func<Score, string> category)
     {
@@ -17,14 +19,15 @@ internal sealed class Plotter(Palette palette)
         return new Chart(title, xTitle, "Latency (ms, log scale)")
         {
             Categories = [.. timed.Select(category).Distinct()],
-            Boxes =
-            [
-                .. from own in ByContender(timed)
-                   select new Boxes(own.Key.Label, palette[own.Key], [.. own.Select(score => new Box(category(score), score.Latency!))]),
-            ],
+            Boxes = [.. ByContender(timed).Select(own => BoxesOf(own, category))],
         };
     }
 
     private static IEnumerable<IGrouping<Contender, Score>> ByContender(IEnumerable<Score> scores) =>
         scores.Where(score => score.Counts).GroupBy(score => score.Contender);
+
+    private static Box BoxOf(string category, LatencyStats ms) => new(category, ms.Min, ms.P25, ms.P50, ms.Mean, ms.P75, ms.Max);
+
+    private BoxSeries BoxesOf(IGrouping<Contender, Score> own, Func<Score, string> category) =>
+        new(own.Key.Label, palette[own.Key], [.. own.Select(score => BoxOf(category(score), score.Latency!))]);
 }

@@ -2,6 +2,7 @@ using SciTS.Benchmark.Reports.Judging;
 using SciTS.Benchmark.Reports.Page.Plotting;
 using SciTS.Benchmark.Results;
 using SciTS.Configuration.Text;
+using SciTS.Reporting;
 
 namespace SciTS.Benchmark.Reports.Page.Sections;
 
@@ -32,7 +33,7 @@ internal sealed class IngestionSections(Comparison comparison, Plotter plotter)
             .. Sweep.OverClients(comparison).Select(sweep => new Chart(sweep.Title, "Concurrent clients", RateAxis)
             {
                 Categories = sweep.ClientCounts,
-                Lines = plotter.Lines(sweep.Scores, score => [new ChartPoint(Sweep.ClientsOf(score), score.Value, score.Interval)]),
+                Lines = plotter.Lines(sweep.Scores, score => [RateAtClients(score)]),
             }),
         ],
     }.Or("Left out: it needs verified ingestions with two or more ClientNumberOptions.");
@@ -60,6 +61,12 @@ internal sealed class IngestionSections(Comparison comparison, Plotter plotter)
                     contest.Scores.Select(TotalsOf))),
             ],
         }.Or("Left out: no ingestion at full speed was verified.");
+    }
+
+    private static ChartPoint RateAtClients(Score score)
+    {
+        ErrorBar? bar = score.Interval is Interval interval ? new ErrorBar(interval.Low, interval.High) : null;
+        return new ChartPoint(Sweep.ClientsOf(score), score.Value, bar);
     }
 
     /// <summary>By the minute once that is finer than by the tenth.</summary>

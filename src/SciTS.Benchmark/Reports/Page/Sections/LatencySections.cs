@@ -1,6 +1,7 @@
 using SciTS.Benchmark.Reports.Judging;
 using SciTS.Benchmark.Reports.Page.Plotting;
 using SciTS.Benchmark.Results;
+using SciTS.Reporting;
 
 namespace SciTS.Benchmark.Reports.Page.Sections;
 

@@ -1,4 +1,4 @@
-using SciTS.Benchmark.Reports.Page.Plotting;
+using SciTS.Reporting;
 
 namespace SciTS.Benchmark.Reports.Page.Sections;
 

@@ -1,6 +1,7 @@
 using SciTS.Benchmark.Reports.Judging;
 using SciTS.Benchmark.Reports.Page.Plotting;
 using SciTS.Benchmark.SystemMetrics;
+using SciTS.Reporting;
 
 namespace SciTS.Benchmark.Reports.Page.Sections;
 
@@ -14,14 +15,14 @@ internal sealed class SystemSections(Comparison comparison, Plotter plotter)
     public ReportSection LoadByClients()
     {
         IEnumerable<Chart> charts = Sweep.OverClients(comparison).Select(LoadOf)
-            .MaxBy(pair => pair[0].Lines.Sum(line => line.Figures)) ?? [];
+            .MaxBy(pair => pair[0].Lines.Sum(line => line.CountFigures())) ?? [];
         return new ReportSection(
             "CPU and memory by clients",
             "Means over each ingestion, for the whole machine. Solid lines are user and system CPU, and dashed ones user CPU alone. "
                 + "A step of less than two seconds may have no point.",
             "Figure 7.5")
         {
-            Charts = [.. charts.Where(chart => chart.Lines.Any(line => line.Figures > 1))],
+            Charts = [.. charts.Where(chart => chart.Lines.Any(line => line.CountFigures() > 1))],
         }.Or(histories.Values.Any(history => history.Curve.Any())
             ? "Left out: it needs ingestions of two seconds or more, with two or more ClientNumberOptions."
             : NoSamples);
@@ -38,7 +39,7 @@ internal sealed class SystemSections(Comparison comparison, Plotter plotter)
             [
                 .. from run in histories
                    let line = plotter.Line(run.Key, run.Value.Curve.Select(point => new ChartPoint(point.Seconds / seconds, point.Load[figure])))
-                   where line.Figures > 0
+                   where line.CountFigures() > 0
                    select line,
             ],
         });
