@@ -17,7 +17,8 @@ public sealed record RunOptions(string Folder, bool Keep = false, string? ColdCo
 
 public static class BenchmarkRunner
 {
-    private static string Version => typeof(BenchmarkRunner).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()!.InformationalVersion;
+    private static string Version => typeof(BenchmarkRunner).Assembly
+        .GetCustomAttribute<AssemblyInformationalVersionAttribute>()!.InformationalVersion;
 
     /// <summary>Runs the workload on one database after another, and saves the results after each. Cancelling keeps them.</summary>
     public static async Task<BenchmarkResults> RunAsync(
@@ -73,7 +74,9 @@ public static class BenchmarkRunner
         {
             Directory.CreateDirectory(folder);
             // An earlier run's files would pass for this one's.
-            Array.ForEach([ResultsJson.FileName, SystemCsv.FileName, Report.FileName], name => File.Delete(Path.Combine(folder, name)));
+            File.Delete(Path.Combine(folder, ResultsJson.FileName));
+            File.Delete(Path.Combine(folder, SystemCsv.FileName));
+            File.Delete(Path.Combine(folder, Report.FileName));
             return File.CreateText(Path.Combine(folder, OperationLog.FileName));
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)

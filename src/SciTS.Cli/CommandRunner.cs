@@ -16,7 +16,8 @@ internal static class CommandRunner
         using var onTerminate = PosixSignalRegistration.Create(PosixSignal.SIGTERM, Interrupt);
         try
         {
-            ParseResult parsed = root.Parse(args is [] ? ["--help"] : args, new ParserConfiguration { ResponseFileTokenReplacer = null });
+            var parsing = new ParserConfiguration { ResponseFileTokenReplacer = null };
+            ParseResult parsed = root.Parse(args is [] ? ["--help"] : args, parsing);
             if (parsed.Errors.Count > 0)
             {
                 throw new BadInputException([.. UsageErrors.Explain(parsed)]);
@@ -29,7 +30,8 @@ internal static class CommandRunner
         {
             return ExitCode.Interrupted;
         }
-        catch (Exception error) when (error is BadInputException or PreflightException or DatabaseException or IOException or UnauthorizedAccessException)
+        catch (Exception error) when (error
+            is BadInputException or PreflightException or DatabaseException or IOException or UnauthorizedAccessException)
         {
             Messages.Error(error.Message.Split(Environment.NewLine));
             return error is BadInputException ? ExitCode.BadInput : ExitCode.Failed;

@@ -32,7 +32,11 @@ public static class Simulation
                 daq.Building.Times.Reset();
             }
 
-            middle = samples.Count == (warmUp + design.Samples) / 2 ? snapshot : middle;
+            if (samples.Count == (warmUp + design.Samples) / 2)
+            {
+                middle = snapshot;
+            }
+
             sampled?.Invoke();
         }
 

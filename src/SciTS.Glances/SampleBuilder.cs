@@ -46,7 +46,9 @@ internal static class SampleBuilder
     private static Plugin[] WholeDisks(Plugin[] devices)
     {
         string[] names = Array.ConvertAll(devices, device => device.Text("disk_name"));
-        return [.. devices.Where((_, i) => !StartsWithAny(names[i], StackedDisks) && !Array.Exists(names, disk => IsPartition(names[i], disk)))];
+        return [.. devices.Where((_, i) => IsWhole(names[i]))];
+
+        bool IsWhole(string name) => !StartsWithAny(name, StackedDisks) && !Array.Exists(names, disk => IsPartition(name, disk));
     }
 
     /// <summary>sda1 is part of sda, and nvme0n1p1 of nvme0n1, but nvme0n10 is a disk of its own.</summary>

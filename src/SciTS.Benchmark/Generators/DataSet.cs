@@ -85,8 +85,11 @@ internal sealed class DataSet : IDataSet
         }
     }
 
-    private long TimeOf(long sensor, long index) =>
-        PeriodStart(index) + (Spec.Timestamps == Timestamps.Regular ? 0 : jitter.With(index).With(sensor).Below(Spec.PeriodMicros));
+    private long TimeOf(long sensor, long index)
+    {
+        long offset = Spec.Timestamps == Timestamps.Regular ? 0 : jitter.With(index).With(sensor).Below(Spec.PeriodMicros);
+        return PeriodStart(index) + offset;
+    }
 
     private long PeriodStart(long index) => Spec.StartMicros + (index * Spec.PeriodMicros);
 }

@@ -20,7 +20,8 @@ internal abstract class Generator
     /// <summary>The first dimension is the same however many follow it.</summary>
     public static Generator Create(DataSpec spec, int dimension)
     {
-        Generator exact = Create(spec.Generator, dimension == 0 ? spec.Seed : Hash.SeedFor(spec.Seed, Hash.Use.Dimension, dimension));
+        long seed = dimension == 0 ? spec.Seed : Hash.SeedFor(spec.Seed, Hash.Use.Dimension, dimension);
+        Generator exact = Create(spec.Generator, seed);
         return spec.SinglePrecision ? new Rounded(exact) : exact;
     }
 

@@ -23,7 +23,8 @@ internal sealed record Recording(string Name, IReadOnlyList<RecordedSeries> Seri
         {
             if (count == mostSamples)
             {
-                throw new BadInputException($"{path}:{sample.Line}: a recording is replayed from memory, and may have {mostSamples:N0} samples. "
+                throw new BadInputException(
+                    $"{path}:{sample.Line}: a recording is replayed from memory, and may have {mostSamples:N0} samples. "
                     + "Cut it before this line, and repeat it with DaySpan or SensorNumber.");
             }
 
@@ -45,7 +46,8 @@ internal sealed record Recording(string Name, IReadOnlyList<RecordedSeries> Seri
         long repeats = 0;
         RecordedSeries[] series = [.. sensors.Select((samples, sensor) => WithoutRepeats(samples, (kept, repeat) =>
         {
-            if (++repeats <= RepeatsShown)
+            repeats++;
+            if (repeats <= RepeatsShown)
             {
                 warnings.Add($"{path}:{repeat.Line}: {Findings.Quote(reader.Sensors[sensor].Name)} already has a value "
                     + $"at {Micros.ToIso(repeat.Time)}, on line {kept.Line}.");

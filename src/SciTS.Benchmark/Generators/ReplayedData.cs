@@ -79,7 +79,11 @@ internal sealed class ReplayedData : IDataSet
                 (times[i], ids[i], values[i]) = (time, sensor, ValueOf(sensor, source, index));
             }
 
-            (lap, place) = place + 1 < order.Length ? (lap, place + 1) : (lap + 1, 0);
+            place++;
+            if (place == order.Length)
+            {
+                (lap, place) = (lap + 1, 0);
+            }
         }
     }
 
@@ -91,7 +95,11 @@ internal sealed class ReplayedData : IDataSet
         int index = Array.BinarySearch(times, firstTime + offset);
         for (index = index < 0 ? ~index : index; ; index++)
         {
-            (lap, index) = index < times.Length ? (lap, index) : (lap + 1, 0);
+            if (index >= times.Length)
+            {
+                (lap, index) = (lap + 1, 0);
+            }
+
             long time = LapStart(lap) + times[index] - firstTime;
             if (time >= range.To || (lap * rowsPerLap) + firstRows[source][index] + copy >= rows)
             {
@@ -115,7 +123,8 @@ internal sealed class ReplayedData : IDataSet
             series.Select((each, source) => ((source, 0), (each.Times[0], source))));
         for (int place = 0; place < order.Length; place++)
         {
-            (int source, int index) = order[place] = next.Dequeue();
+            order[place] = next.Dequeue();
+            (int source, int index) = order[place];
             if (index + 1 < series[source].Times.Length)
             {
                 next.Enqueue((source, index + 1), (series[source].Times[index + 1], source));
@@ -149,7 +158,14 @@ internal sealed class ReplayedData : IDataSet
         while (low < high)
         {
             int middle = (low + high) / 2;
-            (low, high) = holds(middle) ? (middle + 1, high) : (low, middle);
+            if (holds(middle))
+            {
+                low = middle + 1;
+            }
+            else
+            {
+                high = middle;
+            }
         }
 
         return low;

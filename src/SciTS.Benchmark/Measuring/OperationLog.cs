@@ -17,12 +17,18 @@ internal sealed class OperationLog(TextWriter target) : IDisposable
     {
         long started = Micros.Now - (long)Stopwatch.GetElapsedTime(operation.Start).TotalMicroseconds;
         bool failed = operation.Failure is not null;
+        string status = (failed, wrong) switch
+        {
+            (true, _) => "failed",
+            (_, true) => "wrong",
+            _ => "ok",
+        };
         lock (csv)
         {
             csv.Time(started).Text(step.Database).Text(step.Label).Text(step.Kind)
                 .Whole(step.BatchSize).Whole(step.Clients).Whole(operation.Client).Whole(failed ? 0 : rows)
                 .Number(failed ? null : operation.Latency.TotalMilliseconds)
-                .Text(failed ? "failed" : wrong ? "wrong" : "ok").Text(operation.Failure?.Message)
+                .Text(status).Text(operation.Failure?.Message)
                 .EndRow();
         }
     }

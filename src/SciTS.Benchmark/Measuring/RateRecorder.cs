@@ -40,7 +40,10 @@ internal sealed class RateRecorder(long plannedRows)
         : null;
 
     private static RatePoint[] Rates(List<Mark> marks) =>
-        [.. marks.Zip(marks.Skip(1), (from, to) => new RatePoint(to.Seconds, to.Rows, (to.Rows - from.Rows) / (to.Seconds - from.Seconds)))];
+        [.. marks.Zip(marks.Skip(1), RateBetween)];
+
+    private static RatePoint RateBetween(Mark from, Mark to) =>
+        new(to.Seconds, to.Rows, (to.Rows - from.Rows) / (to.Seconds - from.Seconds));
 
     private readonly record struct Mark(double Seconds, long Rows);
 }

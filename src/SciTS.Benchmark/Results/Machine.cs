@@ -12,7 +12,15 @@ public sealed record Machine(string Os, string Processor, int Cores, long Memory
         GC.GetGCMemoryInfo().TotalAvailableMemoryBytes,
         RuntimeInformation.FrameworkDescription);
 
-    private static string? ProcessorName() => File.Exists("/proc/cpuinfo")
-        ? File.ReadLines("/proc/cpuinfo").FirstOrDefault(line => line.StartsWith("model name", StringComparison.Ordinal))?.Split(':', 2)[1].Trim()
-        : Environment.GetEnvironmentVariable("PROCESSOR_IDENTIFIER");
+    private static string? ProcessorName()
+    {
+        if (!File.Exists("/proc/cpuinfo"))
+        {
+            return Environment.GetEnvironmentVariable("PROCESSOR_IDENTIFIER");
+        }
+
+        string? model = File.ReadLines("/proc/cpuinfo")
+            .FirstOrDefault(line => line.StartsWith("model name", StringComparison.Ordinal));
+        return model?.Split(':', 2)[1].Trim();
+    }
 }

@@ -10,7 +10,14 @@ public static class ResultsFolder
     public static string New(string workloadName)
     {
         string name = string.Concat(workloadName.Take(LongestName).Select(c => char.IsLetterOrDigit(c) ? c : '-'));
-        string folder = Path.Combine("results", $"{name}-{DateTime.UtcNow.ToString("yyyyMMdd-HHmmss", CultureInfo.InvariantCulture)}");
-        return Enumerable.Range(1, int.MaxValue).Select(n => n == 1 ? folder : $"{folder}-{n}").First(path => !Path.Exists(path));
+        string time = DateTime.UtcNow.ToString("yyyyMMdd-HHmmss", CultureInfo.InvariantCulture);
+        string first = Path.Combine("results", $"{name}-{time}");
+        string folder = first;
+        for (int number = 2; Path.Exists(folder); number++)
+        {
+            folder = $"{first}-{number}";
+        }
+
+        return folder;
     }
 }

@@ -59,24 +59,37 @@ public static class ResultsJson
         const string NameAnother = $"Name a results folder of scits run, or the {FileName} in it.";
         if (!text.TrimStart().StartsWith('{'))
         {
-            throw Refuse(path, 0, $"the file {(string.IsNullOrWhiteSpace(text) ? "is empty" : "holds no results of SciTS")}. {NameAnother}");
+            string problem = string.IsNullOrWhiteSpace(text) ? "is empty" : "holds no results of SciTS";
+            throw Refuse(path, 0, $"the file {problem}. {NameAnother}");
         }
 
+        const int Known = BenchmarkResults.CurrentFormat;
+        int format = ReadFormat(path, text);
+        if (format == Known)
+        {
+            return;
+        }
+
+        int position = Math.Max(0, text.IndexOf("\"format\"", StringComparison.Ordinal));
+        string mismatch = format > 0
+            ? $"the results have format {format}, and this SciTS reads format {Known}. Update SciTS."
+            : $"this JSON has no format number, so it holds no results of SciTS. {NameAnother}";
+        throw Refuse(path, text.AsSpan(0, position).Count('\n'), mismatch);
+    }
+
+    /// <returns>0 if the JSON has no format number.</returns>
+    private static int ReadFormat(string path, string text)
+    {
         try
         {
             using var json = JsonDocument.Parse(text);
-            int format = json.RootElement.TryGetProperty("format", out JsonElement field)
-                && field.ValueKind == JsonValueKind.Number && field.TryGetInt32(out int number) ? number : 0;
-            if (format != BenchmarkResults.CurrentFormat)
-            {
-                throw Refuse(path, text.AsSpan(0, Math.Max(0, text.IndexOf("\"format\"", StringComparison.Ordinal))).Count('\n'), format > 0
-                    ? $"the results have format {format}, and this SciTS reads format {BenchmarkResults.CurrentFormat}. Update SciTS."
-                    : $"this JSON has no format number, so it holds no results of SciTS. {NameAnother}");
-            }
+            json.RootElement.TryGetProperty("format", out JsonElement field);
+            return field.ValueKind == JsonValueKind.Number && field.TryGetInt32(out int format) ? format : 0;
         }
         catch (JsonException error)
         {
-            throw Refuse(path, error.LineNumber, "the JSON is cut short or damaged here. Copy the file again, or repeat the run.");
+            throw Refuse(
+                path, error.LineNumber, "the JSON is cut short or damaged here. Copy the file again, or repeat the run.");
         }
     }
 

@@ -37,7 +37,8 @@ internal sealed record ClientLoad(TimeSpan Cpu, TimeSpan Generating, TimeSpan El
         }
 
         // An embedded database's own work is in this process's CPU time too.
-        double share = (hosting == Hosting.Embedded ? Generating : Cpu) / (Elapsed * Math.Min(spec.Clients, Environment.ProcessorCount));
+        TimeSpan busy = hosting == Hosting.Embedded ? Generating : Cpu;
+        double share = busy / (Elapsed * Math.Min(spec.Clients, Environment.ProcessorCount));
         if (share > BottleneckShare && (spec.Rate is null || behind))
         {
             yield return $"{Bottleneck}: it was busy for {Math.Min(share, 1) * 100:0}% of the time, "

@@ -19,7 +19,8 @@ internal sealed class ColdStart(RunContext run, string command)
                 await run.Deadline.GetAsync(run.Database.InspectAsync, cancel);
                 return;
             }
-            catch (DatabaseException failure) when (failure.Fault == DatabaseFault.Unavailable && Stopwatch.GetElapsedTime(start) < run.Timeout)
+            catch (DatabaseException failure)
+                when (failure.Fault == DatabaseFault.Unavailable && Stopwatch.GetElapsedTime(start) < run.Timeout)
             {
                 await Task.Delay(BetweenLogins, cancel);
             }

@@ -19,7 +19,8 @@ internal sealed class DatabaseRun(RunContext run, Workload workload, string? col
     public async Task<RunResult> RunAsync(ServerInfo server, CancellationToken cancel)
     {
         string? error = await RunFailure.CatchAsync(() => RunStepsAsync(cancel), cancel);
-        return RunResult.Of(run.Database, server, steps) with { Ddl = table.Ddl, Storage = storage, Error = error, WrongAnswer = wrongTable };
+        RunResult result = RunResult.Of(run.Database, server, steps);
+        return result with { Ddl = table.Ddl, Storage = storage, Error = error, WrongAnswer = wrongTable };
     }
 
     public Task CleanUpAsync() => table.CleanUpAsync();
@@ -47,11 +48,18 @@ internal sealed class DatabaseRun(RunContext run, Workload workload, string? col
         }
 
         // Queries run on a settled table too, so that no database merges in the background while they are timed.
-        storage = table.CheckedRows > 0 ? await table.SettleAsync(cancel) : null;
-        bool answers = true;
-        for (int position = 0; answers && position < workload.Queries.Count; position++)
+        if (table.CheckedRows > 0)
         {
-            answers = await QueryAsync(position, cancel);
+            storage = await table.SettleAsync(cancel);
+        }
+
+        for (int position = 0; position < workload.Queries.Count; position++)
+        {
+            bool stillAnswers = await QueryAsync(position, cancel);
+            if (!stillAnswers)
+            {
+                return;
+            }
         }
     }
 
@@ -60,7 +68,8 @@ internal sealed class DatabaseRun(RunContext run, Workload workload, string? col
         if (!await table.ClaimsWholeDataSetAsync(cancel))
         {
             await table.EmptyAsync(cancel);
-            var load = new IngestionSpec { BatchSize = LoadBatchSize, Clients = Math.Min(4, Environment.ProcessorCount), Rows = workload.Data.Rows };
+            int clients = Math.Min(4, Environment.ProcessorCount);
+            var load = new IngestionSpec { BatchSize = LoadBatchSize, Clients = clients, Rows = workload.Data.Rows };
             await using var writers = new Writers(run, load);
             if (await writers.WriteUnmeasuredAsync("loading the data set", load.Rows, cancel) is Operation failed)
             {

@@ -32,7 +32,8 @@ internal sealed class IngestionStep(RunContext run, OwnedTable table, IngestionS
                 return;
             }
 
-            if (!await MeasureAsync(writers, results, cancel) || run.Database.Hosting == Hosting.Discard)
+            bool isComplete = await MeasureAsync(writers, results, cancel);
+            if (!isComplete || run.Database.Hosting == Hosting.Discard)
             {
                 return;
             }
@@ -51,7 +52,8 @@ internal sealed class IngestionStep(RunContext run, OwnedTable table, IngestionS
     {
         using var nowhere = new OperationLog(TextWriter.Null);
         long now = Stopwatch.GetTimestamp();
-        new StepRecorder(new StepIdentity("database", "kind", "label", 1), nowhere).Record(new Operation(1, now, now, null), 1, measured: true);
+        var rehearsal = new StepRecorder(new StepIdentity("database", "kind", "label", 1), nowhere);
+        rehearsal.Record(new Operation(1, now, now, null), 1, measured: true);
         new RateRecorder(1).Record(1, 1);
     }
 
@@ -73,7 +75,12 @@ internal sealed class IngestionStep(RunContext run, OwnedTable table, IngestionS
             await table.EmptyAsync(cancel);
         }
 
-        return Preload > 0 ? await writers.WriteUnmeasuredAsync("preloading", Preload, cancel) : null;
+        if (Preload == 0)
+        {
+            return null;
+        }
+
+        return await writers.WriteUnmeasuredAsync("preloading", Preload, cancel);
     }
 
     /// <returns>Whether it ran to its end. After a failed batch nobody knows what the table should hold.</returns>
@@ -81,9 +88,12 @@ internal sealed class IngestionStep(RunContext run, OwnedTable table, IngestionS
     {
         var queue = new BatchQueue(Preload, spec.Rows, spec.BatchSize);
         var rates = new RateRecorder(spec.Rows - Preload);
-        using MixedReaders? started = readers = spec.Mixed is not null && run.Database.Hosting != Hosting.Discard
-            ? new MixedReaders(run, spec, queue, recorder)
-            : null;
+        if (spec.Mixed is not null && run.Database.Hosting != Hosting.Discard)
+        {
+            readers = new MixedReaders(run, spec, queue, recorder);
+        }
+
+        using MixedReaders? owned = readers;
 
         Activity activity = run.Begin(spec.Describe(), spec.Rows - Preload, "rows");
         TimeSpan cpuBefore = ClientLoad.CpuTime();

@@ -14,7 +14,8 @@ internal sealed record Manifest(int ScitsManifest, string Database, SortOrder So
     {
         try
         {
-            return JsonSerializer.Deserialize<Manifest>(text ?? "", ResultsJson.Options) is { ScitsManifest: >= 1 } manifest ? manifest : null;
+            Manifest? manifest = JsonSerializer.Deserialize<Manifest>(text ?? "", ResultsJson.Options);
+            return manifest is { ScitsManifest: >= 1 } ? manifest : null;
         }
         catch (JsonException)
         {

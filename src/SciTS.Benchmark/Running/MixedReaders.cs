@@ -24,8 +24,13 @@ internal sealed class MixedReaders : IDisposable
         this.queue = queue;
         mixed = spec.Mixed!;
         probe = new VisibilityProbe(run, ingestion);
-        steps = [.. mixed.Queries.Select((query, position) => new QueryStep(
-            run, query, position, run.NameStep(query.Type.ToString(), $"{query.Describe()} during {spec.Describe()}", mixed.QueryClients)))];
+        steps = [.. mixed.Queries.Select(StepOf)];
+
+        QueryStep StepOf(QuerySpec query, int position)
+        {
+            string label = $"{query.Describe()} during {spec.Describe()}";
+            return new QueryStep(run, query, position, run.NameStep(query.Type.ToString(), label, mixed.QueryClients));
+        }
     }
 
     public LatencyStats? Visibility => probe.Stats();
@@ -70,8 +75,8 @@ internal sealed class MixedReaders : IDisposable
                 await step.AskAsync(reader, step.Picker.Newest(known, turn), measured: true, cancel);
             }
 
-            await Task.Delay(anyKnown ? Micros.ToTimeSpan(mixed.ThinkTimeMicros) : WaitForFirstRound, ingestionEnded.Token)
-                .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            TimeSpan pause = anyKnown ? Micros.ToTimeSpan(mixed.ThinkTimeMicros) : WaitForFirstRound;
+            await Task.Delay(pause, ingestionEnded.Token).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         }
     }
 }

@@ -19,10 +19,15 @@ internal sealed class OwnedTable(RunContext run, SortOrder order)
     public static async Task<Manifest?> ReadManifestAsync(IBenchmarkDatabase database, Deadline deadline, CancellationToken cancel)
     {
         TableState state = await deadline.GetAsync(database.Table.InspectAsync, cancel);
-        return !state.Exists ? null : Manifest.Parse(state.Manifest) ?? throw new DatabaseException(
+        if (!state.Exists)
+        {
+            return null;
+        }
+
+        return Manifest.Parse(state.Manifest) ?? throw new DatabaseException(
             DatabaseFault.Setup,
-            $"{database.Address} has a {SampleTable.Benchmark.Name} table that SciTS did not make for a workload, and it was left untouched; "
-            + "name another database in the URL.");
+            $"{database.Address} has a {SampleTable.Benchmark.Name} table that SciTS did not make for a workload, "
+            + "and it was left untouched; name another database in the URL.");
     }
 
     public async Task<bool> ClaimsWholeDataSetAsync(CancellationToken cancel) =>
@@ -56,7 +61,8 @@ internal sealed class OwnedTable(RunContext run, SortOrder order)
     {
         run.Begin("waiting for merges and compaction");
         TimeSpan patience = SettlingTime + run.DeadlineFor(CheckedRows).Limit;
-        DiskUsage usage = await new Deadline(run.Database, patience + run.Timeout).GetAsync(token => Table.SettleAsync(patience, token), cancel);
+        var deadline = new Deadline(run.Database, patience + run.Timeout);
+        DiskUsage usage = await deadline.GetAsync(token => Table.SettleAsync(patience, token), cancel);
         return usage.Bytes is long bytes
             ? new StorageResult(CheckedRows, bytes, (double)bytes / CheckedRows / run.Table.Dimensions, usage.Settled)
             : null;

@@ -23,9 +23,15 @@ internal sealed class QueryClient(RunContext run, int number) : IAsyncDisposable
         Answer.Clear();
         Rows = 0;
         IQueryReader? used = null;
-        Operation operation = await Client.TimeAsync((reader, token) => (used = reader).ReadAsync(query, Take, token), cancel);
+        Operation operation = await Client.TimeAsync(ReadAsync, cancel);
         Text = operation.Failure is null ? used!.TextOf(query) : "";
         return operation;
+
+        Task ReadAsync(IQueryReader reader, CancellationToken token)
+        {
+            used = reader;
+            return reader.ReadAsync(query, Take, token);
+        }
     }
 
     public ValueTask DisposeAsync() => Client.DisposeAsync();

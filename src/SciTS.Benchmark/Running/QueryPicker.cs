@@ -18,8 +18,11 @@ internal sealed class QueryPicker(QuerySpec spec, DataSpec data, int position)
         return Build(new TimeRange(from, from + spec.DurationMicros), draw);
     }
 
-    public Query Newest(TimeRange within, long repetition) =>
-        Build(within with { From = Math.Max(within.From, within.To - Math.Max(spec.DurationMicros, data.PeriodMicros)) }, key.With(repetition));
+    public Query Newest(TimeRange within, long repetition)
+    {
+        long length = Math.Max(spec.DurationMicros, data.PeriodMicros);
+        return Build(within with { From = Math.Max(within.From, within.To - length) }, key.With(repetition));
+    }
 
     private Query Build(TimeRange range, Hash draw)
     {

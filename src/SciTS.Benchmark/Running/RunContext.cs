@@ -17,8 +17,11 @@ internal sealed record RunContext(IBenchmarkDatabase Database, IDataSet Data, Ti
     public Deadline Deadline => new(Database, Timeout);
 
     /// <summary>For work that touches every row, and so takes longer as the table grows.</summary>
-    public Deadline DeadlineFor(long rows) => new(Database, TimeSpan.FromSeconds(
-        Math.Min(Timeout.TotalSeconds + (rows / SlowestScanValuesPerSecond * Table.Dimensions), TimeSpan.FromDays(30).TotalSeconds)));
+    public Deadline DeadlineFor(long rows)
+    {
+        double seconds = Timeout.TotalSeconds + (rows / SlowestScanValuesPerSecond * Table.Dimensions);
+        return new Deadline(Database, TimeSpan.FromSeconds(Math.Min(seconds, TimeSpan.FromDays(30).TotalSeconds)));
+    }
 
     public Client<ISampleWriter> NewWriter(int number) => new(number, token => Database.OpenWriterAsync(Table, token), Deadline);
 
@@ -31,7 +34,8 @@ internal sealed record RunContext(IBenchmarkDatabase Database, IDataSet Data, Ti
 
     public StepIdentity NameStep(string kind, string description, int clients, int? batchSize = null)
     {
-        int use = labelUses[description] = labelUses.GetValueOrDefault(description) + 1;
+        int use = labelUses.GetValueOrDefault(description) + 1;
+        labelUses[description] = use;
         return new StepIdentity(Database.Name, kind, use == 1 ? description : $"{description} #{use}", clients, batchSize);
     }
 }

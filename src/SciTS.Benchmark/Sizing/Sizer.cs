@@ -55,11 +55,15 @@ public sealed class Sizer
     public static async Task<IReadOnlyList<SizingResult>> RunAsync(
         SizingGoal goal, IReadOnlyList<IBenchmarkDatabase> databases, IRunObserver observer, CancellationToken cancel)
     {
-        if (goal.RowsPerSecond > HighestRowsPerSecond || databases.Any(database => database.Hosting == Hosting.Discard))
+        if (goal.RowsPerSecond > HighestRowsPerSecond)
         {
-            throw new BadInputException(goal.RowsPerSecond > HighestRowsPerSecond
-                ? $"--sensors times --rate is over the limit of {HighestRowsPerSecond:N0} rows/s. Is the rate that of one sensor?"
-                : "--db null stores nothing, so it has no size. Name a real database.");
+            throw new BadInputException(
+                $"--sensors times --rate is over the limit of {HighestRowsPerSecond:N0} rows/s. Is the rate that of one sensor?");
+        }
+
+        if (databases.Any(database => database.Hosting == Hosting.Discard))
+        {
+            throw new BadInputException("--db null stores nothing, so it has no size. Name a real database.");
         }
 
         ServerInfo[] servers = await Preflight.CheckAsync(databases, cancel);
@@ -81,7 +85,8 @@ public sealed class Sizer
             // No sensor can be sampled more often than once a microsecond.
             double highest = Math.Min(HighestRowsPerSecond, (double)goal.Sensors * Micros.Second);
             double lowest = Math.Max(LowestRowsPerSecond, goal.RowsPerSecond * LowestShareOfNeed);
-            await RateSearch.HighestAsync(Math.Max(lowest, goal.RowsPerSecond), lowest, highest, rate => HoldsAsync(rate, cancel));
+            double start = Math.Max(lowest, goal.RowsPerSecond);
+            await RateSearch.HighestAsync(start, lowest, highest, rate => HoldsAsync(rate, cancel));
             result = result with { IsComplete = true };
         }
         catch (DatabaseException failure)
@@ -93,7 +98,11 @@ public sealed class Sizer
             result = result with { Warnings = [.. result.Warnings, "The search was interrupted, so the true rate may be higher."] };
         }
 
-        await (table?.CleanUpAsync() ?? Task.CompletedTask);
+        if (table is not null)
+        {
+            await table.CleanUpAsync();
+        }
+
         return result;
     }
 
@@ -133,7 +142,8 @@ public sealed class Sizer
 
     private async Task<List<StepResult>> IngestAsync(DataSpec data, IngestionSpec ingestion, CancellationToken cancel)
     {
-        var run = new RunContext(database, new DataSet(data), Micros.ToTimeSpan(Workload.DefaultTimeout) + goal.P99, log, observer);
+        TimeSpan timeout = Micros.ToTimeSpan(Workload.DefaultTimeout) + goal.P99;
+        var run = new RunContext(database, new DataSet(data), timeout, log, observer);
         table = new OwnedTable(run, SortOrder.SensorTime);
         bool isTrial = ingestion.Rate is not null;
         var step = new IngestionStep(run, table, ingestion)
@@ -146,6 +156,11 @@ public sealed class Sizer
         var steps = new List<StepResult>();
         await step.RunAsync(steps, cancel);
         result = result with { WrongAnswer = steps.Select(done => done.WrongAnswer).OfType<string>().FirstOrDefault() };
-        return result.WrongAnswer is string wrong ? throw new DatabaseException(DatabaseFault.Refused, wrong) : steps;
+        if (result.WrongAnswer is string wrong)
+        {
+            throw new DatabaseException(DatabaseFault.Refused, wrong);
+        }
+
+        return steps;
     }
 }

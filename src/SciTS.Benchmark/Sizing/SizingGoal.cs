@@ -25,7 +25,8 @@ public sealed record SizingGoal(int Sensors, double Hertz, TimeSpan P99, TimeSpa
         int count = Math.Min(DashboardSensors, Sensors);
         // The faster the sampling, the shorter the windows: a dashboard's answers stay the size they are at the real rate.
         double speedUp = Math.Max(1, rowsPerSecond / RowsPerSecond);
-        long minute = (long)Math.Ceiling(Math.Min(Micros.Minute / speedUp, 10_000 * Sensors / rowsPerSecond * Micros.Second) / 1_000) * 1_000;
+        double window = Math.Min(Micros.Minute / speedUp, 10_000 * Sensors / rowsPerSecond * Micros.Second);
+        long minute = (long)Math.Ceiling(window / 1_000) * 1_000;
         QuerySpec[] dashboard =
         [
             new() { Type = QueryType.Q1, SensorCount = count, DurationMicros = minute },

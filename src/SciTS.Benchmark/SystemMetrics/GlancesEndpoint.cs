@@ -19,11 +19,22 @@ public sealed record GlancesEndpoint(Uri Url, bool Named)
             return null;
         }
 
-        Uri? named = option is not null ? UrlOf("--glances", option)
-            : ofWorkload ?? (string.IsNullOrWhiteSpace(variable) ? null : UrlOf(Variable, variable));
-        return named is not null ? new GlancesEndpoint(named, Named: true)
-            : databases.All(IsLocal) ? new GlancesEndpoint(LocalStack, Named: false)
-            : null;
+        if (option is not null)
+        {
+            return new GlancesEndpoint(UrlOf("--glances", option), Named: true);
+        }
+
+        if (ofWorkload is not null)
+        {
+            return new GlancesEndpoint(ofWorkload, Named: true);
+        }
+
+        if (!string.IsNullOrWhiteSpace(variable))
+        {
+            return new GlancesEndpoint(UrlOf(Variable, variable), Named: true);
+        }
+
+        return databases.All(IsLocal) ? new GlancesEndpoint(LocalStack, Named: false) : null;
     }
 
     /// <summary>A record would print the URL with its password.</summary>
@@ -38,9 +49,12 @@ public sealed record GlancesEndpoint(Uri Url, bool Named)
         {
             Uri url = Parse.HttpUrl(text.Trim());
             // An unescaped / or # in a password can make the password read as the port and path, which messages show.
-            return url.UserInfo.Length == 0 && text.Contains('@')
-                ? throw new FormatException("Percent-encode the password's special characters.")
-                : url;
+            if (url.UserInfo.Length == 0 && text.Contains('@'))
+            {
+                throw new FormatException("Percent-encode the password's special characters.");
+            }
+
+            return url;
         }
         catch (FormatException error)
         {

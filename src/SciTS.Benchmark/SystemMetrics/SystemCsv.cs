@@ -72,15 +72,19 @@ internal static class SystemCsv
             var sample = new SystemSample { Time = Time(csv[0]) };
             for (int i = 0; i < Figures.Length; i++)
             {
-                sample = positions[i] >= 0 && csv[positions[i]] is { Length: > 0 } field ? Figures[i].Set(sample, Number(field)) : sample;
+                if (positions[i] >= 0 && csv[positions[i]] is { Length: > 0 } field)
+                {
+                    sample = Figures[i].Set(sample, Number(field));
+                }
             }
 
             yield return (csv[1], sample);
         }
 
-        long Time(string field) => field.EndsWith('Z') && DateTimeOffset.TryParse(field, CultureInfo.InvariantCulture, out DateTimeOffset time)
-            ? Micros.FromUtc(time.UtcDateTime)
-            : throw Damaged("the time is not in the form 2022-01-01T00:00:00Z");
+        long Time(string field) =>
+            field.EndsWith('Z') && DateTimeOffset.TryParse(field, CultureInfo.InvariantCulture, out DateTimeOffset time)
+                ? Micros.FromUtc(time.UtcDateTime)
+                : throw Damaged("the time is not in the form 2022-01-01T00:00:00Z");
 
         double Number(string field) =>
             double.TryParse(field, NumberStyles.Float, CultureInfo.InvariantCulture, out double value) && double.IsFinite(value)

@@ -29,7 +29,12 @@ internal sealed class SystemHistory
     public static SystemHistory[] Read(string path, IEnumerable<RunResult> runs)
     {
         SystemHistory[] histories = [.. runs.Select(run => new SystemHistory(run))];
-        foreach ((string database, SystemSample sample) in File.Exists(path) ? SystemCsv.Read(path) : [])
+        if (!File.Exists(path))
+        {
+            return histories;
+        }
+
+        foreach ((string database, SystemSample sample) in SystemCsv.Read(path))
         {
             Array.ForEach(histories, history => history.Offer(database, sample));
         }

@@ -23,7 +23,13 @@ internal sealed class UpstreamFile
         Days = Keys.Required("DaySpan", Parse.Count(1, (int)(WorkloadLimits.Span / Micros.Day)), 1);
         Retries = Keys.Required("TestRetries", WorkloadLimits.TestRetries, 1);
         Dimensions = IsV2 ? [.. Keys.Optional("DataDimensionsNrOptions", Parse.ListOf(WorkloadLimits.DimensionCount), [1]).Distinct()] : [1];
-        Sweep = IngestionSpecReader.ReadSweep(Keys, !IsV2 ? (long)Days * Retries : isVerb ? 1 : Retries, Dimensions.Max());
+        long batches = (IsV2, isVerb) switch
+        {
+            (false, _) => (long)Days * Retries,
+            (true, true) => 1,
+            (true, false) => Retries,
+        };
+        Sweep = IngestionSpecReader.ReadSweep(Keys, batches, Dimensions.Max());
         TimeoutMicros = Keys.Optional("Timeout", WorkloadLimits.Timeout, Workload.DefaultTimeout);
         Keys.Optional("MultiDimensionStorageType", ColumnsOnly, "");
 

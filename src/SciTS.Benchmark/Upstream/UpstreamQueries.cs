@@ -54,16 +54,29 @@ internal static class UpstreamQueries
                 _ => keys.Optional("SensorsFilter", reader.SensorList, null),
             };
             int count = sensors?.Length ?? Math.Min(config.Data.Sensors, WorkloadLimits.SensorsPerQuery);
-            QuerySpec spec = reader.Read(keys, kind.Type, sensors, count, kind.AllDimensions, kind.IsLimited ? config.LastBatchSize : null);
+            int? limit = kind.IsLimited ? config.LastBatchSize : null;
+            QuerySpec spec = reader.Read(keys, kind.Type, sensors, count, kind.AllDimensions, limit);
             return new NamedQuery(kind.Name, spec with { Repeats = config.Retries });
         }
 
         long Sensor(string key) => keys.Required(key, reader.Sensor, 1);
     }
 
-    private static Kind[] KindsNamed(string name) => Names.GetValueOrDefault(name) ?? (name is ['Q' or 'q', _]
-        ? [All.First(kind => kind.Type == Parse.Choice<QueryType>(name))]
-        : throw new FormatException(Spelling.Suggest(name, Names.Keys)));
+    private static Kind[] KindsNamed(string name)
+    {
+        if (Names.TryGetValue(name, out Kind[]? kinds))
+        {
+            return kinds;
+        }
+
+        if (name is not ['Q' or 'q', _])
+        {
+            throw new FormatException(Spelling.Suggest(name, Names.Keys));
+        }
+
+        QueryType type = Parse.Choice<QueryType>(name);
+        return [All.First(kind => kind.Type == type)];
+    }
 
     internal sealed record Kind(string Name, QueryType Type, bool AllDimensions = false, bool IsLimited = false);
 }

@@ -27,6 +27,8 @@ internal static class UpstreamReader
             Ingestions = config.Sweep,
             Queries = [.. UpstreamQueries.Read(config, reader, UpstreamQueries.Listed(keys)).Select(query => query.Spec)],
         };
-        return new WorkloadFile(workload, UpstreamTarget.Read(keys, checkDatabase), keys.Secret<Uri?>("GlancesUrl", Parse.HttpUrl, null), file.Warnings);
+        string[] databases = UpstreamTarget.Read(keys, checkDatabase);
+        Uri? glances = keys.Secret<Uri?>("GlancesUrl", Parse.HttpUrl, null);
+        return new WorkloadFile(workload, databases, glances, file.Warnings);
     }
 }

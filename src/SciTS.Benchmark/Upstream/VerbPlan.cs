@@ -16,10 +16,8 @@ public sealed class VerbPlan
         Config = new UpstreamFile(file, isVerb: true);
         ConfigElement keys = Config.Keys;
         Data = Config.Data with { Timestamps = timestamps ?? Config.Data.Timestamps, SinglePrecision = !IsV2 };
-        Populated = verb.Kind == VerbKind.Populate ? verb.Span ?? (IsV2 ? new TimeRange(0, Micros.Day) : null) : null;
-        Percentages = verb.Kind != VerbKind.MixedLimited ? [null]
-            : verb.Percentage is int only ? [only]
-            : [.. keys.Required("MixedWLPercentageOptions", Parse.ListOf(Verb.Percent), [])];
+        Populated = FindPopulatedSpan();
+        Percentages = ReadPercentages();
         DataSpecReader.Checked(keys, Data with { StartMicros = Data.StartMicros + (Populated?.From ?? 0), Rows = RowsPerTable });
 
         Queries = ReadQueries();
@@ -100,10 +98,32 @@ public sealed class VerbPlan
     internal SampleTable TableWith(int dimensions) =>
         IsV2 ? SampleTable.OriginalV2(dimensions, Data.Timestamps == Timestamps.Regular) : SampleTable.OriginalV1;
 
-    private static string FindUsualFile() => File.Exists(UsualFile)
-        ? UsualFile
-        : Directory.EnumerateFiles(".", UsualFile, new EnumerationOptions { MatchCasing = MatchCasing.CaseInsensitive }).FirstOrDefault()
-            ?? throw new BadInputException($"There is no {UsualFile} in {Environment.CurrentDirectory}. Name one with --config FILE.");
+    private static string FindUsualFile()
+    {
+        if (File.Exists(UsualFile))
+        {
+            return UsualFile;
+        }
+
+        var anyCase = new EnumerationOptions { MatchCasing = MatchCasing.CaseInsensitive };
+        string? found = Directory.EnumerateFiles(".", UsualFile, anyCase).FirstOrDefault();
+        return found ?? throw new BadInputException(
+            $"There is no {UsualFile} in {Environment.CurrentDirectory}. Name one with --config FILE.");
+    }
+
+    private TimeRange? FindPopulatedSpan() => Verb switch
+    {
+        { Kind: not VerbKind.Populate } => null,
+        { Span: TimeRange span } => span,
+        _ => IsV2 ? new TimeRange(0, Micros.Day) : null,
+    };
+
+    private int?[] ReadPercentages() => Verb switch
+    {
+        { Kind: not VerbKind.MixedLimited } => [null],
+        { Percentage: int only } => [only],
+        _ => [.. Config.Keys.Required("MixedWLPercentageOptions", Parse.ListOf(Verb.Percent), [])],
+    };
 
     private NamedQuery[] ReadQueries()
     {

@@ -24,9 +24,12 @@ internal static class AnswerCheck
         return actual.MoveNext() ? Describe(query, number, null, actual.Current) : null;
     }
 
-    private static bool Matches(ExpectedRow expected, AnswerRow actual) =>
-        actual with { Value = expected.Row.Value } == expected.Row
-        && (actual.Value == expected.Row.Value || (actual.Value - expected.Row.Value is double error && Math.Abs(error) <= expected.Tolerance));
+    private static bool Matches(ExpectedRow expected, AnswerRow actual)
+    {
+        bool sameButForValue = actual with { Value = expected.Row.Value } == expected.Row;
+        bool isClose = actual.Value - expected.Row.Value is double error && Math.Abs(error) <= expected.Tolerance;
+        return sameButForValue && (actual.Value == expected.Row.Value || isClose);
+    }
 
     private static string Describe(Query query, long number, AnswerRow? expected, AnswerRow? actual) =>
         $"Row {number} differs.\n  expected: {Describe(query, expected)}\n  received: {Describe(query, actual)}";

@@ -44,7 +44,8 @@ internal sealed class ExpectedChecksums
         IEnumerable<long> starts = Enumerable.Range(0, slices.Length).Select(i => origin + (i * SliceLength)).Union(storedAt.Keys).Order();
         foreach (long start in starts)
         {
-            Slice expected = start >= origin && (start - origin) / SliceLength is var i && i < slices.Length ? slices[i] : default;
+            long index = (start - origin) / SliceLength;
+            Slice expected = start >= origin && index < slices.Length ? slices[index] : default;
             SliceChecksum actual = storedAt.GetValueOrDefault(start);
             if (!expected.Matches(actual))
             {

@@ -19,8 +19,12 @@ internal sealed class Oracle(SampleSource samples, params SampleSource[] further
         new(sourceOf(0), [.. Enumerable.Range(1, dimensions - 1).Select(sourceOf)]);
 
     /// <summary>How the answer is wrong, in words, or null if it is right.</summary>
-    public string? FirstDifference(Query query, IReadOnlyList<AnswerRow> answer) =>
-        AnswerCheck.FirstDifference(query, query is RawQuery { Limit: int limit } raw ? Earliest(raw, limit, answer) : Answer(query), answer);
+    public string? FirstDifference(Query query, IReadOnlyList<AnswerRow> answer)
+    {
+        IEnumerable<ExpectedRow> expected =
+            query is RawQuery { Limit: int limit } raw ? Earliest(raw, limit, answer) : Answer(query);
+        return AnswerCheck.FirstDifference(query, expected, answer);
+    }
 
     /// <summary>The answer without any limit.</summary>
     public IEnumerable<ExpectedRow> Answer(Query query) => query switch
@@ -74,7 +78,11 @@ internal sealed class Oracle(SampleSource samples, params SampleSource[] further
     private IEnumerable<ExpectedRow> Earliest(RawQuery query, int limit, IReadOnlyList<AnswerRow> answer)
     {
         (long Time, long Sensor)[] candidates =
-            [.. query.Sensors.SelectMany(sensor => samples(sensor, query.Range).Take(limit).Select(sample => (sample.Time, sensor)))];
+        [
+            .. from sensor in query.Sensors
+               from sample in samples(sensor, query.Range).Take(limit)
+               select (sample.Time, sensor),
+        ];
         HashSet<(long, long)> chosen = [.. answer.Select(row => (row.Time, row.Sensor))];
         return candidates.OrderBy(row => row.Time).ThenByDescending(chosen.Contains).Take(limit)
             .GroupBy(row => row.Sensor, row => row.Time).OrderBy(times => times.Key)

@@ -32,9 +32,14 @@ internal sealed class QuerySpecReader(DataSpec? data, int firstSensor = 1)
             _ => element.Optional(
                 "SensorCount", Parse.Count(1, WorkloadLimits.SensorsPerQuery), sensors?.Length ?? Math.Min(DefaultSensorCount, SensorNumber)),
         };
-        return type is QueryType.Q1 or null
-            ? Read(element, type, sensors, count, element.Optional("AllDimensions", Parse.Flag, false), element.Optional("Limit", RowLimit))
-            : Read(element, type, sensors, count);
+        if (type is not (QueryType.Q1 or null))
+        {
+            return Read(element, type, sensors, count);
+        }
+
+        bool allDimensions = element.Optional("AllDimensions", Parse.Flag, false);
+        int? limit = element.Optional("Limit", RowLimit);
+        return Read(element, type, sensors, count, allDimensions, limit);
     }
 
     /// <summary>Reads the attributes that the type takes. Without a valid type, any of them may be right.</summary>
@@ -78,9 +83,16 @@ internal sealed class QuerySpecReader(DataSpec? data, int firstSensor = 1)
         double ReadLimit(string name) => type is null ? element.Optional(name, Parse.Number, 0) : element.Required(name, Parse.Number, 0);
     }
 
-    public long Sensor(string text) => Parse.Whole(0, long.MaxValue)(text) is var id && id >= firstSensor && id <= SensorNumber
-        ? id
-        : throw new FormatException($"There is no sensor {id}. Choose from 1 to SensorNumber, which is {SensorNumber}.");
+    public long Sensor(string text)
+    {
+        long id = Parse.Whole(0, long.MaxValue)(text);
+        if (id < firstSensor || id > SensorNumber)
+        {
+            throw new FormatException($"There is no sensor {id}. Choose from 1 to SensorNumber, which is {SensorNumber}.");
+        }
+
+        return id;
+    }
 
     /// <summary>Ids and ranges such as "1-10,42", or null for "all".</summary>
     public long[]? SensorList(string text)
@@ -96,10 +108,18 @@ internal sealed class QuerySpecReader(DataSpec? data, int firstSensor = 1)
             throw new FormatException($"List at most {WorkloadLimits.SensorsPerQuery:N0} sensors, or write all and give a SensorCount.");
         }
 
-        long[] ids = [.. ranges.SelectMany(range => Enumerable.Range(0, (int)(range.Last - range.First + 1)).Select(i => range.First + i))];
-        return ids.GroupBy(id => id).FirstOrDefault(same => same.Count() > 1) is { } repeated
-            ? throw new FormatException($"Sensor {repeated.Key} is listed twice. List it once.")
-            : ids;
+        long[] ids =
+        [
+            .. from range in ranges
+               from offset in Enumerable.Range(0, (int)(range.Last - range.First + 1))
+               select range.First + offset,
+        ];
+        if (ids.GroupBy(id => id).FirstOrDefault(same => same.Count() > 1) is { } repeated)
+        {
+            throw new FormatException($"Sensor {repeated.Key} is listed twice. List it once.");
+        }
+
+        return ids;
     }
 
     private (long First, long Last) SensorRange(string text) => text.Split(['-', '–'], StringSplitOptions.TrimEntries) switch

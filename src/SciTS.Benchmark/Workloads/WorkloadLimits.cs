@@ -38,6 +38,9 @@ public static class WorkloadLimits
     internal static int LargestBatch(int clients, int dimensions) => Math.Min(BatchSize, RowsInFlight / clients) / dimensions;
 
     /// <summary>In whole milliseconds, so that 0.0166667 is a minute.</summary>
-    internal static long AggregationIntervalHour(string text) =>
-        (long)Math.Round((double)Parse.SpanIn(Micros.Hour, Micros.Millisecond, 366 * Micros.Day)(text) / Micros.Millisecond) * Micros.Millisecond;
+    internal static long AggregationIntervalHour(string text)
+    {
+        long micros = Parse.SpanIn(Micros.Hour, Micros.Millisecond, 366 * Micros.Day)(text);
+        return (long)Math.Round((double)micros / Micros.Millisecond) * Micros.Millisecond;
+    }
 }

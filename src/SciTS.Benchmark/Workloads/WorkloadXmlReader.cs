@@ -33,7 +33,9 @@ internal static partial class WorkloadXmlReader
             root.Report("there is nothing to run. Add an <Ingestion>, a <Mixed> or a <Query>.");
         }
 
-        return new WorkloadFile(workload, ReadDatabases(root, checkDatabase), root.Secret<Uri?>("GlancesUrl", Parse.HttpUrl, null), file.Warnings);
+        string[] databases = ReadDatabases(root, checkDatabase);
+        Uri? glances = root.Secret<Uri?>("GlancesUrl", Parse.HttpUrl, null);
+        return new WorkloadFile(workload, databases, glances, file.Warnings);
     }
 
     private static string[] ReadDatabases(ConfigElement root, Action<string>? check)

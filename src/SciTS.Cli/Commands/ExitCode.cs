@@ -12,6 +12,11 @@ internal enum ExitCode
 internal static class ExitCodes
 {
     /// <summary>A wrong answer outranks everything, so that it is never missed.</summary>
-    public static ExitCode Of(bool wrong, bool interrupted, bool failed) =>
-        wrong ? ExitCode.WrongAnswer : interrupted ? ExitCode.Interrupted : failed ? ExitCode.Failed : ExitCode.Done;
+    public static ExitCode Of(bool wrong, bool interrupted, bool failed) => (wrong, interrupted, failed) switch
+    {
+        (true, _, _) => ExitCode.WrongAnswer,
+        (_, true, _) => ExitCode.Interrupted,
+        (_, _, true) => ExitCode.Failed,
+        _ => ExitCode.Done,
+    };
 }

@@ -41,11 +41,12 @@ internal sealed class RunCommand : Command
         string[] urls = parsed.GetValue(databases) ?? [];
         WorkloadFile file = WorkloadReader.Read(path, parsed.GetValue(overrides) ?? [], urls is [] ? DatabaseList.Check : null);
         using DatabaseList targets = urls is [] ? new(file.Databases, Path.GetDirectoryName(Path.GetFullPath(path))) : new(urls);
+        string? glancesVariable = Environment.GetEnvironmentVariable(GlancesEndpoint.Variable);
         var options = new RunOptions(
             parsed.GetValue(folder) ?? ResultsFolder.New(file.Workload.Name),
             parsed.GetValue(keep),
             parsed.GetValue(cold),
-            GlancesEndpoint.Choose(parsed.GetValue(glances), file.Glances, Environment.GetEnvironmentVariable(GlancesEndpoint.Variable), targets));
+            GlancesEndpoint.Choose(parsed.GetValue(glances), file.Glances, glancesVariable, targets));
         Messages.Warning(file.Warnings);
 
         BenchmarkResults results;
@@ -62,7 +63,8 @@ internal sealed class RunCommand : Command
 
         Messages.Findings(results.Runs);
         string page = Path.Combine(options.Folder, Report.FileName);
-        Messages.Note($"{(results.Interrupted ? "Interrupted. The results so far" : "The results")} are in {options.Folder}; open {page}");
+        string subject = results.Interrupted ? "Interrupted. The results so far" : "The results";
+        Messages.Note($"{subject} are in {options.Folder}; open {page}");
         return ExitCodes.Of(
             wrong: results.Runs.Any(run => run.WrongAnswers().Any()), results.Interrupted, failed: results.Runs.Any(run => run.Errors().Any()));
     }

@@ -56,7 +56,8 @@ internal sealed class VerbCommand : Command
         Messages.Findings([run]);
         if (result.Files.Count > 0)
         {
-            Messages.Note($"The metrics{(cancel.IsCancellationRequested ? " so far" : "")} are in {string.Join(", ", result.Files)}");
+            string soFar = cancel.IsCancellationRequested ? " so far" : "";
+            Messages.Note($"The metrics{soFar} are in {string.Join(", ", result.Files)}");
         }
 
         return ExitCodes.Of(wrong: run.WrongAnswers().Any(), cancel.IsCancellationRequested, failed: run.Errors().Any());

@@ -57,12 +57,16 @@ internal sealed class ProgressDisplay : IRunObserver, IDisposable
         }
 
         double rate = done / elapsed.TotalSeconds;
-        return $"{activity.Title}, {100 * done / activity.Total}%, {Figures.Rate(rate)} {activity.Unit}/s, {Clock((activity.Total - done) / rate)} left";
+        long percent = 100 * done / activity.Total;
+        string left = Clock((activity.Total - done) / rate);
+        return $"{activity.Title}, {percent}%, {Figures.Rate(rate)} {activity.Unit}/s, {left} left";
     }
 
-    private static string Clock(double seconds) => (long)Math.Ceiling(seconds) is var s && s >= 3600
-        ? $"{s / 3600}:{s / 60 % 60:00}:{s % 60:00}"
-        : $"{s / 60}:{s % 60:00}";
+    private static string Clock(double seconds)
+    {
+        long whole = (long)Math.Ceiling(seconds);
+        return whole >= 3600 ? $"{whole / 3600}:{whole / 60 % 60:00}:{whole % 60:00}" : $"{whole / 60}:{whole % 60:00}";
+    }
 
     private void Draw()
     {

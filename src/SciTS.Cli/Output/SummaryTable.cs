@@ -22,8 +22,10 @@ internal static class SummaryTable
     private static IEnumerable<string[]> RowsOf(StepResult step)
     {
         // A mixed step's queries stand right below it.
-        string label = step is { Mixed: true, Kind: not StepResult.IngestionKind } ? "+ " + step.Label.Split(" during ")[0] : step.Label;
-        yield return [label, step.RowsPerSecond is double rate ? Figures.Rate(rate) : "", .. Cells(step.LatencyMs), CheckOf(step)];
+        bool isMixedQuery = step is { Mixed: true, Kind: not StepResult.IngestionKind };
+        string label = isMixedQuery ? "+ " + step.Label.Split(" during ")[0] : step.Label;
+        string rate = step.RowsPerSecond is double rowsPerSecond ? Figures.Rate(rowsPerSecond) : "";
+        yield return [label, rate, .. Cells(step.LatencyMs), CheckOf(step)];
         if (step.VisibilityMs is not null)
         {
             yield return ["+ write to visibility", "", .. Cells(step.VisibilityMs), ""];

@@ -79,13 +79,21 @@ internal sealed class Fetcher
         }
     }
 
-    private int SourceAfter(int source) =>
-        !asksEverySource ? random.Below(readout.Cpus.Length) : source + 1 == readout.Cpus.Length ? 0 : source + 1;
+    private int SourceAfter(int source)
+    {
+        if (!asksEverySource)
+        {
+            return random.Below(readout.Cpus.Length);
+        }
+
+        return source + 1 == readout.Cpus.Length ? 0 : source + 1;
+    }
 
     private void Retire(DataRequest request, Collection collection)
     {
         requests.Return(request);
-        if (--collection.UnderWay == 0)
+        collection.UnderWay--;
+        if (collection.UnderWay == 0)
         {
             collections.Return(collection);
             collection.Owner.Resume();
@@ -107,7 +115,8 @@ internal sealed class Fetcher
     }
 
     /// <summary>
-    /// A request, then its reply, then the event's next request. A request is short, so it takes the latency but no time on a link.
+    /// A request, then its reply, then the event's next request.
+    /// A request is short, so it takes the latency but no time on a link.
     /// </summary>
     private sealed class DataRequest(Fetcher fetcher) : Job
     {

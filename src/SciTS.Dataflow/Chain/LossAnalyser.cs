@@ -22,7 +22,8 @@ internal sealed class LossAnalyser(Daq daq)
 
     public void NoteLoss(BackPressure cause)
     {
-        if (--untilNextLook < 0)
+        untilNextLook--;
+        if (untilNextLook < 0)
         {
             Look(cause);
             // A look goes through every request, so large systems get fewer.
@@ -82,7 +83,12 @@ internal sealed class LossAnalyser(Daq daq)
     private Part FillerOfBuffers()
     {
         long half = daq.Readout.Buffered.Level / 2;
+        if (daq.Building.Decisions.Level > half)
+        {
+            return Part.Manager;
+        }
+
         long queuedClears = (daq.Readout.Clears.Level - 1) * daq.Design.Manager.ClearGroup;
-        return daq.Building.Decisions.Level > half ? Part.Manager : queuedClears > half ? Part.Readout : Part.ReadoutBuffer;
+        return queuedClears > half ? Part.Readout : Part.ReadoutBuffer;
     }
 }

@@ -37,7 +37,8 @@ internal sealed class Readout
     /// <summary>Adds one event to the group that the manager broadcasts when it is full.</summary>
     public void Clear()
     {
-        if (++gathered == design.Manager.ClearGroup)
+        gathered++;
+        if (gathered == design.Manager.ClearGroup)
         {
             gathered = 0;
             Clears.Enter();

@@ -21,7 +21,11 @@ internal sealed class Trigger(Daq daq, RandomStream random) : Job
     /// <summary>By <see cref="BackPressure"/>.</summary>
     public long[] Lost { get; } = new long[Enum.GetValues<BackPressure>().Length];
 
-    public void Start() => daq.Scheduler.After(spec.Arrivals == Arrivals.Poisson ? random.Exponential(1 / spec.Rate) : 1 / spec.Rate, this);
+    public void Start()
+    {
+        double gap = spec.Arrivals == Arrivals.Poisson ? random.Exponential(1 / spec.Rate) : 1 / spec.Rate;
+        daq.Scheduler.After(gap, this);
+    }
 
     public override void Resume()
     {

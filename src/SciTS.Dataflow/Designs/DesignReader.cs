@@ -38,8 +38,9 @@ public static class DesignReader
 
         bool isSound = sections.Values.Append(root).All(section => section.Element.IsSound);
         IReadOnlyList<ConfigElement> slow = root.Element.Children("Slow");
+        Design? sound = isSound ? design : null;
         Slowdown[] slowdowns =
-            [.. slow.Select(each => ReadSlowdown(new DesignElement(each, $"Slow, line {each.Line}", parameters), isSound ? design : null))];
+            [.. slow.Select(each => ReadSlowdown(new DesignElement(each, $"Slow, line {each.Line}", parameters), sound))];
         if (slow.Count > MostSlowdowns)
         {
             slow[MostSlowdowns].Report($"there are more <Slow> than the limit of {MostSlowdowns}. Leave Node out to slow all of a kind.");

@@ -17,9 +17,11 @@ internal sealed partial class Quantity(string example, params (double Size, stri
     private static readonly string[] OtherUnits = ["mHz", "M", "MBps", "GBps", "MB/s", "GB/s"];
 
     public Parser<double> From(string min, string max) => text =>
-        ValueOf(text) is var value && value >= ValueOf(min) && value <= ValueOf(max)
-            ? value
-            : throw new FormatException($"Write a value from {min} to {max}.");
+    {
+        double value = ValueOf(text);
+        bool isInRange = value >= ValueOf(min) && value <= ValueOf(max);
+        return isInRange ? value : throw new FormatException($"Write a value from {min} to {max}.");
+    };
 
     private double ValueOf(string text)
     {

@@ -13,7 +13,8 @@ internal sealed class Pool<T>(Func<T> create)
     {
         if (!idle.TryPop(out T? item))
         {
-            All.Add(item = create());
+            item = create();
+            All.Add(item);
         }
 
         return item;

@@ -63,7 +63,8 @@ internal sealed class Scheduler
         }
         else if (job.Due >= slot.Last!.Due)
         {
-            slot.Last = slot.Last.Next = job;
+            slot.Last.Next = job;
+            slot.Last = job;
         }
         else if (job.Due < slot.First.Due)
         {

@@ -40,7 +40,8 @@ internal sealed class Station(Part part, int node, int servers = 1)
         booked += length;
         Waited += start - now;
         Tasks++;
-        return (start, freeAt[first] = start + length);
+        freeAt[first] = start + length;
+        return (start, freeAt[first]);
     }
 
     /// <summary>How long the average server has worked so far.</summary>

@@ -56,7 +56,8 @@ internal sealed class CounterSnapshot(Daq daq)
         double rise = Math.Min(between.Level, 2 * (late - early));
         // A level of n wanders by about √n.
         double chance = 3 + (4 * Math.Sqrt(early + late));
-        return rise > Math.Max(chance, LeastGrowth * between.Entered) ? new Growth((double)between.Left / between.Entered, stoppedBy) : null;
+        bool grows = rise > Math.Max(chance, LeastGrowth * between.Entered);
+        return grows ? new Growth((double)between.Left / between.Entered, stoppedBy) : null;
     }
 
     private sealed record Work(Part Part, double[] Worked, long Tasks, double Waited)

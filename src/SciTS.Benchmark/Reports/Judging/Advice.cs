@@ -17,15 +17,7 @@ internal sealed class Advice
             .. contests.Select(contest => contest.Among(candidates.Contains)).Where(contest => contest is { HasRivals: true, Leaders.Count: > 0 })
                 .GroupBy(contest => contest.Case.Area).Select(area => new Standing(area.Key, [.. area])),
         ];
-        (Named, Sentence) = MostFrequent(areas.SelectMany(area => area.Best)) switch
-        {
-            [] => ([], "there is no verdict, since no two databases finished the same step on the same data."),
-            [Contender pick] => ([pick], $"take {pick}: it is {Merits(pick)}{Exceptions([pick])}."),
-            var tied when areas.All(area => tied.All(area.Best.Contains)) => (tied, $"it is too close to call between {Phrases.List(tied)}."),
-            _ when AllRounders(candidates) is [_, ..] picks && picks.Length < candidates.Count =>
-                (picks, $"take {Phrases.List(picks, "or")} as the best all-rounder{Exceptions(picks)}."),
-            _ => (areas.SelectMany(area => area.Best).ToArray(), $"it depends on what matters most: take {Choices()}."),
-        };
+        (Named, Sentence) = Decide(candidates);
     }
 
     /// <summary>Those that the sentence recommends.</summary>
@@ -40,13 +32,42 @@ internal sealed class Advice
         return [.. tallies.Where(tally => tally.Count() == tallies.Max(other => other.Count())).Select(tally => tally.Key)];
     }
 
+    private (Contender[] Named, string Sentence) Decide(IReadOnlyCollection<Contender> candidates)
+    {
+        Contender[] bestSomewhere = [.. areas.SelectMany(area => area.Best)];
+        Contender[] bestMostOften = MostFrequent(bestSomewhere);
+        if (bestMostOften is [])
+        {
+            return ([], "there is no verdict, since no two databases finished the same step on the same data.");
+        }
+
+        if (bestMostOften is [Contender pick])
+        {
+            return ([pick], $"take {pick}: it is {Merits(pick)}{Exceptions([pick])}.");
+        }
+
+        if (areas.All(area => bestMostOften.All(area.Best.Contains)))
+        {
+            return (bestMostOften, $"it is too close to call between {Phrases.List(bestMostOften)}.");
+        }
+
+        Contender[] picks = AllRounders(candidates);
+        if (picks.Length > 0 && picks.Length < candidates.Count)
+        {
+            return (picks, $"take {Phrases.List(picks, "or")} as the best all-rounder{Exceptions(picks)}.");
+        }
+
+        return (bestSomewhere, $"it depends on what matters most: take {Choices()}.");
+    }
+
     /// <summary>By the geometric mean of their shares of the best figure, among those that have every figure.</summary>
     private Contender[] AllRounders(IEnumerable<Contender> candidates)
     {
         Dictionary<Contender, double> shares = candidates
             .Where(each => areas.SelectMany(area => area.Contests).All(contest => contest.Of(each) is { Counts: true }))
             .ToDictionary(each => each, each => Math.Exp(areas.Average(area => area.MeanLogShare(each))));
-        return [.. shares.Keys.Where(each => shares[each] >= shares.Values.Max() * (1 - AllRoundMargin)).OrderByDescending(each => shares[each])];
+        double least = shares.Values.DefaultIfEmpty().Max() * (1 - AllRoundMargin);
+        return [.. shares.Keys.Where(each => shares[each] >= least).OrderByDescending(each => shares[each])];
     }
 
     private string Merits(Contender pick) => string.Join(

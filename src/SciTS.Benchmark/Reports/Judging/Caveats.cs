@@ -8,31 +8,40 @@ internal static class Caveats
         Contender[] competitors = [.. comparison.Competitors];
         string?[] caveats =
         [
-            .. competitors.Where(each => each.Fault is not null).Select(each => $"{each} {each.Fault}, so it is not recommended."),
-            comparison.Files.Any(file => file.Results.Interrupted) ? "A run was interrupted, so its last steps are missing." : null,
+            .. competitors.Where(each => each.Fault is not null)
+                .Select(each => $"{each} {each.Fault}, so it is not recommended."),
+            Interruption(comparison),
             Durability(competitors),
             Mismatches(comparison),
             Doubts(competitors),
-            comparison.Files.DistinctBy(file => (file.Results.Machine.Processor, file.Results.Machine.Cores)).Count() > 1
-                ? "The clients ran on different machines, which may explain a difference."
-                : null,
+            Machines(comparison),
         ];
         return caveats.OfType<string>();
     }
 
+    private static string? Interruption(Comparison comparison) =>
+        comparison.Files.Any(file => file.Results.Interrupted) ? "A run was interrupted, so its last steps are missing." : null;
+
+    private static string? Machines(Comparison comparison)
+    {
+        int machines = comparison.Files.DistinctBy(file => (file.Results.Machine.Processor, file.Results.Machine.Cores)).Count();
+        return machines > 1 ? "The clients ran on different machines, which may explain a difference." : null;
+    }
+
+    private static string FateOfWrites(IGrouping<bool?, Contender> sameDurability) => sameDurability.Key switch
+    {
+        true => $"is safe in {Phrases.List(sameDurability)}",
+        false => $"can be lost in {Phrases.List(sameDurability)}",
+        null => $"has an unknown fate in {Phrases.List(sameDurability)}",
+    };
+
     private static string? Durability(Contender[] competitors)
     {
         string[] groups =
-        [
-            .. competitors.GroupBy(each => each.Run.Durable).OrderByDescending(group => group.Key).Select(group => group.Key switch
-            {
-                true => $"is safe in {Phrases.List(group)}",
-                false => $"can be lost in {Phrases.List(group)}",
-                null => $"has an unknown fate in {Phrases.List(group)}",
-            }),
-        ];
+            [.. competitors.GroupBy(each => each.Run.Durable).OrderByDescending(group => group.Key).Select(FateOfWrites)];
+        string fates = string.Join("; it ", groups);
         return groups.Length > 1
-            ? $"Durability differs, so comparing writes is unfair: in a power cut, an acknowledged write {string.Join("; it ", groups)}."
+            ? $"Durability differs, so comparing writes is unfair: in a power cut, an acknowledged write {fates}."
             : null;
     }
 

@@ -16,9 +16,19 @@ internal sealed class Contender(string label, RunResult run, ResultsFile file)
     public bool IsEmbedded => run.Hosting == Hosting.Embedded;
 
     /// <summary>Why nobody should be told to take it, however fast its other steps were.</summary>
-    public string? Fault => run.WrongAnswers().Any() ? "gave a wrong answer"
-        : run.Errors().Any() || run.Steps.Any(step => step.Failed > 0) ? "had failures"
-        : null;
+    public string? Fault
+    {
+        get
+        {
+            if (run.WrongAnswers().Any())
+            {
+                return "gave a wrong answer";
+            }
+
+            bool hadFailures = run.Errors().Any() || run.Steps.Any(step => step.Failed > 0);
+            return hadFailures ? "had failures" : null;
+        }
+    }
 
     public static Contender[] AllOf(IEnumerable<ResultsFile> files)
     {

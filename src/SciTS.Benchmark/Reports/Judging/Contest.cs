@@ -9,8 +9,9 @@ internal sealed class Contest
     {
         Case = benchmarkCase;
         Scores = [.. scores];
-        Score[] ranked = [.. Scores.Where(score => score.Counts).OrderBy(score => benchmarkCase.Metric.HigherIsBetter ? -score.Value : score.Value)];
-        Leaders = [.. ranked.Where(score => score.Interval is null || ranked[0].Interval is null || !score.IsWorseThan(ranked[0]))];
+        int sign = benchmarkCase.Metric.HigherIsBetter ? -1 : 1;
+        Score[] ranked = [.. Scores.Where(score => score.Counts).OrderBy(score => sign * score.Value)];
+        Leaders = [.. ranked.Where(score => CannotBeToldFrom(ranked[0], score))];
     }
 
     public BenchmarkCase Case { get; }
@@ -44,4 +45,7 @@ internal sealed class Contest
         (Case.Metric.HigherIsBetter ? score.Value / Leaders[0].Value : Leaders[0].Value / score.Value)!.Value;
 
     public Contest Among(Func<Contender, bool> admitted) => new(Case, Scores.Where(score => admitted(score.Contender)));
+
+    private static bool CannotBeToldFrom(Score best, Score score) =>
+        score.Interval is null || best.Interval is null || !score.IsWorseThan(best);
 }

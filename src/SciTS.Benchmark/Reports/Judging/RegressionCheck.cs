@@ -76,7 +76,11 @@ public sealed class RegressionCheck
             }
 
             // Steps that are all missing from a sound run mean another workload, not a worse database.
-            Compared += now is not null || endedEarly ? 1 : 0;
+            if (now is not null || endedEarly)
+            {
+                Compared++;
+            }
+
             if (Worsening(was, now) is string worsening)
             {
                 regressions.Add($"{place}: {worsening}.");

@@ -21,15 +21,20 @@ internal static class Scores
         {
             bool writes = step.Kind == StepResult.IngestionKind;
             string? flaw = FlawOf(step, tableIsWrong: run.WrongAnswer is not null && !writes && !step.Mixed);
-            BenchmarkCase timed = Asked(step.Label, writes ? Area.Writing : Area.Querying, ScoreMetric.Latency, parameters.Of(step), step.Cache);
+            Area area = writes ? Area.Writing : Area.Querying;
+            BenchmarkCase timed = Asked(step.Label, area, ScoreMetric.Latency, parameters.Of(step), step.Cache);
             Score Timed(BenchmarkCase benchmarkCase, LatencyStats? ms) =>
                 new(contender, benchmarkCase, ms?.Mean, ms?.MeanInterval, flaw) { Step = step, Latency = ms };
 
             // In an open loop the schedule sets the rate, so only latency tells databases apart.
             Score score = Timed(timed, step.LatencyMs);
-            yield return writes && step.Rate is null
-                ? score with { Case = timed with { Metric = ScoreMetric.Rate }, Value = step.RowsPerSecond, Interval = step.RowsPerSecondInterval }
-                : score;
+            if (writes && step.Rate is null)
+            {
+                BenchmarkCase rated = timed with { Metric = ScoreMetric.Rate };
+                score = score with { Case = rated, Value = step.RowsPerSecond, Interval = step.RowsPerSecondInterval };
+            }
+
+            yield return score;
             if (step.VisibilityMs is not null)
             {
                 yield return Timed(timed with { Title = $"Write to visibility during {step.Label}" }, step.VisibilityMs);
@@ -40,12 +45,14 @@ internal static class Scores
             contender,
             Asked("Size on disk", Area.Disk, ScoreMetric.Size, $"{storage.Rows} rows", cache: null),
             storage.BytesPerSample,
-            storage.Settled ? new Interval(storage.BytesPerSample * (1 - SizeMargin), storage.BytesPerSample * (1 + SizeMargin)) : null,
+            storage.Settled ? WithMargin(storage.BytesPerSample) : null,
             run.WrongAnswer is null ? null : "wrong data");
 
         BenchmarkCase Asked(string title, Area area, ScoreMetric metric, string details, CacheState? cache) =>
             new(title, area, metric, workload.Data, workload.SortOrder, details, cache);
     }
+
+    private static Interval WithMargin(double size) => new(size * (1 - SizeMargin), size * (1 + SizeMargin));
 
     private static string? FlawOf(StepResult step, bool tableIsWrong) => step switch
     {

@@ -4,7 +4,8 @@ namespace SciTS.Benchmark.Reports.Judging;
 public sealed class Verdict
 {
     private const string HowToCompare =
-        "To compare databases: scits run workloads/compare.xml --db clickhouse --db influxdb --db timescale --db postgres --db duckdb";
+        "To compare databases: scits run workloads/compare.xml "
+        + "--db clickhouse --db influxdb --db timescale --db postgres --db duckdb";
 
     private readonly Comparison comparison;
 
@@ -12,7 +13,7 @@ public sealed class Verdict
     {
         this.comparison = comparison;
         Contender[] competitors = [.. comparison.Competitors];
-        Contender[] sound = [.. competitors.Where(each => each.Fault is null && comparison.ScoresOf(each).Any(score => score.Counts))];
+        Contender[] sound = Array.FindAll(competitors, IsSound);
         IsComparison = competitors.Length > 1;
         (Headline, Addition) = (competitors, sound) switch
         {
@@ -34,17 +35,28 @@ public sealed class Verdict
     public IEnumerable<string> Caveats => Judging.Caveats.Of(comparison);
 
     /// <summary>A line for each workload: its best database, and the leading figures.</summary>
-    public IEnumerable<string> Outcomes => comparison.Contests.Select(contest =>
+    public IEnumerable<string> Outcomes => comparison.Contests.Select(Describe);
+
+    private static string Describe(Contest contest)
     {
-        string[] details =
-        [
-            .. contest.Leaders.Select(leader => contest.Outcome == leader.Contender.Label ? $"{leader}" : $"{leader.Contender} {leader}"),
-            .. contest.BestServers.Any() ? [$"best server: {Phrases.List(contest.BestServers, "or")}"] : Array.Empty<string>(),
-            .. contest.Scores.Where(score => score is { Flaw: not null, Contender.Competes: true })
-                .Select(score => $"{score.Contender}: {score.Flaw}"),
-        ];
-        return $"{contest.Title} -> {string.Join("; ", details.Prepend(contest.Outcome))}";
-    });
+        List<string> details = [contest.Outcome];
+        foreach (Score leader in contest.Leaders)
+        {
+            details.Add(contest.Outcome == leader.Contender.Label ? $"{leader}" : $"{leader.Contender} {leader}");
+        }
+
+        if (contest.BestServers.Any())
+        {
+            details.Add($"best server: {Phrases.List(contest.BestServers, "or")}");
+        }
+
+        IEnumerable<Score> flawed = contest.Scores.Where(score => score is { Flaw: not null, Contender.Competes: true });
+        details.AddRange(flawed.Select(score => $"{score.Contender}: {score.Flaw}"));
+        return $"{contest.Title} -> {string.Join("; ", details)}";
+    }
+
+    private bool IsSound(Contender contender) =>
+        contender.Fault is null && comparison.ScoresOf(contender).Any(score => score.Counts);
 
     private (string, string?) Advise(Contender[] sound)
     {

@@ -6,15 +6,25 @@ namespace SciTS.Benchmark.Reports.Page;
 /// <summary>The table on the first screen: a row for each workload, and a column for each database.</summary>
 internal sealed class Scoreboard(Comparison comparison, Palette palette)
 {
-    public IEnumerable<Column> Columns => comparison.Contenders.Select(contender => new Column(contender.Label, palette[contender], contender switch
+    public IEnumerable<Column> Columns =>
+        comparison.Contenders.Select(contender => new Column(contender.Label, palette[contender], KindOf(contender)));
+
+    public IEnumerable<Group> Groups => comparison.Contests.GroupBy(contest => contest.Case.Area)
+        .Select(area => new Group($"{area.Key}", [.. area.Select(RowOf)]));
+
+    private static string KindOf(Contender contender) => contender switch
     {
         { Competes: false } => "does not compete",
         { IsEmbedded: true } => "embedded",
         _ => "server",
-    }));
+    };
 
-    public IEnumerable<Group> Groups => comparison.Contests.GroupBy(contest => contest.Case.Area)
-        .Select(area => new Group($"{area.Key}", [.. area.Select(RowOf)]));
+    private static string RangeOf(Score score) => score switch
+    {
+        { Interval: not null } => score.Range,
+        { Step: null } => "not settled",
+        _ => "no interval",
+    };
 
     private Row RowOf(Contest contest)
     {
@@ -39,7 +49,7 @@ internal sealed class Scoreboard(Comparison comparison, Palette palette)
             return new Cell(score?.Flaw ?? "not run", "", score is null ? "absent" : "flawed");
         }
 
-        string range = score.Interval is not null ? score.Range : score.Step is null ? "not settled" : "no interval";
+        string range = RangeOf(score);
         if (!score.Counts)
         {
             return new Cell(metric.Format(value), range, "absent");

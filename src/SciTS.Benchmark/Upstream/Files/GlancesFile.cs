@@ -39,7 +39,10 @@ internal sealed class GlancesFile : IAsyncDisposable
     public void Watch(Round current)
     {
         (round, paused) = (current, false);
-        polling ??= plan.Glances is null ? null : Task.Run(() => PollAsync(plan.Glances));
+        if (polling is null && plan.Glances is GlancesSettings settings)
+        {
+            polling = Task.Run(() => PollAsync(settings));
+        }
     }
 
     public void Pause() => paused = true;
@@ -47,7 +50,11 @@ internal sealed class GlancesFile : IAsyncDisposable
     public async ValueTask DisposeAsync()
     {
         await stop.CancelAsync();
-        await (polling ?? Task.CompletedTask);
+        if (polling is not null)
+        {
+            await polling;
+        }
+
         csv?.Dispose();
         stop.Dispose();
     }
@@ -70,8 +77,9 @@ internal sealed class GlancesFile : IAsyncDisposable
                 Write(sample, during);
             }
 
-            await (isPrimed && !anyRow ? Task.Delay(CacheTime) : Task.Delay(settings.Period, stop.Token))
-                .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            bool owesRow = isPrimed && !anyRow;
+            Task pause = owesRow ? Task.Delay(CacheTime) : Task.Delay(settings.Period, stop.Token);
+            await pause.ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         }
         while (!stop.IsCancellationRequested || (isPrimed && !anyRow));
     }

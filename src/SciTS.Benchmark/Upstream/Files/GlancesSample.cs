@@ -15,7 +15,8 @@ internal sealed class GlancesSample
         new(
             "Mem",
             "mem",
-            "Active=active Available=available Buffers=buffers Cached=cached Free=free InActive=inactive Total=total Shared=shared Used=used"),
+            "Active=active Available=available Buffers=buffers Cached=cached Free=free InActive=inactive "
+                + "Total=total Shared=shared Used=used"),
         new("Swap", "memswap", "Free=free Sin=sin Sout=sout Total=total Used=used"),
         new(
             "Disk",
@@ -40,8 +41,8 @@ internal sealed class GlancesSample
         new(
             "Process",
             Process,
-            "CpuPercent=cpu_percent CpuTimes=cpu_times IOCounters=io_counters MemoryInfo=memory_info MemoryPercent=memory_percent "
-                + "ThreadsNumber=num_threads Status=status",
+            "CpuPercent=cpu_percent CpuTimes=cpu_times IOCounters=io_counters MemoryInfo=memory_info "
+                + "MemoryPercent=memory_percent ThreadsNumber=num_threads Status=status",
             GlancesSettings.ProcessKey,
             "pid"),
     ];
@@ -67,14 +68,17 @@ internal sealed class GlancesSample
                 : await FindAsync(glances, source, choices[source.Key]);
             if (device.ValueKind != JsonValueKind.Object)
             {
-                sample.Missing.AddRange(source.Key is null ? [] : [source.Key]);
+                if (source.Key is not null)
+                {
+                    sample.Missing.Add(source.Key);
+                }
+
                 continue;
             }
 
             foreach ((string name, string[] fields) in source.Columns)
             {
-                sample.cells[name] = fields.Select(field => device.TryGetProperty(field, out JsonElement value) ? CellOf(value) : null)
-                    .FirstOrDefault(cell => cell is not null);
+                sample.cells[name] = fields.Select(field => CellOf(device, field)).FirstOrDefault(cell => cell is not null);
             }
         }
 
@@ -89,7 +93,11 @@ internal sealed class GlancesSample
         foreach (string path in paths)
         {
             JsonElement list = await glances.GetAsync(path, CancellationToken.None);
-            list = list.ValueKind == JsonValueKind.Object && list.TryGetProperty(choice, out JsonElement inner) ? inner : list;
+            if (list.ValueKind == JsonValueKind.Object && list.TryGetProperty(choice, out JsonElement inner))
+            {
+                list = inner;
+            }
+
             if (list.ValueKind == JsonValueKind.Array && list.GetArrayLength() > 0)
             {
                 return list.EnumerateArray().FirstOrDefault(device =>
@@ -100,6 +108,9 @@ internal sealed class GlancesSample
 
         return default;
     }
+
+    private static object? CellOf(JsonElement device, string field) =>
+        device.TryGetProperty(field, out JsonElement value) ? CellOf(value) : null;
 
     /// <summary>Glances 3 gives an array where Glances 4 gives an object with the same figures in the same order.</summary>
     private static object? CellOf(JsonElement value) => value.ValueKind switch

@@ -36,7 +36,11 @@ internal sealed class MetricsFiles : IDisposable
     /// <summary>Nanoseconds in v1, and milliseconds in v2.</summary>
     public static long EpochOf(long time, VerbPlan plan) => plan.IsV2 ? time / Micros.Millisecond : time * 1_000;
 
-    public void Add(RoundOperation row) => (row.Round.Operation == Round.Ingestion ? writes : reads)?.Add(column => CellOf(column, row));
+    public void Add(RoundOperation row)
+    {
+        AppendedCsv? file = row.Round.Operation == Round.Ingestion ? writes : reads;
+        file?.Add(column => CellOf(column, row));
+    }
 
     public void Flush()
     {
@@ -58,7 +62,8 @@ internal sealed class MetricsFiles : IDisposable
         {
             "Date" => EpochOf(Micros.Now - (long)Stopwatch.GetElapsedTime(row.Operation.End).TotalMicroseconds, plan),
             "SucceededDataPoints" => failed ? 0 : row.Rows,
-            "FailedDataPoints" => !failed ? 0 : isWrite ? row.Rows : 1,
+            "FailedDataPoints" when !failed => 0L,
+            "FailedDataPoints" => isWrite ? row.Rows : 1,
             "Operation" => row.Round.Operation,
             "Latency" or "ClientLatency" when failed => null,
             "Latency" => plan.IsV2 ? row.Operation.Latency.TotalMicroseconds : row.Operation.Latency.TotalMilliseconds,
@@ -66,7 +71,8 @@ internal sealed class MetricsFiles : IDisposable
             "Mode" => plan.Mode,
             "WLPercentage" => row.Round.Percentage,
             "TargetDatabase" => target,
-            "Client" => !isWrite ? row.Round.Clients : plan.IsV2 ? row.Operation.Client : row.Operation.Client - 1,
+            "Client" when !isWrite => row.Round.Clients,
+            "Client" => plan.IsV2 ? row.Operation.Client : row.Operation.Client - 1,
             "ClientsNumber" => row.Round.Clients,
             "SensorsNumber" => plan.Data.Sensors,
             "StartDate" => Micros.ToUtc(row.Range.From).ToString(CultureInfo.InvariantCulture),

@@ -49,7 +49,11 @@ internal sealed class SharedTable(RunContext run)
         TableState state = await run.Deadline.GetAsync(run.Admin.InspectAsync, cancel);
         exists = state.Exists || Discards;
         ledger = VerbLedger.Parse(state.Manifest);
-        whyNoLedger = Discards ? "this target stores nothing" : whyNoLedger;
+        if (Discards)
+        {
+            whyNoLedger = "this target stores nothing";
+        }
+
         if (!exists && mustExist)
         {
             string keys = run.Table.Layout == TableLayout.OriginalV2 ? ", or correct DataDimensionsNrOptions and IngestionType" : "";
@@ -68,13 +72,18 @@ internal sealed class SharedTable(RunContext run)
         run.Begin($"preparing {Name}");
         if (!exists)
         {
-            await run.Deadline.RunAsync(token => run.Admin.CreateAsync(SortOrder.SensorTime, VerbLedger.Empty.ToJson(), token), cancel);
+            string manifest = VerbLedger.Empty.ToJson();
+            await run.Deadline.RunAsync(token => run.Admin.CreateAsync(SortOrder.SensorTime, manifest, token), cancel);
             (exists, ledger) = (true, VerbLedger.Empty);
         }
 
         long? newest = await Scan.GetAsync(run.Admin.FindNewestAsync, cancel);
         // A script may have emptied the table, which leaves its manifest.
-        ledger = ledger is not null && newest is null ? VerbLedger.Empty : ledger;
+        if (ledger is not null && newest is null)
+        {
+            ledger = VerbLedger.Empty;
+        }
+
         long start = like.StartMicros + (offset ?? OffsetAfter(newest, like));
         var data = new DataSet(like with
         {
@@ -88,8 +97,7 @@ internal sealed class SharedTable(RunContext run)
             throw Unfit($"has rows so late in {Name} that further ones would end after the year 2199; use another database");
         }
 
-        bool isTaken = newest >= start
-            && await Scan.GetAsync(token => run.Admin.ChecksumAsync(WorkloadLimits.Span, data.Range, token), cancel) is not [];
+        bool isTaken = newest >= start && await HasRowsAsync(data.Range, cancel);
         if (isTaken)
         {
             run.Observer.Warn($"{Name} already has rows from {Micros.ToIso(start)} to {Micros.ToIso(data.Range.To)}. "
@@ -120,11 +128,16 @@ internal sealed class SharedTable(RunContext run)
         {
             run.Begin($"checking {written.Rows:N0} rows of {Name}");
             difference = await FindDifferenceAsync(written, append.Data.Range, cancel);
-            append.IsKnown = AppendIsVerified = difference is null;
+            AppendIsVerified = difference is null;
+            append.IsKnown = AppendIsVerified;
         }
 
         (ledger, append) = (Current, null);
-        await (AppendIsVerified ? SaveAsync(ledger, cancel) : Task.CompletedTask);
+        if (AppendIsVerified)
+        {
+            await SaveAsync(ledger, cancel);
+        }
+
         return difference;
     }
 
@@ -174,7 +187,8 @@ internal sealed class SharedTable(RunContext run)
         }
 
         ledger = null;
-        return Unverified(whyNoLedger = "rows have been added, changed or removed since SciTS wrote and checked them");
+        whyNoLedger = "rows have been added, changed or removed since SciTS wrote and checked them";
+        return Unverified(whyNoLedger);
     }
 
     /// <summary>The start of the first period that neither a stored row nor an unfinished call reaches into.</summary>
@@ -182,6 +196,13 @@ internal sealed class SharedTable(RunContext run)
     {
         long end = (ledger?.Stretches ?? []).Select(stretch => stretch.Range.To).Append(newest + 1 ?? 0).Max();
         return (Math.Max(0, end - like.StartMicros) + like.PeriodMicros - 1) / like.PeriodMicros * like.PeriodMicros;
+    }
+
+    private async Task<bool> HasRowsAsync(TimeRange range, CancellationToken cancel)
+    {
+        IReadOnlyList<SliceChecksum> slices =
+            await Scan.GetAsync(token => run.Admin.ChecksumAsync(WorkloadLimits.Span, range, token), cancel);
+        return slices.Count > 0;
     }
 
     /// <summary>Others may write to this table too, and then the answer is not the database's fault.</summary>
@@ -205,8 +226,13 @@ internal sealed class SharedTable(RunContext run)
         new TableCheck(run.Database, run.Table, new DataSet(data), data.Rows) { Within = within }.FindDifferenceAsync(Scan, cancel);
 
     /// <summary>A table without a ledger gets none, since its manifest would be someone else's comment.</summary>
-    private Task SaveAsync(VerbLedger? changed, CancellationToken cancel) =>
-        changed is null ? Task.CompletedTask : run.Deadline.RunAsync(token => run.Admin.SetManifestAsync(changed.ToJson(), token), cancel);
+    private async Task SaveAsync(VerbLedger? changed, CancellationToken cancel)
+    {
+        if (changed is not null)
+        {
+            await run.Deadline.RunAsync(token => run.Admin.SetManifestAsync(changed.ToJson(), token), cancel);
+        }
+    }
 
     private AnswerStatus Unverified(string why)
     {

@@ -27,10 +27,8 @@ internal sealed record VerbLedger(int ScitsLedger, IReadOnlyList<AppendedRange> 
     {
         try
         {
-            return JsonSerializer.Deserialize<VerbLedger>(text ?? "", ResultsJson.Options)
-                is { ScitsLedger: CurrentFormat, Stretches: not null } ledger
-                ? ledger
-                : null;
+            VerbLedger? ledger = JsonSerializer.Deserialize<VerbLedger>(text ?? "", ResultsJson.Options);
+            return ledger is { ScitsLedger: CurrentFormat, Stretches: not null } ? ledger : null;
         }
         catch (JsonException)
         {
@@ -49,7 +47,8 @@ internal sealed record VerbLedger(int ScitsLedger, IReadOnlyList<AppendedRange> 
         }
 
         (TimeRange first, TimeRange second) = (Stretches[0].Range, Stretches[1].Range);
-        var forgotten = new AppendedRange(new TimeRange(Math.Min(first.From, second.From), Math.Max(first.To, second.To)), Data: null);
+        var both = new TimeRange(Math.Min(first.From, second.From), Math.Max(first.To, second.To));
+        var forgotten = new AppendedRange(both, Data: null);
         return this with { Stretches = [forgotten, .. Stretches.Skip(2), latest] };
     }
 
@@ -71,7 +70,14 @@ internal sealed record VerbLedger(int ScitsLedger, IReadOnlyList<AppendedRange> 
     public AppendedRange Draw(Hash draw)
     {
         long left = draw.Below(Stretches.Sum(Length));
-        return Stretches.First(stretch => (left -= Length(stretch)) < 0);
+        int index = 0;
+        while (left >= Length(Stretches[index]))
+        {
+            left -= Length(Stretches[index]);
+            index++;
+        }
+
+        return Stretches[index];
 
         static long Length(AppendedRange stretch) => stretch.Range.To - stretch.Range.From;
     }

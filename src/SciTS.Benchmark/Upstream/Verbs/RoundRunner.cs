@@ -63,8 +63,8 @@ internal sealed class RoundRunner(VerbPlan plan, MetricsFiles metrics, GlancesFi
                 activity.Advance(batch.Count);
                 totals.Recorder.Record(operation, batch.Count, measured: true);
                 var range = new TimeRange(batch.Times[0], batch.Times[^1]);
-                metrics.Add(
-                    new RoundOperation(round, operation, batch.Count, Stopwatch.GetElapsedTime(began, operation.End), range, sweep ?? turn));
+                TimeSpan clientLatency = Stopwatch.GetElapsedTime(began, operation.End);
+                metrics.Add(new RoundOperation(round, operation, batch.Count, clientLatency, range, sweep ?? turn));
             }
         }
     }
@@ -74,7 +74,8 @@ internal sealed class RoundRunner(VerbPlan plan, MetricsFiles metrics, GlancesFi
         SharedTable table, NamedQuery[] queries, int clients, int iteration, int? percentage, CancellationToken cancel)
     {
         RunContext run = table.Run;
-        await using var readers = new ClientGroup<QueryClient>(clients, number => new QueryClient(run, number) { Room = WorkloadLimits.RowsPerAnswer / clients });
+        int room = WorkloadLimits.RowsPerAnswer / clients;
+        await using var readers = new ClientGroup<QueryClient>(clients, number => new QueryClient(run, number) { Room = room });
         await readers.EachInTurnAsync(reader => reader.Client.ConnectAsync(cancel));
         foreach ((string name, QuerySpec spec) in queries.TakeWhile(_ => !GaveUp))
         {
@@ -98,8 +99,17 @@ internal sealed class RoundRunner(VerbPlan plan, MetricsFiles metrics, GlancesFi
             for (int i = 0; i < clients; i++)
             {
                 Operation operation = answers[i].Operation;
-                AnswerStatus status = operation.Failure is null ? await table.JudgeAsync(asked[i], readers[i], cancel) : default;
-                totals.UnverifiedAnswers += status.IsUnverified ? 1 : 0;
+                AnswerStatus status = default;
+                if (operation.Failure is null)
+                {
+                    status = await table.JudgeAsync(asked[i], readers[i], cancel);
+                }
+
+                if (status.IsUnverified)
+                {
+                    totals.UnverifiedAnswers++;
+                }
+
                 totals.Recorder.Record(operation, answers[i].Rows, measured: true, status.Wrong);
             }
         }
@@ -111,7 +121,8 @@ internal sealed class RoundRunner(VerbPlan plan, MetricsFiles metrics, GlancesFi
     {
         if (!byLabel.TryGetValue(label, out RoundTotals? totals))
         {
-            byLabel[label] = totals = new RoundTotals(new StepRecorder(table.Run.NameStep(kind, label, clients), table.Run.Log), table);
+            totals = new RoundTotals(new StepRecorder(table.Run.NameStep(kind, label, clients), table.Run.Log), table);
+            byLabel[label] = totals;
             inOrder.Add(totals);
         }
 

@@ -29,7 +29,8 @@ public sealed class VerbRun
     {
         ServerInfo server = await Deadline.ForLogin(database).GetAsync(database.InspectAsync, cancel);
         using var log = new OperationLog(TextWriter.Null);
-        var context = new RunContext(database, new DataSet(plan.Data), Micros.ToTimeSpan(plan.Config.TimeoutMicros), log, observer);
+        TimeSpan timeout = Micros.ToTimeSpan(plan.Config.TimeoutMicros);
+        var context = new RunContext(database, new DataSet(plan.Data), timeout, log, observer);
         SharedTable[] tables = [.. plan.Config.Dimensions.Select(count => new SharedTable(context with { Table = plan.TableWith(count) }))];
         foreach (SharedTable table in tables)
         {
@@ -50,24 +51,43 @@ public sealed class VerbRun
     {
         if (plan.Writes)
         {
-            foreach (SharedTable table in tables)
-            {
-                await table.BeginAppendAsync(plan.Data, plan.Populated?.From, plan.RowsPerTable, cancel);
-            }
-
-            await (plan.Populated is null ? WriteSweepsAsync(cancel) : PopulateAsync(cancel));
-            glances.Pause();
-            // A check may take hours on a large table, which is too long to wait for a database that hangs.
-            foreach (SharedTable table in rounds.GaveUp ? [] : tables)
-            {
-                string? difference = await table.EndAppendAsync(cancel);
-                wrongTable ??= difference;
-            }
+            await AppendAsync(cancel);
         }
 
         if (plan.Verb.Kind is VerbKind.Read or VerbKind.Consecutive)
         {
             await ReadSweepsAsync(cancel);
+        }
+    }
+
+    private async Task AppendAsync(CancellationToken cancel)
+    {
+        foreach (SharedTable table in tables)
+        {
+            await table.BeginAppendAsync(plan.Data, plan.Populated?.From, plan.RowsPerTable, cancel);
+        }
+
+        if (plan.Populated is null)
+        {
+            await WriteSweepsAsync(cancel);
+        }
+        else
+        {
+            await PopulateAsync(cancel);
+        }
+
+        glances.Pause();
+
+        // A check may take hours on a large table, which is too long to wait for a database that hangs.
+        if (rounds.GaveUp)
+        {
+            return;
+        }
+
+        foreach (SharedTable table in tables)
+        {
+            string? difference = await table.EndAppendAsync(cancel);
+            wrongTable ??= difference;
         }
     }
 
@@ -98,8 +118,8 @@ public sealed class VerbRun
         long oneMinute = plan.Data.Sensors * Math.Max(1, Micros.Minute / plan.Data.PeriodMicros);
         foreach (SharedTable table in tables.TakeWhile(_ => !rounds.GaveUp))
         {
-            long size = Math.Min(
-                plan.IsV2 ? oneMinute : plan.Config.LastBatchSize, WorkloadLimits.LargestBatch(clients, table.Run.Table.Dimensions));
+            long wanted = plan.IsV2 ? oneMinute : plan.Config.LastBatchSize;
+            long size = Math.Min(wanted, WorkloadLimits.LargestBatch(clients, table.Run.Table.Dimensions));
             var step = new IngestionSpec { BatchSize = (int)size, Clients = clients, Rows = plan.RowsPerTable };
             await rounds.WriteAsync(table, step, sweep: null, percentage: null, cancel);
         }
@@ -130,7 +150,8 @@ public sealed class VerbRun
         }
 
         StepResult[] queries = [.. rounds.Totals.Select(totals => totals.Result()).Where(step => step.Kind != StepResult.IngestionKind)];
-        if (context.Database.Hosting != Hosting.Discard && queries.Any(step => step.Operations > 0) && queries.All(step => step.Rows == 0))
+        bool allEmpty = queries.Any(step => step.Operations > 0) && queries.All(step => step.Rows == 0);
+        if (allEmpty && context.Database.Hosting != Hosting.Discard)
         {
             context.Observer.Warn("Every answer was empty. Check StartTime, DaySpan and the sensors against what the table holds.");
         }

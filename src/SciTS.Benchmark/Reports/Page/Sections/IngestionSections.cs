@@ -72,8 +72,10 @@ internal sealed class IngestionSections(Comparison comparison, Plotter plotter)
     /// <summary>By the minute once that is finer than by the tenth.</summary>
     private static IEnumerable<ChartPoint> Growth(Score score)
     {
-        IReadOnlyList<RatePoint> rates = new[] { score.Step!.RateBySize, score.Step.RatePerMinute }.MaxBy(rates => rates?.Count) ?? [];
-        return rates.Chunk((rates.Count / MostPoints) + 1).Select(chunk => new ChartPoint(chunk[^1].Rows, chunk.Average(rate => rate.RowsPerSecond)));
+        IReadOnlyList<RatePoint>?[] curves = [score.Step!.RateBySize, score.Step.RatePerMinute];
+        IReadOnlyList<RatePoint> rates = curves.MaxBy(rates => rates?.Count) ?? [];
+        return rates.Chunk((rates.Count / MostPoints) + 1)
+            .Select(chunk => new ChartPoint(chunk[^1].Rows, chunk.Average(rate => rate.RowsPerSecond)));
     }
 
     private static string[] TotalsOf(Score score) =>

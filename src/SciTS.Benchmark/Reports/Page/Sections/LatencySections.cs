@@ -18,7 +18,7 @@ internal sealed class LatencySections(Comparison comparison, Plotter plotter)
             "Tables 7.3 to 7.7")
         {
             Charts = [.. BoxPlot("Every query", "Query", queries)],
-            Tables = [.. queries.Select(query => TableOf(query, query.Case.Cache == CacheState.Cold ? query.Title : $"{query.Title}, warm"))],
+            Tables = [.. queries.Select(query => TableOf(query, TitleWithCache(query)))],
         }.Or("Left out: no query ran on its own.");
     }
 
@@ -35,6 +35,14 @@ internal sealed class LatencySections(Comparison comparison, Plotter plotter)
         }.Or("Left out: the workload has no <Mixed> step and sets no Rate.");
     }
 
+    private static string TitleWithCache(Contest query) =>
+        query.Case.Cache == CacheState.Cold ? query.Title : $"{query.Title}, warm";
+
+    private static string Numbered(string name, int index) => index == 0 ? name : $"{name} ({index + 1})";
+
+    private static IEnumerable<string> LatencyCells(LatencyStats? ms) =>
+        Cells.Numbers(ms?.Min, ms?.Mean, ms?.P95, ms?.P99, ms?.Max, ms?.StdDev);
+
     private static StepResult? StepOf(Contest contest) => contest.Scores[0].Step;
 
     private static ReportTable TableOf(Contest contest, string title) => new(
@@ -44,8 +52,7 @@ internal sealed class LatencySections(Comparison comparison, Plotter plotter)
         [
             score.Contender.Label,
             score.Latency == score.Step!.LatencyMs ? $"{score.Step.Operations:N0}" : "–",
-            .. Cells.Numbers(
-                score.Latency?.Min, score.Latency?.Mean, score.Latency?.P95, score.Latency?.P99, score.Latency?.Max, score.Latency?.StdDev),
+            .. LatencyCells(score.Latency),
             Cells.Check(score),
         ]));
 
@@ -58,7 +65,7 @@ internal sealed class LatencySections(Comparison comparison, Plotter plotter)
     {
         // Namesakes that cannot be compared must not share a place on the axis.
         Dictionary<BenchmarkCase, string> names = contests.GroupBy(OperationOf)
-            .SelectMany(namesakes => namesakes.Select((contest, i) => (contest.Case, i == 0 ? namesakes.Key : $"{namesakes.Key} ({i + 1})")))
+            .SelectMany(namesakes => namesakes.Select((contest, i) => (contest.Case, Numbered(namesakes.Key, i))))
             .ToDictionary();
         Chart chart = plotter.BoxPlot(title, axis, contests.SelectMany(contest => contest.Scores), score => names[score.Case]);
         return chart.Boxes.Count > 0 ? [chart] : [];

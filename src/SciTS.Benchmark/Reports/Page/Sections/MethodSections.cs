@@ -31,16 +31,25 @@ internal static class MethodSections
         Tables = [Databases(comparison.Contenders), Runs(comparison.Files)],
         Listings =
         [
-            .. comparison.Contests.Select(contest => Texts(contest.Title, contest.Scores.Select(score => (score.Contender, score.Step?.QueryText))))
+            .. comparison.Contests.Select(QueryTexts)
                 .Prepend(Texts("Tables (DDL)", comparison.Contenders.Select(contender => (contender, contender.Run.Ddl))))
                 .Where(listing => listing.Passages.Count > 0),
         ],
     };
 
-    private static IEnumerable<string[]> FindingsOf(Contender contender) => contender.Run.Steps
-        .SelectMany(step => step.Warnings.Append(step.Error).Append(step.WrongAnswer).Select(text => (Step: step.Label, Text: text)))
-        .Concat([(Step: "The table", Text: contender.Run.WrongAnswer), (Step: "The run", Text: contender.Run.Error)])
-        .Where(finding => finding.Text is not null).Select(finding => new[] { contender.Label, finding.Step, finding.Text! });
+    private static IEnumerable<string[]> FindingsOf(Contender contender)
+    {
+        List<(string Place, string? Text)> findings = [];
+        foreach (StepResult step in contender.Run.Steps)
+        {
+            string?[] texts = [.. step.Warnings, step.Error, step.WrongAnswer];
+            findings.AddRange(texts.Select(text => (step.Label, text)));
+        }
+
+        findings.Add(("The table", contender.Run.WrongAnswer));
+        findings.Add(("The run", contender.Run.Error));
+        return findings.Where(each => each.Text is not null).Select(each => new[] { contender.Label, each.Place, each.Text! });
+    }
 
     private static ReportTable Databases(IReadOnlyList<Contender> contenders) => SideBySide(
         "Databases",
@@ -48,7 +57,7 @@ internal static class MethodSections
         ("Version", run => run.ServerVersion),
         ("Address", run => run.Address),
         ("A write survives a power cut", run => run.Durable switch { true => "yes", false => "no", null => "unknown" }),
-        ("Durability settings", run => string.Join('\n', run.DurabilitySettings.Select(setting => $"{setting.Key} = {setting.Value}"))),
+        ("Durability settings", run => string.Join('\n', run.DurabilitySettings.Select(each => $"{each.Key} = {each.Value}"))),
         ("Size on disk", run => run.Storage is null ? "" : Describe(run.Storage)),
         ("Notes", run => string.Join("\n\n", run.Notes)));
 
@@ -62,14 +71,25 @@ internal static class MethodSections
         ("Machine", results => Describe(results.Machine)),
         ("Software", results => $"SciTS {results.ScitsVersion}, {results.Machine.Runtime}, {results.Machine.Os}"));
 
-    private static ReportTable SideBySide<T>(string title, IEnumerable<(string Name, T Item)> columns, params (string Name, Func<T, string> Of)[] rows) => new(
-        title,
-        ["", .. columns.Select(column => column.Name)],
-        rows.Select(row => columns.Select(column => row.Of(column.Item)).Prepend(row.Name)),
-        Prose: true);
+    private static ReportTable SideBySide<T>(
+        string title, IEnumerable<(string Name, T Item)> columns, params (string Name, Func<T, string> Of)[] rows)
+    {
+        string[] header = ["", .. columns.Select(column => column.Name)];
+        IEnumerable<IEnumerable<string>> cells =
+            rows.Select(row => columns.Select(column => row.Of(column.Item)).Prepend(row.Name));
+        return new ReportTable(title, header, cells, Prose: true);
+    }
 
-    private static Listing Texts(string title, IEnumerable<(Contender Owner, string? Text)> texts) =>
-        new(title, [.. texts.Where(each => !string.IsNullOrEmpty(each.Text)).Select(each => new Passage(each.Owner.Label, each.Text!))]);
+    private static Listing QueryTexts(Contest contest) =>
+        Texts(contest.Title, contest.Scores.Select(score => (score.Contender, score.Step?.QueryText)));
+
+    private static Listing Texts(string title, IEnumerable<(Contender Owner, string? Text)> texts)
+    {
+        IEnumerable<Passage> passages = texts
+            .Where(each => !string.IsNullOrEmpty(each.Text))
+            .Select(each => new Passage(each.Owner.Label, each.Text!));
+        return new Listing(title, [.. passages]);
+    }
 
     private static string Started(BenchmarkResults results) => $"{results.Started.ToUniversalTime():yyyy-MM-dd HH:mm} UTC";
 
@@ -82,8 +102,14 @@ internal static class MethodSections
     private static string Describe(Machine machine) =>
         $"{machine.Processor}, {Phrases.Count(machine.Cores, "core")}, {Figures.Bytes(machine.MemoryBytes)}";
 
-    private static string Describe(DataSpec data) => data.Recording is { } recording
-        ? $"{Size(data)}, replayed from the {Phrases.Count(recording.Samples, "sample")} of {recording.File}"
-        : $"{Size(data)}, one every {Spans.Format(data.PeriodMicros)}; "
-            + $"{data.Generator} values, seed {data.Seed}, {data.Timestamps} timestamps, {data.LatePercent}% late".ToLowerInvariant();
+    private static string Describe(DataSpec data)
+    {
+        if (data.Recording is RecordingSpec recording)
+        {
+            return $"{Size(data)}, replayed from the {Phrases.Count(recording.Samples, "sample")} of {recording.File}";
+        }
+
+        string values = $"{data.Generator} values, seed {data.Seed}, {data.Timestamps} timestamps, {data.LatePercent}% late";
+        return $"{Size(data)}, one every {Spans.Format(data.PeriodMicros)}; {values.ToLowerInvariant()}";
+    }
 }

@@ -38,7 +38,8 @@ internal sealed class SystemSections(Comparison comparison, Plotter plotter)
             Lines =
             [
                 .. from run in histories
-                   let line = plotter.Line(run.Key, run.Value.Curve.Select(point => new ChartPoint(point.Seconds / seconds, point.Load[figure])))
+                   let points = run.Value.Curve.Select(point => new ChartPoint(point.Seconds / seconds, point.Load[figure]))
+                   let line = plotter.Line(run.Key, points)
                    where line.CountFigures() > 0
                    select line,
             ],
@@ -54,9 +55,10 @@ internal sealed class SystemSections(Comparison comparison, Plotter plotter)
 
     private Chart[] LoadOf(Sweep sweep)
     {
+        IEnumerable<ChartLine> userCpu = Lines(LoadFigure.UserCpu).Select(line => line with { Dashed = true });
         return
         [
-            Of("CPU", LoadFigure.Cpu, [.. Lines(LoadFigure.Cpu), .. Lines(LoadFigure.UserCpu).Select(line => line with { Dashed = true })]),
+            Of("CPU", LoadFigure.Cpu, [.. Lines(LoadFigure.Cpu), .. userCpu]),
             Of("Memory used", LoadFigure.Memory, Lines(LoadFigure.Memory)),
         ];
 
@@ -64,6 +66,8 @@ internal sealed class SystemSections(Comparison comparison, Plotter plotter)
             new($"{title}. {sweep.Title}", "Concurrent clients", figure.Unit) { Categories = sweep.ClientCounts, Lines = lines };
 
         ChartLine[] Lines(LoadFigure figure) =>
-            plotter.Lines(sweep.Scores, score => [new ChartPoint(Sweep.ClientsOf(score), histories[score.Contender].During(score.Step!)[figure])]);
+            plotter.Lines(sweep.Scores, score => [new ChartPoint(Sweep.ClientsOf(score), LoadDuring(score)[figure])]);
+
+        MeanLoad LoadDuring(Score score) => histories[score.Contender].During(score.Step!);
     }
 }
