@@ -20,9 +20,15 @@ public static class BenchmarkRunner
     private static string Version => typeof(BenchmarkRunner).Assembly
         .GetCustomAttribute<AssemblyInformationalVersionAttribute>()!.InformationalVersion;
 
-    /// <summary>Runs the workload on one database after another, and saves the results after each. Cancelling keeps them.</summary>
+    /// <summary>
+    /// Runs the workload on one database after another, and saves the results after each. Cancelling keeps them.
+    /// </summary>
     public static async Task<BenchmarkResults> RunAsync(
-        Workload workload, IReadOnlyList<IBenchmarkDatabase> databases, RunOptions options, IRunObserver observer, CancellationToken cancel)
+        Workload workload,
+        IReadOnlyList<IBenchmarkDatabase> databases,
+        RunOptions options,
+        IRunObserver observer,
+        CancellationToken cancel)
     {
         await using var monitor = new SystemMonitor(options.Glances, options.Folder, observer);
         ServerInfo[] servers = await Preflight.CheckAsync(databases, cancel);

@@ -23,7 +23,11 @@ internal static class CommandRunner
                 throw new BadInputException([.. UsageErrors.Explain(parsed)]);
             }
 
-            var configuration = new InvocationConfiguration { EnableDefaultExceptionHandler = false, ProcessTerminationTimeout = null };
+            var configuration = new InvocationConfiguration
+            {
+                EnableDefaultExceptionHandler = false,
+                ProcessTerminationTimeout = null,
+            };
             return (ExitCode)await parsed.InvokeAsync(configuration, interruption.Token);
         }
         catch (OperationCanceledException) when (interruption.IsCancellationRequested)

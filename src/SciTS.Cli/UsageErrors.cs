@@ -16,7 +16,8 @@ internal static partial class UsageErrors
             return parsed.Errors.Select(error => $"{error.Message} See {name} --help.");
         }
 
-        IEnumerable<string> known = command.Subcommands.Select(sub => sub.Name).Concat(command.Options.Select(option => option.Name));
+        IEnumerable<string> known =
+            command.Subcommands.Select(sub => sub.Name).Concat(command.Options.Select(option => option.Name));
         return PlainWord().Match(stray) is { Success: true } word
             ? [$"{name} takes no {word.Value}. {Spelling.Suggest(word.Value, known)}"]
             : [$"{name} got an argument too many. Is an option's name, such as --db, missing? See {name} --help."];

@@ -129,7 +129,8 @@ public sealed class GlancesClient : IDisposable
         {
             HttpStatusCode.OK => await response.Content.ReadAsByteArrayAsync(cancel),
             HttpStatusCode.NotFound or HttpStatusCode.BadRequest => null,
-            HttpStatusCode.Unauthorized or HttpStatusCode.Forbidden => throw Failure("refused the login; write it as http://user:password@host:port"),
+            HttpStatusCode.Unauthorized or HttpStatusCode.Forbidden =>
+                throw Failure("refused the login; write it as http://user:password@host:port"),
             HttpStatusCode status => throw Failure($"answered with HTTP status {(int)status}"),
         };
     }

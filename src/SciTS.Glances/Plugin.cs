@@ -7,7 +7,8 @@ internal readonly struct Plugin(JsonElement json)
 {
     public double? Seconds => Number("time_since_update") is > 0 and double seconds ? seconds : null;
 
-    public Plugin[] Devices => json.ValueKind == JsonValueKind.Array ? [.. json.EnumerateArray().Select(device => new Plugin(device))] : [];
+    public Plugin[] Devices =>
+        json.ValueKind == JsonValueKind.Array ? [.. json.EnumerateArray().Select(device => new Plugin(device))] : [];
 
     /// <summary>A negative number is a counter that was reset, and so says nothing.</summary>
     public double? Number(string name) =>
@@ -19,5 +20,7 @@ internal readonly struct Plugin(JsonElement json)
     public string Text(string name) => Field(name, JsonValueKind.String)?.GetString() ?? "";
 
     private JsonElement? Field(string name, JsonValueKind kind) =>
-        json.ValueKind == JsonValueKind.Object && json.TryGetProperty(name, out JsonElement field) && field.ValueKind == kind ? field : null;
+        json.ValueKind == JsonValueKind.Object && json.TryGetProperty(name, out JsonElement field) && field.ValueKind == kind
+            ? field
+            : null;
 }

@@ -9,7 +9,8 @@ internal static class SampleBuilder
 
     // Their traffic shows again on the disk or interface below them, or never leaves memory.
     private static readonly string[] StackedDisks = ["dm-", "md", "loop", "bcache", "drbd", "ram", "zram"];
-    private static readonly string[] StackedInterfaces = ["veth", "docker", "br", "virbr", "vnet", "bond", "team", "tun", "tap", "wg", "ifb"];
+    private static readonly string[] StackedInterfaces =
+        ["veth", "docker", "br", "virbr", "vnet", "bond", "team", "tun", "tap", "wg", "ifb"];
 
     /// <returns>Null if these are no answers of Glances.</returns>
     public static SystemSample? Build(long time, Plugin cpu, Plugin memory, Plugin swap, Plugin disks, Plugin network)
@@ -55,7 +56,9 @@ internal static class SampleBuilder
     private static bool IsPartition(string name, string disk)
     {
         string stem = disk is [.., >= '0' and <= '9'] ? disk + "p" : disk;
-        return name.Length > stem.Length && name.StartsWith(stem, StringComparison.Ordinal) && name[stem.Length..].All(char.IsAsciiDigit);
+        return name.Length > stem.Length
+            && name.StartsWith(stem, StringComparison.Ordinal)
+            && name[stem.Length..].All(char.IsAsciiDigit);
     }
 
     /// <summary>Loopback counts, since a local database's traffic is all there. A dot marks a VLAN.</summary>

@@ -23,7 +23,8 @@ public class AnswerCheckTests
     };
 
     [Fact]
-    public void Sensors_may_come_in_any_order_and_values_within_their_tolerance() => Assert.Null(Check([C, A, B with { Value = 2.505 }]));
+    public void Sensors_may_come_in_any_order_and_values_within_their_tolerance() =>
+        Assert.Null(Check([C, A, B with { Value = 2.505 }]));
 
     [Theory]
     [MemberData(nameof(WrongAnswers))]

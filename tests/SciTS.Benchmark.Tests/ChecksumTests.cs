@@ -37,7 +37,10 @@ public class ChecksumTests
 
     [Fact]
     public void A_sum_shows_one_step_of_a_signal() => Assert.NotNull(
-        Check(Spec with { Generator = GeneratorKind.Signal }, rows => rows[5] = rows[5] with { Value = rows[5].Value + 0.01 }, bits: false));
+        Check(
+            Spec with { Generator = GeneratorKind.Signal },
+            rows => rows[5] = rows[5] with { Value = rows[5].Value + 0.01 },
+            bits: false));
 
     [Theory]
     [InlineData(true)]
@@ -46,7 +49,8 @@ public class ChecksumTests
     {
         DataSpec wide = Specs.Of(10, 1000) with { Dimensions = 3 };
         Assert.Null(Check(wide, rows => rows.Reverse(), bits));
-        Assert.NotNull(Check(wide, rows => (rows[1], rows[2]) = (rows[1] with { Dimension = 2 }, rows[2] with { Dimension = 1 }), bits));
+        Assert.NotNull(
+            Check(wide, rows => (rows[1], rows[2]) = (rows[1] with { Dimension = 2 }, rows[2] with { Dimension = 1 }), bits));
     }
 
     private static WrongSlice? Check(DataSpec spec, Action<List<AnswerRow>> change, bool bits)
@@ -54,10 +58,14 @@ public class ChecksumTests
         var expected = new ExpectedChecksums(new DataSet(spec), spec.Rows, CancellationToken.None);
         List<AnswerRow> rows = [.. Specs.RowsOf(spec)];
         change(rows);
-        return expected.FirstDifference([.. rows.GroupBy(row => Micros.Bucket(row.Time, expected.SliceLength)).Select(slice => new SliceChecksum(
+        IEnumerable<IGrouping<long, AnswerRow>> slices = rows.GroupBy(row => Micros.Bucket(row.Time, expected.SliceLength));
+        return expected.FirstDifference([.. slices.Select(slice => new SliceChecksum(
             slice.Key,
             slice.Count(row => row.Dimension == 0),
-            bits ? slice.Aggregate(0UL, (sum, row) => sum + (SliceChecksum.WeightOf(row.Dimension) * SliceChecksum.BitsOf(row.Sensor, row.Value!.Value))) : null,
+            bits ? slice.Aggregate(0UL, (sum, row) => sum + WeightedBits(row)) : null,
             bits ? null : slice.Sum(row => SliceChecksum.WeightOf(row.Dimension) * row.Value)))]);
     }
+
+    private static ulong WeightedBits(AnswerRow row) =>
+        SliceChecksum.WeightOf(row.Dimension) * SliceChecksum.BitsOf(row.Sensor, row.Value!.Value);
 }

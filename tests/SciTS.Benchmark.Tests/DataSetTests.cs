@@ -19,7 +19,8 @@ public class DataSetTests
 
     [Fact]
     public void Rows_do_not_depend_on_the_batch_size() =>
-        Specs.Any.Select(Gen.Int[1, 30]).ForAll(c => Assert.Equal(Specs.RowsOf(c.Item1), Specs.RowsOf(c.Item1, batchSize: c.Item2)));
+        Specs.Any.Select(Gen.Int[1, 30])
+            .ForAll(c => Assert.Equal(Specs.RowsOf(c.Item1), Specs.RowsOf(c.Item1, batchSize: c.Item2)));
 
     [Fact]
     public void Every_sensor_is_covered_evenly_and_no_key_repeats() => Specs.Any.ForAll(spec =>
@@ -40,8 +41,10 @@ public class DataSetTests
             AnswerRow[] written = Specs.RowsOf(spec)[..(int)(share * spec.Rows)];
 
             Assert.Equal(
-                written.Where(row => row.Sensor == spec.Sensors && row.Time >= range.From && row.Time < range.To).OrderBy(row => row.Time),
-                data.SamplesOf(spec.Sensors, range, written.Length).Select(sample => new AnswerRow(sample.Time, spec.Sensors, sample.Value)));
+                written.Where(row => row.Sensor == spec.Sensors && row.Time >= range.From && row.Time < range.To)
+                    .OrderBy(row => row.Time),
+                data.SamplesOf(spec.Sensors, range, written.Length)
+                    .Select(sample => new AnswerRow(sample.Time, spec.Sensors, sample.Value)));
         });
 
     [Fact]
@@ -82,7 +85,8 @@ public class DataSetTests
     [Fact]
     public void A_signal_is_smooth_and_quantised_with_flat_stretches_and_spikes()
     {
-        double[] values = [.. Specs.RowsOf(Specs.Of(1, 100_000) with { Generator = GeneratorKind.Signal }).Select(row => row.Value!.Value)];
+        double[] values =
+            [.. Specs.RowsOf(Specs.Of(1, 100_000) with { Generator = GeneratorKind.Signal }).Select(row => row.Value!.Value)];
         double[] calm = [.. values.Where(value => value <= 510)];
         double[] steps = [.. calm.Zip(calm[1..], (a, b) => Math.Abs(b - a))];
 

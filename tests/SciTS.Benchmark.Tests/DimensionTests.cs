@@ -7,23 +7,33 @@ public class DimensionTests
 {
     private static readonly DataSpec Small = Specs.Of(3, 9) with { Dimensions = 2 };
     private static readonly Oracle Oracle = Oracle.Of(new DataSet(Small), Small.Rows);
-    private static readonly RawQuery FirstFour = new(new TimeRange(0, Micros.MaxTime), [1, 2, 3]) { Limit = 4, AllDimensions = true };
+    private static readonly RawQuery FirstFour =
+        new(new TimeRange(0, Micros.MaxTime), [1, 2, 3]) { Limit = 4, AllDimensions = true };
 
     [Fact]
     public void Further_dimensions_leave_the_first_as_it_was_and_the_oracle_knows_them() => Specs.Any.ForAll(spec =>
     {
         var data = new DataSet(spec with { Dimensions = 3 });
         AnswerRow[] rows = Specs.RowsOf(data, batchSize: 7);
-        var query = new RawQuery(data.Range, [.. Enumerable.Range(0, spec.Sensors + 2).Select(id => (long)id)]) { AllDimensions = true };
+        var query = new RawQuery(data.Range, [.. Enumerable.Range(0, spec.Sensors + 2).Select(id => (long)id)])
+        {
+            AllDimensions = true,
+        };
 
         Assert.Equal(Specs.RowsOf(spec), rows.Where(row => row.Dimension == 0));
-        Assert.Equal(rows.OrderBy(row => (row.Sensor, row.Time)), Oracle.Of(data, spec.Rows).Answer(query).Select(expected => expected.Row));
+        Assert.Equal(
+            rows.OrderBy(row => (row.Sensor, row.Time)),
+            Oracle.Of(data, spec.Rows).Answer(query).Select(expected => expected.Row));
     });
 
     [Fact]
     public void Fractions_lie_below_one_and_differ_between_dimensions()
     {
-        double[] values = [.. Specs.RowsOf(Specs.Of(10, 1000) with { Dimensions = 4, Generator = GeneratorKind.Fraction }).Select(row => row.Value!.Value)];
+        double[] values =
+        [
+            .. Specs.RowsOf(Specs.Of(10, 1000) with { Dimensions = 4, Generator = GeneratorKind.Fraction })
+                .Select(row => row.Value!.Value),
+        ];
         Assert.Equal(4000, values.Distinct().Count(value => value is >= 0 and < 1));
         Assert.Equal(0.5, values.Average(), 0.02);
     }

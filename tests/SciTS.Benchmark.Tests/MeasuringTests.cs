@@ -16,7 +16,8 @@ public class MeasuringTests
         LatencyStats stats = recorder.Stats()!;
 
         Assert.Equal((1, 10.5, 20), (stats.Min, stats.Mean, stats.Max));
-        Assert.Equal([5, 10, 15, 19, 20], new[] { stats.P25, stats.P50, stats.P75, stats.P95, stats.P99 }.Select(ms => Math.Round(ms, 1)));
+        Assert.Equal(
+            [5, 10, 15, 19, 20], new[] { stats.P25, stats.P50, stats.P75, stats.P95, stats.P99 }.Select(ms => Math.Round(ms, 1)));
         Assert.Equal(Math.Sqrt(35), stats.StdDev!.Value, 1e-12);
         // 10.5 * exp(-+2.093 * sqrt(35 / 20) / 10.5)
         Assert.Equal(8.066, stats.MeanInterval!.Low, 0.001);
@@ -71,7 +72,8 @@ public class MeasuringTests
     [InlineData(Hosting.Embedded, 10, 7, true)]
     public void A_busy_client_is_warned_of(Hosting hosting, double cpuSeconds, double generatingSeconds, bool warns)
     {
-        var load = new ClientLoad(TimeSpan.FromSeconds(cpuSeconds), TimeSpan.FromSeconds(generatingSeconds), TimeSpan.FromSeconds(10));
+        var load = new ClientLoad(
+            TimeSpan.FromSeconds(cpuSeconds), TimeSpan.FromSeconds(generatingSeconds), TimeSpan.FromSeconds(10));
         var spec = new IngestionSpec { BatchSize = 1, Clients = 1, Rows = 1 };
         Assert.Equal(warns, load.Warnings(spec, hosting, 1).Any(ClientLoad.IsBottleneckWarning));
     }
@@ -84,7 +86,8 @@ public class MeasuringTests
     public async Task The_search_ends_within_15_percent_of_the_capacity(double capacity, double? low, double? high)
     {
         int trials = 0;
-        double? found = await RateSearch.HighestAsync(100, lowest: 10, highest: 5000, rate => Task.FromResult(++trials > 0 && rate <= capacity));
+        double? found = await RateSearch.HighestAsync(
+            100, lowest: 10, highest: 5000, rate => Task.FromResult(++trials > 0 && rate <= capacity));
         Assert.True(found is null ? low is null : found >= low && found <= high, $"found {found}");
         Assert.InRange(trials, 2, 7);
     }

@@ -16,7 +16,8 @@ public class OracleTests
         [3] = [new(0, 2e9 + 1), new(1, 2e9 + 2), new(2, 2e9 + 3)],
     };
 
-    private static readonly Oracle Oracle = new((sensor, range) => Samples[sensor].Where(s => s.Time >= range.From && s.Time < range.To));
+    private static readonly Oracle Oracle =
+        new((sensor, range) => Samples[sensor].Where(s => s.Time >= range.From && s.Time < range.To));
 
     [Fact]
     public void Q1_lists_sensors_in_rising_order() => Assert.Equal(
@@ -26,7 +27,8 @@ public class OracleTests
     [Fact]
     public void Q2_takes_buckets_strictly_beyond_either_limit()
     {
-        Assert.Equal([new(100, 0, 2, 4), new(400, 0, 9, 9)], Rows(new OutOfRangeQuery(Everything, 1, 100, MinValue: 3, MaxValue: 7)));
+        Assert.Equal(
+            [new(100, 0, 2, 4), new(400, 0, 9, 9)], Rows(new OutOfRangeQuery(Everything, 1, 100, MinValue: 3, MaxValue: 7)));
         Assert.Empty(Rows(new OutOfRangeQuery(Everything, 1, 100, MinValue: 2, MaxValue: 9)));
     }
 
@@ -41,10 +43,12 @@ public class OracleTests
         Assert.Equal(expected, Assert.Single(Rows(new AggregateQuery(Everything, [1], function))).Value!.Value, 1e-14);
 
     [Fact]
-    public void Q3_pools_its_sensors() => Assert.Equal([new(0, 0, 69.5)], Rows(new AggregateQuery(Everything, [1, 2], Aggregate.Sum)));
+    public void Q3_pools_its_sensors() =>
+        Assert.Equal([new(0, 0, 69.5)], Rows(new AggregateQuery(Everything, [1, 2], Aggregate.Sum)));
 
     [Fact]
-    public void Q3_of_nothing_has_no_row() => Assert.Empty(Rows(new AggregateQuery(new TimeRange(500, 600), [1], Aggregate.Count)));
+    public void Q3_of_nothing_has_no_row() =>
+        Assert.Empty(Rows(new AggregateQuery(new TimeRange(500, 600), [1], Aggregate.Count)));
 
     [Fact]
     public void A_large_offset_costs_the_deviation_no_precision() =>
@@ -61,7 +65,9 @@ public class OracleTests
 
     [Fact]
     public void Q5_is_second_minus_first_where_both_have_samples() =>
-        Assert.Equal([new(100, 0, 11.5), new(400, 0, -8.5)], Rows(new DifferenceQuery(Everything, First: 1, Second: 2, 100, Aggregate.Avg)));
+        Assert.Equal(
+            [new(100, 0, 11.5), new(400, 0, -8.5)],
+            Rows(new DifferenceQuery(Everything, First: 1, Second: 2, 100, Aggregate.Avg)));
 
     [Theory]
     [InlineData(Aggregate.Avg, 9e-9)]

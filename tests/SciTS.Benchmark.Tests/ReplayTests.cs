@@ -16,7 +16,8 @@ public sealed class ReplayTests : IDisposable
         2022-01-01T06:00:00Z,99,20
         """;
 
-    private static readonly Gen<RecordedSeries> AnySeries = Gen.Long[0, 50].Array[1, 8].Select(times => times.Distinct().Order().ToArray())
+    private static readonly Gen<RecordedSeries> AnySeries =
+        Gen.Long[0, 50].Array[1, 8].Select(times => times.Distinct().Order().ToArray())
         .Select(times => new RecordedSeries(times, [.. times.Select(time => time / 4.0)]));
 
     private readonly TempFolder folder = new();
@@ -29,15 +30,20 @@ public sealed class ReplayTests : IDisposable
         WorkloadFile file = Read(TwoSensors, "");
         Assert.Equal([Row(0, 1, 1), Row(0, 2, 10), Row(6, 1, 2), Row(6, 2, 20)], Specs.RowsOf(file.Workload.Replay!));
         Assert.Equal(
-            ["x.csv:4: \"a\" already has a value at 2022-01-01T06:00:00Z, on line 2.", "x.csv: 1 repeat of a sensor and time left out; the first value stays."],
+        [
+            "x.csv:4: \"a\" already has a value at 2022-01-01T06:00:00Z, on line 2.",
+            "x.csv: 1 repeat of a sensor and time left out; the first value stays.",
+        ],
             file.Warnings.Select(warning => warning.Replace(folder.Path + "/", "")));
     }
 
     [Fact]
     public void It_is_repeated_over_more_days_and_sensors_from_another_start()
     {
-        AnswerRow[] rows = Specs.RowsOf(Read(TwoSensors, "SensorNumber='3' DaySpan='1.25' StartTime='2022-01-02'").Workload.Replay!);
-        Assert.Equal([Row(24, 1, 1), Row(30, 1, 2), Row(36, 1, 1), Row(42, 1, 2), Row(48, 1, 1)], rows.Where(row => row.Sensor == 1));
+        AnswerRow[] rows = Specs.RowsOf(
+            Read(TwoSensors, "SensorNumber='3' DaySpan='1.25' StartTime='2022-01-02'").Workload.Replay!);
+        Assert.Equal(
+            [Row(24, 1, 1), Row(30, 1, 2), Row(36, 1, 1), Row(42, 1, 2), Row(48, 1, 1)], rows.Where(row => row.Sensor == 1));
         Assert.Equal([1, 2], rows.Where(row => row.Sensor == 3).Select(row => row.Value).Distinct().Order());
         Assert.Equal(15, rows.Length);
     }
@@ -53,10 +59,13 @@ public sealed class ReplayTests : IDisposable
             var window = new TimeRange(Start + (span / 3), Start + span + 99);
 
             Assert.Equal(Specs.RowsOf(data), rows);
-            Assert.Equal(rows.DistinctBy(row => (row.Time, row.Sensor)).Where(row => row.Time < data.Range.To).OrderBy(row => row.Time), rows);
+            Assert.Equal(
+                rows.DistinctBy(row => (row.Time, row.Sensor)).Where(row => row.Time < data.Range.To).OrderBy(row => row.Time),
+                rows);
             Assert.DoesNotContain(rows[written..], row => row.Time < data.CompleteRange(written).To);
             Assert.All(Enumerable.Range(1, sensors), sensor => Assert.Equal(
-                rows[..written].Where(row => row.Sensor == sensor && row.Time >= window.From).Select(row => new Sample(row.Time, row.Value!.Value)),
+                rows[..written].Where(row => row.Sensor == sensor && row.Time >= window.From)
+                    .Select(row => new Sample(row.Time, row.Value!.Value)),
                 data.SamplesOf(sensor, window, written)));
         });
 
@@ -86,13 +95,17 @@ public sealed class ReplayTests : IDisposable
     [Fact]
     public void A_recording_is_refused_at_the_line_that_passes_the_limit() => Assert.Contains(
         "x.csv:4: a recording is replayed from memory, and may have 3 samples.",
-        Assert.Throws<BadInputException>(() => Recording.Load(folder.Write("x.csv", TwoSensors), new RecordingOptions(), mostSamples: 3)).Message);
+        Assert.Throws<BadInputException>(
+            () => Recording.Load(folder.Write("x.csv", TwoSensors), new RecordingOptions(), mostSamples: 3)).Message);
 
     private static AnswerRow Row(int hour, long sensor, double value) => new(Start + (hour * Micros.Hour), sensor, value);
 
     private WorkloadFile Read(string csv, string attributes)
     {
         folder.Write("x.csv", csv);
-        return WorkloadReader.Read(folder.Write("w.xml", $"<Workload><Data File='x.csv' {attributes}/><Ingestion BatchSizeOptions='1'/></Workload>"), [], null);
+        return WorkloadReader.Read(
+            folder.Write("w.xml", $"<Workload><Data File='x.csv' {attributes}/><Ingestion BatchSizeOptions='1'/></Workload>"),
+            [],
+            null);
     }
 }

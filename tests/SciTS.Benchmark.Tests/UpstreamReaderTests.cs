@@ -20,9 +20,11 @@ public sealed class UpstreamReaderTests : IDisposable
     [Fact]
     public void V2_has_its_own_time_step_and_values_and_runs_with_its_most_dimensions()
     {
-        WorkloadFile file = Read("RegularTsScaleMilliseconds=250", "DataDimensionsNrOptions=1,6", "QueryType=All", "DurationMinutes=0.05");
+        WorkloadFile file = Read(
+            "RegularTsScaleMilliseconds=250", "DataDimensionsNrOptions=1,6", "QueryType=All", "DurationMinutes=0.05");
         DataSpec data = file.Workload.Data;
-        Assert.Equal((4_000, 250_000, 6, GeneratorKind.Fraction), (data.Rows, data.PeriodMicros, data.Dimensions, data.Generator));
+        Assert.Equal(
+            (4_000, 250_000, 6, GeneratorKind.Fraction), (data.Rows, data.PeriodMicros, data.Dimensions, data.Generator));
         Assert.Equal(["Q1", "Q1", "Q4", "Q2", "Q5", "Q3"], file.Workload.Queries.Select(query => query.Type.ToString()));
         Assert.Contains("every row has 6 values", Assert.Single(file.Warnings));
     }
@@ -48,7 +50,8 @@ public sealed class UpstreamReaderTests : IDisposable
     [InlineData("InfluxDB", "influxdb+tls://localhost:8086/b?org=our%20lab&token=t%2Fk%3D%3D")]
     [InlineData("ClickhouseDB", "clickhouse://default@127.0.0.1:8123/lab")]
     [InlineData("DummyDB", "null")]
-    public void The_target_becomes_a_url(string target, string url) => Assert.Equal([url], Read("TargetDatabase=" + target).Databases);
+    public void The_target_becomes_a_url(string target, string url) =>
+        Assert.Equal([url], Read("TargetDatabase=" + target).Databases);
 
     [Fact]
     public void Npgsqls_own_spellings_of_port_and_TLS_are_understood() => Assert.Equal(
@@ -67,5 +70,6 @@ public sealed class UpstreamReaderTests : IDisposable
     public void A_bad_key_is_never_read_as_zero(string change, string expected) =>
         Assert.Contains(expected, Assert.Throws<BadInputException>(() => Read(change)).Message);
 
-    private WorkloadFile Read(params string[] changes) => WorkloadReader.Read(folder.Write("App.config", UpstreamConfig.With(changes)), [], _ => { });
+    private WorkloadFile Read(params string[] changes) =>
+        WorkloadReader.Read(folder.Write("App.config", UpstreamConfig.With(changes)), [], _ => { });
 }

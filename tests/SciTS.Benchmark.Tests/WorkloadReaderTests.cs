@@ -20,7 +20,8 @@ public sealed class WorkloadReaderTests : IDisposable
     private readonly TempFolder folder = new();
 
     public static TheoryData<string> Shipped => [.. Directory.GetFiles(Repository.PathOf("workloads"), "*.xml")
-        .Concat(Directory.GetFiles(Repository.PathOf("workloads/thesis"))).Select(path => Path.GetRelativePath(Repository.Root, path))];
+        .Concat(Directory.GetFiles(Repository.PathOf("workloads/thesis")))
+        .Select(path => Path.GetRelativePath(Repository.Root, path))];
 
     public static TheoryData<byte[]> AsPeopleSaveIt =>
     [
@@ -29,8 +30,10 @@ public sealed class WorkloadReaderTests : IDisposable
         Encoding.BigEndianUnicode.GetBytes(Clean),
         Encoding.Latin1.GetBytes(Clean),
         Encoding.UTF8.GetBytes("\n\n  " + Clean.ReplaceLineEndings("\r")),
-        Encoding.UTF8.GetBytes(Clean.Replace("<Data Sensor", "<!-- x --><DATA sensor").Replace("\"max\"", "' MAX '").Replace("10,20", "10 ; 20,")),
-        Encoding.UTF8.GetBytes(Clean.Replace("TimeSensor", "time, sensor").Replace("30s", "0.5 min").Replace("\"100\"", "\"1e2\"")),
+        Encoding.UTF8.GetBytes(
+            Clean.Replace("<Data Sensor", "<!-- x --><DATA sensor").Replace("\"max\"", "' MAX '").Replace("10,20", "10 ; 20,")),
+        Encoding.UTF8.GetBytes(
+            Clean.Replace("TimeSensor", "time, sensor").Replace("30s", "0.5 min").Replace("\"100\"", "\"1e2\"")),
     ];
 
     public void Dispose() => folder.Dispose();
@@ -39,8 +42,12 @@ public sealed class WorkloadReaderTests : IDisposable
     public void A_workload_becomes_its_rows_and_combinations()
     {
         Workload workload = Read(Clean);
-        Assert.Equal((144_000, 30 * Micros.Second, SortOrder.TimeSensor), (workload.Data.Rows, workload.Data.PeriodMicros, workload.SortOrder));
-        Assert.Equal([(10, 1, 70), (20, 1, 140), (10, 2, 140), (20, 2, 280L)], workload.Ingestions.Select(i => (i.BatchSize, i.Clients, i.Rows)));
+        Assert.Equal(
+            (144_000, 30 * Micros.Second, SortOrder.TimeSensor),
+            (workload.Data.Rows, workload.Data.PeriodMicros, workload.SortOrder));
+        Assert.Equal(
+            [(10, 1, 70), (20, 1, 140), (10, 2, 140), (20, 2, 280L)],
+            workload.Ingestions.Select(i => (i.BatchSize, i.Clients, i.Rows)));
         Assert.Equal([1, 2, 3, 9], workload.Queries[0].Sensors!);
         Assert.Equal("Q4: max per 15m, 4 sensors, 1h", workload.Queries[0].Describe());
     }
@@ -50,7 +57,9 @@ public sealed class WorkloadReaderTests : IDisposable
     public void How_a_file_was_saved_makes_no_difference(byte[] bytes)
     {
         File.WriteAllBytes(folder.PathOf("saved.xml"), bytes);
-        Assert.Equal(JsonSerializer.Serialize(Read(Clean)), JsonSerializer.Serialize(WorkloadReader.Read(folder.PathOf("saved.xml"), [], null).Workload));
+        Assert.Equal(
+            JsonSerializer.Serialize(Read(Clean)),
+            JsonSerializer.Serialize(WorkloadReader.Read(folder.PathOf("saved.xml"), [], null).Workload));
     }
 
     [Fact]
@@ -115,7 +124,8 @@ public sealed class WorkloadReaderTests : IDisposable
     [InlineData("<Gateway/>", "1: the file starts with <Gateway>")]
     [InlineData("<Workload><Data SensorNumber='1'/></Workload>", "1: there is nothing to run")]
     [InlineData("<Workload><Data SensorNumber='1'/><Ingestion>\n\n20000</Ingestion></Workload>", "3: <Ingestion> takes no text")]
-    public void A_broken_file_gets_one_message(string text, string expected) => Assert.Contains(expected, Assert.Single(Mistakes(text)));
+    public void A_broken_file_gets_one_message(string text, string expected) =>
+        Assert.Contains(expected, Assert.Single(Mistakes(text)));
 
     [Theory]
     [InlineData("Batches=3601", "has only 144,000 rows")]
@@ -124,7 +134,8 @@ public sealed class WorkloadReaderTests : IDisposable
         Assert.Contains(expected, Assert.Single(WorkloadReader.Read(folder.Write("w.xml", Clean), [set], null).Warnings));
 
     [Fact]
-    public void Deep_nesting_is_refused() => Assert.Contains("nested more than 16", Mistakes(string.Concat(Enumerable.Repeat("<a>", 100_000)))[0]);
+    public void Deep_nesting_is_refused() =>
+        Assert.Contains("nested more than 16", Mistakes(string.Concat(Enumerable.Repeat("<a>", 100_000)))[0]);
 
     [Fact]
     public void Commas_separate_databases_except_inside_a_url()
@@ -132,7 +143,10 @@ public sealed class WorkloadReaderTests : IDisposable
         string path = folder.Write("w.xml", Clean);
         Assert.Equal(
             ["null", "postgres://u:a,b@h/d", "clickhouse://h/d?nodes=a:1,b:2", "duckdb:my file"],
-            WorkloadReader.Read(path, ["TargetDatabase=null, postgres://u:a,b@h/d,clickhouse://h/d?nodes=a:1,b:2,duckdb:my file"], _ => { }).Databases);
+            WorkloadReader.Read(
+                path,
+                ["TargetDatabase=null, postgres://u:a,b@h/d,clickhouse://h/d?nodes=a:1,b:2,duckdb:my file"],
+                _ => { }).Databases);
     }
 
     [Theory]
@@ -148,14 +162,17 @@ public sealed class WorkloadReaderTests : IDisposable
     [Fact]
     public void The_schema_names_the_same_attributes_as_the_reader()
     {
-        string suggestions = Mistakes("<Workload><Data File=''/><Mixed><Query QueryType='Q1'/></Mixed><Query QueryType='?'/></Workload>", "~~~=1")[^1];
+        string suggestions = Mistakes(
+            "<Workload><Data File=''/><Mixed><Query QueryType='Q1'/></Mixed><Query QueryType='?'/></Workload>", "~~~=1")[^1];
         IEnumerable<string> inSchema = XDocument.Load(Repository.PathOf("workloads/workload.xsd")).Descendants()
             .Where(node => node.Name.LocalName == "attribute").Select(node => node.Attribute("name")!.Value);
         Assert.Equal(inSchema.Distinct().Order(), suggestions.Split("one of: ")[1].TrimEnd('.').Split(", ").Order());
     }
 
-    private Workload Read(string text, params string[] overrides) => WorkloadReader.Read(folder.Write("w.xml", text), overrides, null).Workload;
+    private Workload Read(string text, params string[] overrides) =>
+        WorkloadReader.Read(folder.Write("w.xml", text), overrides, null).Workload;
 
-    private string[] Mistakes(string text, params string[] overrides) => [.. Assert.Throws<BadInputException>(() => Read(text, overrides)).Mistakes
+    private string[] Mistakes(string text, params string[] overrides) =>
+        [.. Assert.Throws<BadInputException>(() => Read(text, overrides)).Mistakes
         .Select(mistake => mistake.Replace(folder.PathOf("w.xml") + ":", "").Replace(folder.PathOf("w.xml"), "FILE"))];
 }

@@ -62,7 +62,8 @@ public abstract class CliTest : IAsyncLifetime
 
     protected string Workload(string body) => Folder.Write("workload.xml", $"<Workload>{body}</Workload>");
 
-    protected ChildProcess StartRun(params string[] arguments) => ChildProcess.Scits(Folder.Path, ["run", .. arguments, "--out", "out"]);
+    protected ChildProcess StartRun(params string[] arguments) =>
+        ChildProcess.Scits(Folder.Path, ["run", .. arguments, "--out", "out"]);
 
     protected Task<Finished> RunAsync(params string[] arguments) => ScitsAsync(["run", .. arguments, "--out", "out"]);
 

@@ -5,8 +5,10 @@ namespace SciTS.Cli.Tests;
 public class FaultTests : CliTest
 {
     private const long Start = 1_640_995_200 * Micros.Second;
-    private const string Small = "<Data SensorNumber='10' DaySpan='0.1'/><Query QueryType='Q1' DurationMinutes='144' TestRetries='2'/>";
-    private const string Endless = "<Data SensorNumber='100' DaySpan='100'/><Ingestion BatchSizeOptions='100' ClientNumberOptions='2' Warmup='0'/>";
+    private const string Small =
+        "<Data SensorNumber='10' DaySpan='0.1'/><Query QueryType='Q1' DurationMinutes='144' TestRetries='2'/>";
+    private const string Endless =
+        "<Data SensorNumber='100' DaySpan='100'/><Ingestion BatchSizeOptions='100' ClientNumberOptions='2' Warmup='0'/>";
 
     [Theory]
     [MemberData(nameof(EachDatabase))]
@@ -19,7 +21,10 @@ public class FaultTests : CliTest
         string errors = (await RunAsync(Workload(Small), "--db", database.Url)).Expect(3).Errors;
 
         Assert.Matches(@"from 2021-12-\S+ to 2022-01-\S+ the checksum of its \S+ rows is wrong", errors);
-        Assert.Matches(@"(?s)SELECT.*Row 145 differs\.\n  expected: time=2022-01-01T00:00:00Z sensor=2 value=914038142\n  received: .*=914038143", errors);
+        Assert.Matches(
+            @"(?s)SELECT.*Row 145 differs\.\n  expected: time=2022-01-01T00:00:00Z sensor=2 value=914038142\n"
+                + "  received: .*=914038143",
+            errors);
         Assert.False((bool)Steps[0]["verified"]!);
     }
 
@@ -28,7 +33,9 @@ public class FaultTests : CliTest
     {
         ScratchDatabase database = await NewDatabaseAsync("postgres");
         using ChildProcess scits = StartRun(
-            Workload("<Data SensorNumber='10' DaySpan='0.1'/><Ingestion BatchSizeOptions='40' Rate='300' Warmup='0'/>"), "--db", database.Url);
+            Workload("<Data SensorNumber='10' DaySpan='0.1'/><Ingestion BatchSizeOptions='40' Rate='300' Warmup='0'/>"),
+            "--db",
+            database.Url);
         await scits.SaysAsync("Ingestion");
         await Eventually.TrueAsync(async () => await database.CountRowsAsync() > 0);
         await database.ExecuteAsync("DELETE FROM sensor_data WHERE time = '2022-01-01Z'");
@@ -43,7 +50,9 @@ public class FaultTests : CliTest
         ScratchDatabase database = await NewDatabaseAsync(name);
         await database.AddForeignTableAsync();
 
-        Assert.Contains("that SciTS did not make", (await RunAsync(Workload(Endless), "--db", "null", "--db", database.Url)).Expect(1).Errors);
+        Assert.Contains(
+            "that SciTS did not make",
+            (await RunAsync(Workload(Endless), "--db", "null", "--db", database.Url)).Expect(1).Errors);
         Assert.Equal(1, await database.CountRowsAsync());
         Assert.False(Directory.Exists(Folder.PathOf("out")));
     }
@@ -72,7 +81,8 @@ public class FaultTests : CliTest
     {
         ScratchDatabase database = await NewDatabaseAsync(name);
         using var proxy = new FaultyProxy(database.Port);
-        using ChildProcess scits = StartRun(Workload(Endless), "--db", database.UrlVia(proxy.Port), "--db", "null", "--set", "Timeout=3s");
+        using ChildProcess scits = StartRun(
+            Workload(Endless), "--db", database.UrlVia(proxy.Port), "--db", "null", "--set", "Timeout=3s");
         await Eventually.TrueAsync(() => proxy.BytesToServer > 100_000);
         (hangs ? proxy.Stall : (Action)proxy.Cut)();
 
@@ -82,7 +92,9 @@ public class FaultTests : CliTest
         Assert.InRange((long)step["failed"]!, 1, 11);
         Assert.False((bool)step["verified"]!);
         Assert.True((double)step["latencyMs"]!["min"]! > 0);
-        Assert.Equal((long)step["failed"]!, File.ReadLines(Folder.PathOf("out/operations.csv")).Count(line => line.Contains(",0,,failed,")));
+        Assert.Equal(
+            (long)step["failed"]!,
+            File.ReadLines(Folder.PathOf("out/operations.csv")).Count(line => line.Contains(",0,,failed,")));
         Assert.Contains("was not dropped", run.Errors);
         Assert.Equal(14_400_000, (long)Steps[1]["rows"]!);
     }
@@ -130,7 +142,9 @@ public class FaultTests : CliTest
         Finished run = (await RunAsync(Workload(Small), "--set", "TargetDatabase=" + database.Url)).Expect(0);
 
         Assert.Contains(':', login);
-        Assert.All(Directory.GetFiles(Folder.PathOf("out")).Select(File.ReadAllText).Append(run.Output + run.Errors), text => Assert.DoesNotContain(login, text));
+        Assert.All(
+            Directory.GetFiles(Folder.PathOf("out")).Select(File.ReadAllText).Append(run.Output + run.Errors),
+            text => Assert.DoesNotContain(login, text));
     }
 
     [Theory]

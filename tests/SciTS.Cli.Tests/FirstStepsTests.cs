@@ -20,7 +20,8 @@ public sealed class FirstStepsTests : CliTest
     }
 
     [Fact]
-    public async Task The_version_is_printed() => Assert.Matches(@"^\d+\.\d+\.\d+", (await ScitsAsync(["--version"])).Expect(0).Output);
+    public async Task The_version_is_printed() =>
+        Assert.Matches(@"^\d+\.\d+\.\d+", (await ScitsAsync(["--version"])).Expect(0).Output);
 
     [Fact]
     public async Task Init_writes_a_workload_that_runs_and_never_overwrites()
@@ -38,7 +39,9 @@ public sealed class FirstStepsTests : CliTest
     public async Task Init_writes_a_valid_gateway_config()
     {
         (await ScitsAsync(["init", "gateway"])).Expect(0);
-        Folder.Write("gateway.xml", File.ReadAllText(Folder.PathOf("gateway.xml")).Replace(":4840", $":{FreePort.Next()}", StringComparison.Ordinal));
+        Folder.Write(
+            "gateway.xml",
+            File.ReadAllText(Folder.PathOf("gateway.xml")).Replace(":4840", $":{FreePort.Next()}", StringComparison.Ordinal));
 
         // Not 2: the config is sound, and only its server is missing.
         (await ScitsAsync(["gateway", "gateway.xml", "--check"], ("SCITS_BIN", NativePrograms.Folder))).Expect(1);

@@ -17,7 +17,8 @@ public sealed class InstallTests : CliTest
     {
         await ShellAsync($"""
             dotnet pack '{Repository.PathOf("src/SciTS.Cli")}' --no-build --output package
-            echo '<configuration><packageSources><clear/><add key="here" value="package"/></packageSources></configuration>' >nuget.config
+            echo '<configuration><packageSources><clear/><add key="here" value="package"/></packageSources></configuration>' \
+                >nuget.config
             dotnet tool install scits --tool-path tool --configfile nuget.config
             DOTNET_ROOT=$(dirname "$(readlink -f "$(command -v dotnet)")") && export DOTNET_ROOT
             tool/scits run quickstart --out out
@@ -39,7 +40,8 @@ public sealed class InstallTests : CliTest
             echo '{Sdk8}' >global.json
             make -C clone install "DESTDIR=$PWD/first place" PREFIX=/usr
             mv 'first place/usr' prefix
-            cc clone/src/daq/receiver/lib/example.c -Iprefix/include -Lprefix/lib -lscits_rx -lxdp -lbpf -lnuma -pthread -o example
+            cc clone/src/daq/receiver/lib/example.c -Iprefix/include -Lprefix/lib \
+                -lscits_rx -lxdp -lbpf -lnuma -pthread -o example
             rm -rf clone
             ln -s prefix/bin/scits linked
             ./linked run quickstart --out out
@@ -55,7 +57,8 @@ public sealed class InstallTests : CliTest
 
     private async Task<string> ShellAsync(string script)
     {
-        using var shell = new ChildProcess("nice", ["sh", "-exc", script], Folder.Path, [.. Inherited.Select(name => (name, (string?)null))]);
+        using var shell = new ChildProcess(
+            "nice", ["sh", "-exc", script], Folder.Path, [.. Inherited.Select(name => (name, (string?)null))]);
         return (await shell.FinishAsync(BuildTime)).Expect(0).Output;
     }
 }

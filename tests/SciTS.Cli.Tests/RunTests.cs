@@ -9,8 +9,16 @@ public class RunTests : CliTest
     [Fact]
     public async Task The_quickstart_runs_on_a_real_dotnet_8_runtime()
     {
-        string dotnet8 = Environment.GetEnvironmentVariable("SCITS_DOTNET8") ?? throw new InvalidOperationException("Run the tests with make test.");
-        string[] arguments = [Path.Combine(AppContext.BaseDirectory, "scits.dll"), "run", Repository.PathOf("workloads/quickstart.xml"), "--out", "out"];
+        string dotnet8 = Environment.GetEnvironmentVariable("SCITS_DOTNET8")
+            ?? throw new InvalidOperationException("Run the tests with make test.");
+        string[] arguments =
+        [
+            Path.Combine(AppContext.BaseDirectory, "scits.dll"),
+            "run",
+            Repository.PathOf("workloads/quickstart.xml"),
+            "--out",
+            "out",
+        ];
         using var scits = new ChildProcess(dotnet8, arguments, Folder.Path, ("DOTNET_TieredCompilation", null));
 
         Finished run = (await scits.FinishAsync()).Expect(0);
@@ -33,7 +41,8 @@ public class RunTests : CliTest
             from function in Functions
             select $"<Query QueryType='Q{type}' Function='{function}' AggregationIntervalHour='0.35' DurationMinutes='200'/>");
         string workload = Workload($"""
-            <Data SensorNumber="30" StartTime="2022-03-26T22:10:00.5+01:00" DaySpan="0.5" Period="10m" Generator="{generator}" SortOrder="{order}"/>
+            <Data SensorNumber="30" StartTime="2022-03-26T22:10:00.5+01:00" DaySpan="0.5" Period="10m"
+                  Generator="{generator}" SortOrder="{order}"/>
             <Ingestion BatchSizeOptions="333" ClientNumberOptions="1,3"/>
             <Query QueryType="Q1"/>
             <Query QueryType="Q2" MinValue="250.5" MaxValue="2000000000" DurationMinutes="600"/>
@@ -60,7 +69,8 @@ public class RunTests : CliTest
         string[] databases = [.. AllDatabases, "clickhouse-cluster"];
         (await RunAsync([
             Repository.PathOf("workloads/mixed.xml"), .. await DbOptionsAsync(databases),
-            "--set", "SensorNumber=50", "--set", "BatchSizeOptions=130", "--set", "Rate=2400", "--set", "ThinkTime=10ms"])).Expect(0);
+            "--set", "SensorNumber=50", "--set", "BatchSizeOptions=130",
+            "--set", "Rate=2400", "--set", "ThinkTime=10ms"])).Expect(0);
 
         Assert.Equal(6 * 6, Steps.Length);
         Assert.All(Steps, AssertVerified);

@@ -33,7 +33,8 @@ public sealed class BottleneckTests
     [MemberData(nameof(SlowParts))]
     public void It_is_named_also_when_it_is_slow_too_briefly_to_look_busy(string part, int factor)
     {
-        Outcome outcome = Run(Small($"""<Slow Component="{part}" Factor="{2 * factor}" From="0.3s" Until="0.4s"/>"""), "BufferedEvents=1000");
+        Outcome outcome = Run(
+            Small($"""<Slow Component="{part}" Factor="{2 * factor}" From="0.3s" Until="0.4s"/>"""), "BufferedEvents=1000");
 
         Assert.Equal((false, part), (outcome.IsSustained, outcome.Bottleneck.Id()));
         Assert.InRange(outcome.Steady.LoadOf(outcome.Bottleneck)!.Busy, 0, 0.9);
@@ -104,11 +105,13 @@ public sealed class BottleneckTests
     [InlineData("DecisionTime=60us AssignTime=0", Part.Manager, 1 / 60e-6)]
     [InlineData("DecisionTime=50.5us AssignTime=0 Arrivals=periodic", Part.Manager, 1 / 50.5e-6)]
     [InlineData("Builders=1 AcceptPercent=20 XOff=1000000", Part.Builder, 100e6 / (4 * 12_400) / 0.2)]
-    public void A_queue_that_grows_without_back_pressure_yet_is_not_taken_for_a_sustained_rate(string settings, Part part, double hertz)
+    public void A_queue_that_grows_without_back_pressure_yet_is_not_taken_for_a_sustained_rate(
+        string settings, Part part, double hertz)
     {
         Outcome outcome = Run(Small(), settings);
 
-        Assert.Equal((false, true, part, 0.0), (outcome.IsSustained, outcome.QueuesGrow, outcome.Bottleneck, outcome.Whole.LostShare));
+        Assert.Equal(
+            (false, true, part, 0.0), (outcome.IsSustained, outcome.QueuesGrow, outcome.Bottleneck, outcome.Whole.LostShare));
         AssertNear(hertz, outcome.Level1Hz, percent: 4);
         Assert.StartsWith("small has not settled at 20.0 kHz.", new OutcomeText(outcome).Headline);
         Assert.Contains(new OutcomeText(outcome).Warnings, warning => warning.Contains("still growing"));
@@ -117,9 +120,11 @@ public sealed class BottleneckTests
     [Fact]
     public void One_card_answers_23_percent_of_100_kHz_but_not_much_more()
     {
-        const string Card = "Architecture=switch ReadoutSystems=1 Inputs=3 Cards=1 FragmentBytes=1000 FrameBytes=6000 RegionRequests=0";
+        const string Card =
+            "Architecture=switch ReadoutSystems=1 Inputs=3 Cards=1 FragmentBytes=1000 FrameBytes=6000 RegionRequests=0";
 
-        Outcome outcome = Run(Small(), $"{Card} AcceptPercent=23 Level1Rate=150kHz Supervisors=12 Builders=32 AssignTime=0 Duration=0.5s");
+        Outcome outcome = Run(
+            Small(), $"{Card} AcceptPercent=23 Level1Rate=150kHz Supervisors=12 Builders=32 AssignTime=0 Duration=0.5s");
 
         Assert.InRange(outcome.Level1Hz, 100_000, 115_000);
         Assert.StartsWith("The bottleneck: the readout card,", new OutcomeText(outcome).Limit);

@@ -12,7 +12,8 @@ public sealed class CommandTests : IDisposable
     {
         string design = Repository.PathOf("workloads/dataflow/atlas-prototype.xml");
 
-        Finished run = await ModelAsync(design, "--set", "Duration=0.5s", "--set", "ReadoutSystems=2", "--set", "RegionRequests=1", "--json");
+        Finished run = await ModelAsync(
+            design, "--set", "Duration=0.5s", "--set", "ReadoutSystems=2", "--set", "RegionRequests=1", "--json");
 
         JsonObject json = JsonNode.Parse(run.Expect(0).Output)!.AsObject();
         Assert.Equal(

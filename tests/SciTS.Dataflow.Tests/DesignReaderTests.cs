@@ -66,7 +66,8 @@ public sealed class DesignReaderTests
     public void The_manual_gives_every_attribute_and_its_default()
     {
         string manual = File.ReadAllText(Repository.PathOf("docs/model.md"));
-        Parameter[] parameters = [.. Read(Free).Parameters, .. Read(Small()).Parameters, .. Read(Small(), "Architecture=switch").Parameters];
+        Parameter[] parameters =
+            [.. Read(Free).Parameters, .. Read(Small()).Parameters, .. Read(Small(), "Architecture=switch").Parameters];
 
         Assert.All(parameters, each => Assert.Contains($"| `{each.Name}` | {(each.IsDefault ? $"{each.Value} |" : "")}", manual));
     }

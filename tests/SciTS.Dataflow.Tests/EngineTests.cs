@@ -64,7 +64,9 @@ public sealed class EngineTests
         daq.Scheduler.RunUntil(0.2, default);
 
         Assert.InRange(daq.Trigger.Lost.Sum(), 1_000, 39_000);
-        Assert.Equal(daq.Trigger.Offered, daq.Trigger.Lost.Sum() + daq.Readout.Buffered.Left + daq.Readout.Clears.Level + daq.Collisions.InUse);
+        Assert.Equal(
+            daq.Trigger.Offered,
+            daq.Trigger.Lost.Sum() + daq.Readout.Buffered.Left + daq.Readout.Clears.Level + daq.Collisions.InUse);
     }
 
     [Fact]

@@ -57,7 +57,8 @@ public sealed class PaperTests
     [Fact]
     public void Sixteen_fragments_in_series_take_800_microseconds_as_in_figure_5b()
     {
-        Outcome outcome = Run(Shipped(Fast), $"{Level2Only} RegionRequests=16 SupervisorTime=0 Level1Rate=500Hz Arrivals=periodic");
+        Outcome outcome = Run(
+            Shipped(Fast), $"{Level2Only} RegionRequests=16 SupervisorTime=0 Level1Rate=500Hz Arrivals=periodic");
 
         AssertNear(800e-6, outcome.Level2Latency!.Mean, percent: 2);
     }
@@ -93,10 +94,14 @@ public sealed class PaperTests
         Assert.Equal((true, false, 0.0), (outcome.IsSustained, outcome.QueuesGrow, outcome.Whole.LostShare));
         Assert.All(outcome.Samples, sample => AssertNear(100_000, sample.Level1Hz, percent: 3));
         AssertNear(3_500, outcome.Steady.EventBuildingHz, percent: 2);
-        AssertNear(100 * GigahertzPerKilohertz(0.035, 16 / 127.0, is2GHz: false) / 3.06, outcome.Steady.LoadOf(Part.Readout)!.Mean, percent: 1);
+        AssertNear(
+            100 * GigahertzPerKilohertz(0.035, 16 / 127.0, is2GHz: false) / 3.06,
+            outcome.Steady.LoadOf(Part.Readout)!.Mean,
+            percent: 1);
         Assert.All<Func<PeriodMeans, double>>(
             [sample => sample.EventsInLevel2, sample => sample.EventsInBuilding, sample => sample.EventsBuffered],
-            queue => AssertNear(outcome.Samples.Take(1..11).Average(queue), outcome.Samples.TakeLast(10).Average(queue), percent: 5));
+            queue =>
+                AssertNear(outcome.Samples.Take(1..11).Average(queue), outcome.Samples.TakeLast(10).Average(queue), percent: 5));
     }
 
     [Fact]

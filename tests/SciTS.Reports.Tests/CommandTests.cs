@@ -42,7 +42,8 @@ public sealed class CommandTests : IDisposable
         folder.Write("old/system.csv", "left by an earlier run");
         folder.Write("tiny.xml", """<Workload><Data SensorNumber="10" DaySpan="1" Period="1m"/><Ingestion/></Workload>""");
 
-        Finished run = (await ScitsAsync($"run tiny.xml --db null --out old --glances http://ann:hunter2@{glances.Url.Authority}")).Expect(0);
+        string withLogin = $"http://ann:hunter2@{glances.Url.Authority}";
+        Finished run = (await ScitsAsync($"run tiny.xml --db null --out old --glances {withLogin}")).Expect(0);
 
         Assert.Single(run.Errors.Split('\n'), line => line.StartsWith("warning: Glances at", StringComparison.Ordinal));
         Assert.Contains("open old/report.html", run.Errors);

@@ -61,7 +61,8 @@ public sealed class GlancesClientTests : IDisposable
     [InlineData("""{"ctx_switches": 9e12, "read_bytes": 9e12, "bytes_recv": 9e12}""")]
     [InlineData("""{"ctx_switches": -9e12, "read_bytes": -9e12, "bytes_recv": -9e12, "time_since_update": 1}""")]
     [InlineData("""{"ctx_switches": 5, "read_bytes": 5, "bytes_recv": 5, "time_since_update": 0}""")]
-    [InlineData("""{"ctx_switches": "5", "read_bytes": null, "bytes_recv": 1e999, "time_since_update": 1, "user": 0, "idle": 0}""")]
+    [InlineData(
+        """{"ctx_switches": "5", "read_bytes": null, "bytes_recv": 1e999, "time_since_update": 1, "user": 0, "idle": 0}""")]
     public async Task A_first_answer_a_reset_or_nonsense_gives_no_figure_and_no_spike(string counters)
     {
         standIn.Answers["cpu"] = counters;
@@ -69,7 +70,9 @@ public sealed class GlancesClientTests : IDisposable
 
         SystemSample sample = await SampleAsync();
 
-        Assert.Equal(new SystemSample { Time = sample.Time, Seconds = sample.Seconds, MemoryTotalBytes = 100, MemoryUsedBytes = 25 }, sample);
+        Assert.Equal(
+            new SystemSample { Time = sample.Time, Seconds = sample.Seconds, MemoryTotalBytes = 100, MemoryUsedBytes = 25 },
+            sample);
     }
 
     [Fact]
@@ -77,7 +80,8 @@ public sealed class GlancesClientTests : IDisposable
     {
         using var glances = new GlancesClient(standIn.Url, Patience, new ResetAfterConnecting());
 
-        Assert.Contains("cannot be reached", (await Assert.ThrowsAsync<GlancesException>(() => glances.SampleAsync(default))).Message);
+        Assert.Contains(
+            "cannot be reached", (await Assert.ThrowsAsync<GlancesException>(() => glances.SampleAsync(default))).Message);
     }
 
     [Fact]
@@ -119,14 +123,17 @@ public sealed class GlancesClientTests : IDisposable
         using var proxy = new FaultyProxy(standIn.Url.Port);
         proxy.Stall();
 
-        Assert.Contains("did not answer in time", await FailureAsync(new Uri($"http://127.0.0.1:{proxy.Port}"), TimeSpan.FromMilliseconds(100)));
+        Assert.Contains(
+            "did not answer in time",
+            await FailureAsync(new Uri($"http://127.0.0.1:{proxy.Port}"), TimeSpan.FromMilliseconds(100)));
     }
 
     public void Dispose() => standIn.Dispose();
 
     /// <summary>Each device counted 100 in two seconds.</summary>
     private static string Devices(string key, string names, string counter) => JsonSerializer.Serialize(
-        names.Split(' ').Select(name => new Dictionary<string, object> { [key] = name, [counter] = 100, ["time_since_update"] = 2 }));
+        names.Split(' ')
+            .Select(name => new Dictionary<string, object> { [key] = name, [counter] = 100, ["time_since_update"] = 2 }));
 
     private static async Task<string> FailureAsync(Uri url, TimeSpan? timeout = null)
     {

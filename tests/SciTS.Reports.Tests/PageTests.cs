@@ -30,7 +30,9 @@ public sealed class PageTests(PageTests.SharedBrowser browser) : IClassFixture<P
             (name, rank) => Run(name, StepsOf(rank)).Sized(50 - (rank * 10)) with { Durable = rank > 0 });
         static StepResult[] StepsOf(int rank) =>
         [
-            .. from size in (int[])[1_000, 20_000, 100_000] from clients in (int[])[1, 8, 48] select Write(123_456 * (rank + 1), size, clients),
+            .. from size in (int[])[1_000, 20_000, 100_000]
+               from clients in (int[])[1, 8, 48]
+               select Write(123_456 * (rank + 1), size, clients),
             .. Enum.GetValues<QueryType>().Select(type => Ask(1.23 * (rank + 1), type)),
         ];
 
@@ -39,15 +41,22 @@ public sealed class PageTests(PageTests.SharedBrowser browser) : IClassFixture<P
         Assert.StartsWith("Take duckdb", (await tab.TextsAsync("h1")).Single());
         Assert.Contains("unfair", (await tab.TextsAsync("header .caveat")).Single());
         Assert.Equal(15, (await tab.TextsAsync(".outcome b")).Count);
-        Assert.InRange(await tab.Page.Locator(".scoreboard").EvaluateAsync<double>("table => table.getBoundingClientRect().bottom"), 400, 800);
-        Assert.InRange(await tab.Page.Locator(".scoreboard").EvaluateAsync<double>("table => table.getBoundingClientRect().right"), 1000, 1280);
+        Assert.InRange(
+            await tab.Page.Locator(".scoreboard").EvaluateAsync<double>("table => table.getBoundingClientRect().bottom"),
+            400,
+            800);
+        Assert.InRange(
+            await tab.Page.Locator(".scoreboard").EvaluateAsync<double>("table => table.getBoundingClientRect().right"),
+            1000,
+            1280);
     }
 
     [Fact]
     public async Task Markup_from_users_and_servers_stays_text_also_in_charts()
     {
         const string Markup = """</script><img src=x onerror="document.title='run'"><a href="x">&amp; %{y} {{ Title }}</a><!--""";
-        RunResult run = Run(Markup, Write(100) with { Label = Markup, Warnings = [Markup] }, Ask(1) with { Label = Markup, QueryText = Markup }) with
+        StepResult write = Write(100) with { Label = Markup, Warnings = [Markup] };
+        RunResult run = Run(Markup, write, Ask(1) with { Label = Markup, QueryText = Markup }) with
         {
             ServerVersion = Markup,
             Ddl = Markup,
@@ -68,11 +77,13 @@ public sealed class PageTests(PageTests.SharedBrowser browser) : IClassFixture<P
     [Fact]
     public async Task A_run_that_failed_at_once_says_so_and_explains_each_missing_section()
     {
-        Tab tab = await OpenAsync(Join(Results(Run("postgres") with { Error = "The disk is full." }) with { Interrupted = true }));
+        Tab tab = await OpenAsync(
+            Join(Results(Run("postgres") with { Error = "The disk is full." }) with { Interrupted = true }));
 
         Assert.Contains("The disk is full.", await tab.TextsAsync(".prose td"));
         Assert.Equal(2, (await tab.TextsAsync("header .caveat")).Count);
-        Assert.Equal(7, (await tab.TextsAsync(".omitted p")).Count(text => text.StartsWith("Left out: ", StringComparison.Ordinal)));
+        Assert.Equal(
+            7, (await tab.TextsAsync(".omitted p")).Count(text => text.StartsWith("Left out: ", StringComparison.Ordinal)));
     }
 
     public void Dispose() => folder.Dispose();

@@ -29,14 +29,17 @@ public sealed class RegressionTests
     [Fact]
     public void A_larger_table_is_a_regression() => Assert.Contains(
         "Size on disk: 25% worse",
-        Join(Results(Run("postgres").Sized(80)), Results(Run("postgres").Sized(100))).CheckForRegressions(10).Regressions.Single());
+        Join(Results(Run("postgres").Sized(80)), Results(Run("postgres").Sized(100)))
+            .CheckForRegressions(10).Regressions.Single());
 
     [Fact]
     public void A_step_that_is_no_longer_verified_regresses_however_fast() =>
-        Assert.EndsWith("now unverified.", Check(Run("postgres", Write(900) with { Verified = false }, Ask(10))).Regressions.Single());
+        Assert.EndsWith(
+            "now unverified.", Check(Run("postgres", Write(900) with { Verified = false }, Ask(10))).Regressions.Single());
 
     [Fact]
-    public void A_missing_step_regresses() => Assert.EndsWith("1m: now missing.", Check(Run("postgres", Write(100))).Regressions.Single());
+    public void A_missing_step_regresses() =>
+        Assert.EndsWith("1m: now missing.", Check(Run("postgres", Write(100))).Regressions.Single());
 
     [Fact]
     public void A_run_that_failed_before_its_first_step_regresses_in_all() =>

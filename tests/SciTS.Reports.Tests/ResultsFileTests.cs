@@ -15,7 +15,8 @@ public sealed class ResultsFileTests : IDisposable
     [InlineData("utf-16")]
     public void A_byte_order_mark_CRLF_and_unknown_members_change_nothing(string encoding)
     {
-        string edited = Json.Replace("\"runs\":", "\"addedLater\": [1], \"runs\":", StringComparison.Ordinal).ReplaceLineEndings("\r\n");
+        string edited = Json.Replace("\"runs\":", "\"addedLater\": [1], \"runs\":", StringComparison.Ordinal)
+            .ReplaceLineEndings("\r\n");
         File.WriteAllText(folder.PathOf("results.json"), edited, Encoding.GetEncoding(encoding));
 
         Assert.Equal(Report.Load([FormatOne]).Verdict.Outcomes, Report.Load([folder.Path]).Verdict.Outcomes);
@@ -42,9 +43,11 @@ public sealed class ResultsFileTests : IDisposable
 
     [Fact]
     public void A_folder_without_results_is_refused() =>
-        Assert.Contains("results.json: there is no such file", Assert.Throws<BadInputException>(() => Report.Load([folder.Path])).Message);
+        Assert.Contains(
+            "results.json: there is no such file", Assert.Throws<BadInputException>(() => Report.Load([folder.Path])).Message);
 
     public void Dispose() => folder.Dispose();
 
-    private string Refusal(string content) => Assert.Throws<BadInputException>(() => Report.Load([folder.Write("results.json", content)])).Message;
+    private string Refusal(string content) =>
+        Assert.Throws<BadInputException>(() => Report.Load([folder.Write("results.json", content)])).Message;
 }

@@ -32,20 +32,23 @@ public sealed class SystemMonitorTests : IRunObserver, IDisposable
         GlancesEndpoint.Choose(null, null, "", [TestDatabases.Resolve("null"), TestDatabases.Resolve(url)]));
 
     [Fact]
-    public void None_switches_the_metrics_off() => Assert.Null(GlancesEndpoint.Choose("none", standIn.Url, "http://variable", []));
+    public void None_switches_the_metrics_off() =>
+        Assert.Null(GlancesEndpoint.Choose("none", standIn.Url, "http://variable", []));
 
     [Theory]
     [InlineData("ann:secret@host:61208")]
     [InlineData("http://ann:12/secret@host")]
     public void A_bad_address_is_refused_without_its_password(string url) =>
-        Assert.DoesNotContain("secret", Assert.Throws<BadInputException>(() => GlancesEndpoint.Choose(url, null, null, [])).Message);
+        Assert.DoesNotContain(
+            "secret", Assert.Throws<BadInputException>(() => GlancesEndpoint.Choose(url, null, null, [])).Message);
 
     [Fact]
     public async Task Rows_of_a_real_Glances_can_be_read_while_the_run_goes_on()
     {
         await using SystemMonitor monitor = Watch(GlancesClientTests.RealServer("SCITS_GLANCES_URL"));
 
-        await Eventually.TrueAsync(() => File.Exists(Csv) && SystemCsv.Read(Csv).Any(row => row is ("postgres", { MemoryUsedBytes: > 0 })));
+        await Eventually.TrueAsync(
+            () => File.Exists(Csv) && SystemCsv.Read(Csv).Any(row => row is ("postgres", { MemoryUsedBytes: > 0 })));
     }
 
     [Fact]
@@ -95,7 +98,8 @@ public sealed class SystemMonitorTests : IRunObserver, IDisposable
         Directory.CreateDirectory(Csv);
         await using SystemMonitor monitor = Watch(standIn.Url);
 
-        await Eventually.TrueAsync(() => warnings.Any(warning => warning.Contains("cannot be written", StringComparison.Ordinal)));
+        await Eventually.TrueAsync(
+            () => warnings.Any(warning => warning.Contains("cannot be written", StringComparison.Ordinal)));
     }
 
     public void Dispose()

@@ -12,18 +12,22 @@ public sealed class VerdictTests
         Verdict verdict = Judge(Run("postgres", Write(100), Ask(9)).Sized(80), Run("clickhouse", Write(200), Ask(3)).Sized(8));
 
         Assert.Equal("Take clickhouse: it is best for writing, queries and disk space.", verdict.Headline);
-        Assert.Equal(["clickhouse; 200 rows/s (190–210)", "clickhouse; 3.00 ms (2.85–3.15)", "clickhouse; 8.00 bytes/sample"], Outcomes(verdict));
+        Assert.Equal(
+            ["clickhouse; 200 rows/s (190–210)", "clickhouse; 3.00 ms (2.85–3.15)", "clickhouse; 8.00 bytes/sample"],
+            Outcomes(verdict));
         Assert.Empty(verdict.Caveats);
     }
 
     [Fact]
     public void Nine_ingestions_do_not_outvote_queries_and_disk()
     {
-        static StepResult[] Sweep(double rate, double ms) => [.. Enumerable.Range(1, 9).Select(clients => Write(rate, clients: clients)), Ask(ms)];
+        static StepResult[] Sweep(double rate, double ms) =>
+            [.. Enumerable.Range(1, 9).Select(clients => Write(rate, clients: clients)), Ask(ms)];
 
         Verdict verdict = Judge(Run("postgres", Sweep(200, 9)).Sized(80), Run("clickhouse", Sweep(100, 3)).Sized(8));
 
-        Assert.Equal("Take clickhouse: it is best for queries and disk space, though postgres is better for writing.", verdict.Headline);
+        Assert.Equal(
+            "Take clickhouse: it is best for queries and disk space, though postgres is better for writing.", verdict.Headline);
     }
 
     [Fact]
@@ -34,7 +38,10 @@ public sealed class VerdictTests
     [Fact]
     public void A_split_goes_to_the_database_that_is_never_far_behind() => Assert.Equal(
         "Take influxdb as the best all-rounder, though clickhouse is better for writing and postgres is better for queries.",
-        Judge(Run("postgres", Write(100), Ask(3)), Run("clickhouse", Write(900), Ask(30)), Run("influxdb", Write(600), Ask(4))).Headline);
+        Judge(
+            Run("postgres", Write(100), Ask(3)),
+            Run("clickhouse", Write(900), Ask(30)),
+            Run("influxdb", Write(600), Ask(4))).Headline);
 
     [Fact]
     public void Overlapping_intervals_are_too_close_to_call_and_leave_out_the_clear_loser()
@@ -50,7 +57,8 @@ public sealed class VerdictTests
     [InlineData(1_000)]
     public void A_missing_interval_on_either_side_is_too_close_to_call(double rate) => Assert.StartsWith(
         "too close to call",
-        Outcomes(Judge(Run("postgres", Write(100)), Run("timescale", Write(rate) with { RowsPerSecondInterval = null }))).Single());
+        Outcomes(Judge(Run("postgres", Write(100)), Run("timescale", Write(rate) with { RowsPerSecondInterval = null })))
+            .Single());
 
     [Fact]
     public void A_size_that_has_not_settled_is_too_close_to_call() => Assert.StartsWith(
@@ -134,13 +142,18 @@ public sealed class VerdictTests
     [Fact]
     public void A_warning_on_a_step_qualifies_the_verdict() => Assert.StartsWith(
         "Some steps of postgres have warnings",
-        Judge(Run("postgres", Write(100) with { Warnings = ["The client was the bottleneck."] }), Run("clickhouse", Write(200))).Caveats.Single());
+        Judge(Run("postgres", Write(100) with { Warnings = ["The client was the bottleneck."] }), Run("clickhouse", Write(200)))
+            .Caveats.Single());
 
     [Theory]
     [InlineData("2.0", "Take postgres 2.0:")]
     [InlineData("1.0", "Take postgres (run2):")]
-    public void The_same_database_twice_is_told_apart_by_version_or_else_by_folder(string version, string headline) => Assert.StartsWith(
-        headline, Join(Results(Run("postgres", Write(100))), Results(Run("postgres", Write(200)) with { ServerVersion = version })).Verdict.Headline);
+    public void The_same_database_twice_is_told_apart_by_version_or_else_by_folder(string version, string headline)
+    {
+        RunResult later = Run("postgres", Write(200)) with { ServerVersion = version };
+
+        Assert.StartsWith(headline, Join(Results(Run("postgres", Write(100))), Results(later)).Verdict.Headline);
+    }
 
     [Fact]
     public void The_same_database_twice_in_one_run_is_numbered() =>
@@ -162,7 +175,8 @@ public sealed class VerdictTests
         };
         StepResult fast = Ask(1) with { Cache = difference == "cache state" ? CacheState.Cold : CacheState.Warm };
 
-        Verdict verdict = Join(Results(Run("postgres", Ask(9))), Results(Run("clickhouse", fast)) with { Workload = other }).Verdict;
+        Verdict verdict =
+            Join(Results(Run("postgres", Ask(9))), Results(Run("clickhouse", fast)) with { Workload = other }).Verdict;
 
         Assert.StartsWith("There is no verdict", verdict.Headline);
         Assert.Contains($"differ in their {difference},", verdict.Caveats.Single());
@@ -171,7 +185,10 @@ public sealed class VerdictTests
     [Fact]
     public void More_repeats_of_a_query_are_still_the_same_query()
     {
-        BenchmarkResults longer = Results(Run("clickhouse", Ask(1))) with { Workload = Plan with { Queries = [Raw with { Repeats = 500 }] } };
+        BenchmarkResults longer = Results(Run("clickhouse", Ask(1))) with
+        {
+            Workload = Plan with { Queries = [Raw with { Repeats = 500 }] },
+        };
 
         Assert.StartsWith("Take clickhouse", Join(Results(Run("postgres", Ask(9))), longer).Verdict.Headline);
     }

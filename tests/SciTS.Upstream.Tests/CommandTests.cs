@@ -19,7 +19,15 @@ public sealed class CommandTests : ToolTest
         }
 
         Assert.Equal(
-            ["dedicated", "populate_Day+0", "populate_Day+2", "populateShort_Hours+1.5", "mixed-AggQueries", "mixed-LimitedQueries", "mixed-50%LimitedQueries"],
+        [
+            "dedicated",
+            "populate_Day+0",
+            "populate_Day+2",
+            "populateShort_Hours+1.5",
+            "mixed-AggQueries",
+            "mixed-LimitedQueries",
+            "mixed-50%LimitedQueries",
+        ],
             Cells("Metrics_Write.csv", "Mode").Distinct().Select(mode => mode.Replace("_regular", "")));
     }
 
@@ -29,10 +37,12 @@ public sealed class CommandTests : ToolTest
         await using ScratchDatabase database = await ScratchDatabase.CreateAsync("postgres");
         var url = new Uri(database.Url);
         string[] login = url.UserInfo.Split(':');
-        string connection = $"PostgresConnection=Server={url.Host};Port={url.Port};Database={url.AbsolutePath[1..]};User Id={login[0]};Password={login[1]};";
+        string connection = $"PostgresConnection=Server={url.Host};Port={url.Port};Database={url.AbsolutePath[1..]};"
+            + $"User Id={login[0]};Password={login[1]};";
         Folder.Write("other.config", UpstreamConfig.V2With(connection));
 
-        Finished run = await ScitsAsync("consecutive", "irregular", "PostgresDB", "--config", "other.config", "--set", "TestRetries=1");
+        Finished run = await ScitsAsync(
+            "consecutive", "irregular", "PostgresDB", "--config", "other.config", "--set", "TestRetries=1");
 
         Assert.Equal(["verified"], Checks(run.Expect(0)));
         Assert.Equal("dedicated_irregular PostgresDB", Cells("Metrics_Read.csv", "Mode TargetDatabase").Distinct().Single());
@@ -44,7 +54,8 @@ public sealed class CommandTests : ToolTest
     {
         Assert.Contains("There is no App.config in", (await ScitsAsync("write")).Expect(2).Errors);
         Folder.Write("App.config", UpstreamConfig.V2With("MetricsCSVPath=nowhere/Metrics"));
-        Assert.Contains("MetricsCSVPath: nowhere/MetricsWrite.csv cannot be written", (await ScitsAsync("write")).Expect(2).Errors);
+        Assert.Contains(
+            "MetricsCSVPath: nowhere/MetricsWrite.csv cannot be written", (await ScitsAsync("write")).Expect(2).Errors);
         Assert.Contains("takes no --conf.", (await ScitsAsync("write", "--conf=x")).Expect(2).Errors);
     }
 
@@ -63,6 +74,7 @@ public sealed class CommandTests : ToolTest
     {
         string[] words = line.Split(' ');
         string path = Folder.Write("App.config", UpstreamConfig.V2With(changes));
-        Assert.Contains(expected, Assert.Throws<BadInputException>(() => VerbPlan.Read(words[0], words[1..], path, [], _ => { })).Message);
+        Assert.Contains(
+            expected, Assert.Throws<BadInputException>(() => VerbPlan.Read(words[0], words[1..], path, [], _ => { })).Message);
     }
 }

@@ -6,15 +6,20 @@ namespace SciTS.Upstream.Tests;
 public sealed class FileTests : VerbTest
 {
     private const string Start = "Date,SucceededDataPoints,FailedDataPoints,Operation,";
-    private const string V2Start = Start + "Latency,ClientLatency,Mode,WLPercentage,TargetDatabase,Client,ClientsNumber,SensorsNumber,StartDate,";
+    private const string V2Start =
+        Start + "Latency,ClientLatency,Mode,WLPercentage,TargetDatabase,Client,ClientsNumber,SensorsNumber,StartDate,";
 
-    private const string Machine = "CpuTotal,CpuSystem,CpuUser,CpuIOWait,CpuContextSwitches,CpuSysCalls,MemActive,MemAvailable,MemBuffers,MemCached,"
-        + "MemFree,MemInActive,MemTotal,MemShared,MemUsed,SwapFree,SwapSin,SwapSout,SwapTotal,SwapUsed,DiskReadBytes,DiskReadCount,DiskWriteBytes,DiskWriteCount,";
+    private const string Machine =
+        "CpuTotal,CpuSystem,CpuUser,CpuIOWait,CpuContextSwitches,CpuSysCalls,MemActive,MemAvailable,MemBuffers,MemCached,"
+        + "MemFree,MemInActive,MemTotal,MemShared,MemUsed,SwapFree,SwapSin,SwapSout,SwapTotal,SwapUsed,"
+        + "DiskReadBytes,DiskReadCount,DiskWriteBytes,DiskWriteCount,";
 
     private const string FileSystem = "FsDeviceName,FsFree,FsFs_Type,FsKey,FsMnt_Point,FsPercent,FsSize,FsUsage,";
 
-    private const string NetworkAndProcess = "NetworkCumulativeConnections,NetworkCumulativeReceives,NetworkCumulativeTransmissions,NetworkConnections,"
-        + "NetworkTransmissions,NetworkReceives,NetworkIsUp,NetworkSpeed,ProcessCpuPercent,ProcessCpuTimes,ProcessIOCounters,ProcessMemoryInfo,"
+    private const string NetworkAndProcess =
+        "NetworkCumulativeConnections,NetworkCumulativeReceives,NetworkCumulativeTransmissions,NetworkConnections,"
+        + "NetworkTransmissions,NetworkReceives,NetworkIsUp,NetworkSpeed,"
+        + "ProcessCpuPercent,ProcessCpuTimes,ProcessIOCounters,ProcessMemoryInfo,"
         + "ProcessMemoryPercent,ProcessThreadsNumber,ProcessStatus";
 
     [Fact]
@@ -28,9 +33,13 @@ public sealed class FileTests : VerbTest
         AssertHeader("Metrics", Start + "TargetDatabase,Latency,ClientsNumber,BatchSize,Loop,SensorsNumber,Client,Iteration");
         Assert.Equal(
             Enumerable.Repeat("100 0 BatchIngestion DummyDB 2 100 2 300", 16),
-            Cells("Metrics", "SucceededDataPoints FailedDataPoints Operation TargetDatabase ClientsNumber BatchSize Loop SensorsNumber"));
+            Cells(
+                "Metrics",
+                "SucceededDataPoints FailedDataPoints Operation TargetDatabase ClientsNumber BatchSize Loop SensorsNumber"));
         Assert.Equal(["0 0", "0 0", "0 1", "0 1", "1 0", "1 0", "1 1", "1 1"], Cells("Metrics", "Client Iteration")[..8].Order());
-        Assert.All(Rows("Metrics"), row => Assert.InRange(Number(row["Date"]) / 1e3, before - Micros.Minute, Micros.Now + Micros.Minute));
+        Assert.All(
+            Rows("Metrics"),
+            row => Assert.InRange(Number(row["Date"]) / 1e3, before - Micros.Minute, Micros.Now + Micros.Minute));
     }
 
     [Fact]
@@ -64,9 +73,18 @@ public sealed class FileTests : VerbTest
             Enumerable.Repeat("dedicated_irregular -1 2 60 1", 2 * 2 * 6 * 2),
             Cells("MetricsRead.csv", "Mode WLPercentage Client Duration Aggregation"));
         Assert.Equal(
-            ["RangeQueryRawData", "RangeQueryRawAllDimsData", "RangeQueryAggData", "OutOfRangeQuery", "DifferenceAggQuery", "STDDevQuery"],
+        [
+            "RangeQueryRawData",
+            "RangeQueryRawAllDimsData",
+            "RangeQueryAggData",
+            "OutOfRangeQuery",
+            "DifferenceAggQuery",
+            "STDDevQuery",
+        ],
             Cells("MetricsRead.csv", "Operation").Distinct());
-        Assert.All(Rows("MetricsWrite.csv"), row => Assert.InRange(Number(row["Date"]) * 1e3, Micros.Now - Micros.Hour, Micros.Now + Micros.Minute));
+        Assert.All(
+            Rows("MetricsWrite.csv"),
+            row => Assert.InRange(Number(row["Date"]) * 1e3, Micros.Now - Micros.Hour, Micros.Now + Micros.Minute));
     }
 
     [Theory]
@@ -82,22 +100,34 @@ public sealed class FileTests : VerbTest
     [InlineData("populate", "populate_Day+0_regular", "01/01/2022 00:00:00", 1440)]
     [InlineData("populate+3", "populate_Day+3_regular", "01/04/2022 00:00:00", 1440)]
     [InlineData("populateShort+0.5", "populateShort_Hours+0.5_regular", "01/01/2022 00:00:00", 30)]
-    public async Task V2_populates_minute_by_minute_with_the_last_client_count(string verb, string mode, string start, int minutes)
+    public async Task V2_populates_minute_by_minute_with_the_last_client_count(
+        string verb, string mode, string start, int minutes)
     {
         await RunAsync(verb, UpstreamConfig.V2With("DataDimensionsNrOptions=3"));
-        Assert.Equal(Enumerable.Repeat($"{mode} 30 30 2", minutes), Cells("MetricsWrite.csv", "Mode SucceededDataPoints BatchSize ClientsNumber"));
+        Assert.Equal(
+            Enumerable.Repeat($"{mode} 30 30 2", minutes),
+            Cells("MetricsWrite.csv", "Mode SucceededDataPoints BatchSize ClientsNumber"));
         Assert.Equal(start, Cells("MetricsWrite.csv", "StartDate").Min());
     }
 
     [Theory]
-    [InlineData("mixed-LimitedQueries", "All", "RangeQueryRawAllDimsLimitedData 33 33", "RangeQueryRawAllDimsLimitedData 300 200")]
+    [InlineData(
+        "mixed-LimitedQueries", "All", "RangeQueryRawAllDimsLimitedData 33 33", "RangeQueryRawAllDimsLimitedData 300 200")]
     [InlineData("mixed-50%LimitedQueries", "All", "RangeQueryRawAllDimsLimitedData 50 50")]
-    [InlineData("mixed-AggQueries", "RangeQueryRawData", "RangeQueryAggData -1 10", "DifferenceAggQuery -1 1", "STDDevQuery -1 1")]
+    [InlineData(
+        "mixed-AggQueries", "RangeQueryRawData", "RangeQueryAggData -1 10", "DifferenceAggQuery -1 1", "STDDevQuery -1 1")]
     public async Task Mixed_verbs_ask_after_each_step(string verb, string queryType, params string[] asked)
     {
         string url = $"duckdb:{Folder.PathOf("mixed.duckdb")}";
         string[] keys =
-            ["TestRetries=1", "ClientNumberOptions=1", "BatchSizeOptions=100", "DataDimensionsNrOptions=2", "SensorsFilter=All", "QueryType=" + queryType];
+        [
+            "TestRetries=1",
+            "ClientNumberOptions=1",
+            "BatchSizeOptions=100",
+            "DataDimensionsNrOptions=2",
+            "SensorsFilter=All",
+            "QueryType=" + queryType,
+        ];
         AssertVerified(await RunAsync(verb, UpstreamConfig.V2With(keys), url));
         Assert.Equal(
             asked.Select(each => $"{verb}_regular DuckDB {each}"),
@@ -105,11 +135,13 @@ public sealed class FileTests : VerbTest
     }
 
     [Theory]
-    [InlineData("SCITS_GLANCES_URL", "GlancesStorageFileSystem=/", "Dimensions,Percentage,SensorsNumber,Mode," + Machine + FileSystem)]
+    [InlineData(
+        "SCITS_GLANCES_URL", "GlancesStorageFileSystem=/", "Dimensions,Percentage,SensorsNumber,Mode," + Machine + FileSystem)]
     [InlineData("SCITS_GLANCES3_URL", "DaySpan=1", "SensorsNumber," + Machine)]
     public async Task A_real_Glances_fills_the_originals_columns(string variable, string key, string middle)
     {
-        string url = Environment.GetEnvironmentVariable(variable) ?? throw new InvalidOperationException($"{variable} is not set. Run tests/run.");
+        string url = Environment.GetEnvironmentVariable(variable)
+            ?? throw new InvalidOperationException($"{variable} is not set. Run tests/run.");
         string config = UpstreamConfig.With(
             key, "GlancesUrl=" + url, "GlancesOutput=" + Folder.PathOf("Glances.csv"),
                 "GlancesNIC=lo", "GlancesDisk=nodisk", $"GlancesDatabasePid={Environment.ProcessId}");
@@ -137,5 +169,6 @@ public sealed class FileTests : VerbTest
     }
 
     private void AssertHeader(string file, string header) =>
-        Assert.StartsWith($"\uFEFF{header}\n", Encoding.UTF8.GetString(File.ReadAllBytes(Folder.PathOf(file))), StringComparison.Ordinal);
+        Assert.StartsWith(
+            $"\uFEFF{header}\n", Encoding.UTF8.GetString(File.ReadAllBytes(Folder.PathOf(file))), StringComparison.Ordinal);
 }

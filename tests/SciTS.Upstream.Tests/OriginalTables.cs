@@ -15,16 +15,21 @@ internal static class OriginalTables
         }
 
         (string Table, string Columns)[] tables =
-            [("sensor_data", name == "clickhouse" ? "value Float32" : "value float8"), (V2, "dim_0 double precision, dim_1 double precision")];
+        [
+            ("sensor_data", name == "clickhouse" ? "value Float32" : "value float8"),
+            (V2, "dim_0 double precision, dim_1 double precision"),
+        ];
         foreach ((string table, string columns) in tables)
         {
             await database.ExecuteAsync(name == "clickhouse"
-                ? $"CREATE TABLE {table} (time DateTime64(9), sensor_id Int32, {columns}) ENGINE = MergeTree PARTITION BY toYYYYMMDD(time) ORDER BY (sensor_id, time)"
+                ? $"CREATE TABLE {table} (time DateTime64(9), sensor_id Int32, {columns}) "
+                    + "ENGINE = MergeTree PARTITION BY toYYYYMMDD(time) ORDER BY (sensor_id, time)"
                 : $"CREATE TABLE {table} (time timestamptz(6) NOT NULL, sensor_id integer, {columns})"
                     + (name == "timescale" ? $"; SELECT create_hypertable('{table}', 'time')" : ""));
             string more = table == V2 ? ", 7" : "";
             await database.ExecuteAsync(
-                $"INSERT INTO {table} VALUES ({At("01")}, 0, 0.5{more}), ({At("01")}, 1, 0.03125{more}), ({At("09.999")}, 1, 0.25{more})");
+                $"INSERT INTO {table} VALUES ({At("01")}, 0, 0.5{more}), "
+                    + $"({At("01")}, 1, 0.03125{more}), ({At("09.999")}, 1, 0.25{more})");
         }
 
         string At(string seconds) =>
@@ -38,7 +43,8 @@ internal static class OriginalTables
         string[] login = url.UserInfo.Split(':');
         using var http = new HttpClient(new SocketsHttpHandler { UseProxy = false });
         using var lines = new StringContent(string.Concat(rows.Select(row =>
-            $"sensor_data,sensor_id={row.Sensor} value={row.Value} {row.Nanoseconds}\n{V2},sensor_id={row.Sensor} dim_0={row.Value},dim_1=7 {row.Nanoseconds}\n")));
+            $"sensor_data,sensor_id={row.Sensor} value={row.Value} {row.Nanoseconds}\n"
+                + $"{V2},sensor_id={row.Sensor} dim_0={row.Value},dim_1=7 {row.Nanoseconds}\n")));
         using HttpResponseMessage response =
             await http.PostAsync($"http://{url.Authority}/write?db={url.AbsolutePath[1..]}&u={login[0]}&p={login[1]}", lines);
         response.EnsureSuccessStatusCode();

@@ -9,20 +9,24 @@ public sealed class TableTests : VerbTest
     private const long Start = 1_640_995_200 * Micros.Second;
 
     /// <summary>A single window, which is the whole of the first day.</summary>
-    private static readonly string[] OneDay = ["DaySpan=1", "DurationMinutes=1440", "TestRetries=1", "ClientNumberOptions=1", "BatchSizeOptions=600"];
+    private static readonly string[] OneDay =
+        ["DaySpan=1", "DurationMinutes=1440", "TestRetries=1", "ClientNumberOptions=1", "BatchSizeOptions=600"];
 
     [Theory]
     [MemberData(nameof(EachDatabase))]
     public async Task Tables_that_verbs_make_are_verified_from_call_to_call(string name)
     {
         await using ScratchDatabase database = await ScratchDatabase.CreateAsync(name);
-        string v2 = UpstreamConfig.V2With("TestRetries=1", "ClientNumberOptions=2", "DataDimensionsNrOptions=3", "MixedWLPercentageOptions=33");
+        string v2 = UpstreamConfig.V2With(
+            "TestRetries=1", "ClientNumberOptions=2", "DataDimensionsNrOptions=3", "MixedWLPercentageOptions=33");
         foreach (string verb in new[] { "populateShort+0.1", "mixed-LimitedQueries", "read", "consecutive irregular" })
         {
             AssertVerified(await RunAsync(verb, v2, database.Url));
         }
 
-        AssertVerified(await RunAsync("consecutive", UpstreamConfig.With([.. OneDay, "QueryType=All", "MinValue=2000000000"]), database.Url));
+        AssertVerified(
+            await RunAsync(
+                "consecutive", UpstreamConfig.With([.. OneDay, "QueryType=All", "MinValue=2000000000"]), database.Url));
         Assert.Equal(600, await database.CountRowsAsync());
     }
 
@@ -35,8 +39,10 @@ public sealed class TableTests : VerbTest
     {
         await using ScratchDatabase database = await ScratchDatabase.CreateAsync(name);
         await OriginalTables.FillAsync(database, name);
-        string v1 = UpstreamConfig.With([.. OneDay, "QueryType=All", "SensorsFilter=0,1", "SensorID=1", "FirstSensorID=0", "SecondSensorID=1"]);
-        string v2 = UpstreamConfig.V2With([.. OneDay, "DataDimensionsNrOptions=2", "SensorsFilter=All", "FirstSensorID=0", "SecondSensorID=1"]);
+        string v1 = UpstreamConfig.With(
+            [.. OneDay, "QueryType=All", "SensorsFilter=0,1", "SensorID=1", "FirstSensorID=0", "SecondSensorID=1"]);
+        string v2 = UpstreamConfig.V2With(
+            [.. OneDay, "DataDimensionsNrOptions=2", "SensorsFilter=All", "FirstSensorID=0", "SecondSensorID=1"]);
 
         RunResult first = await RunAsync("read", v1, database.Url), second = await RunAsync("read", v2, database.Url);
         AssertUnverified(first, "no verb of SciTS made the table");
@@ -92,7 +98,8 @@ public sealed class TableTests : VerbTest
             """);
 
         Assert.Contains("Row 1 differs", Assert.Single((await RunAsync("read", config, database.Url)).WrongAnswers()));
-        Assert.Contains("checksum of its 600 rows is wrong", Assert.Single((await RunAsync("write", config, database.Url)).WrongAnswers()));
+        Assert.Contains(
+            "checksum of its 600 rows is wrong", Assert.Single((await RunAsync("write", config, database.Url)).WrongAnswers()));
     }
 
     [Fact]
@@ -124,26 +131,38 @@ public sealed class TableTests : VerbTest
 
         (await ScitsAsync("run", "App.config", "--db", "duckdb:kept.duckdb", "--keep")).Expect(0);
         url = $"duckdb:{Folder.PathOf("kept.duckdb")}";
-        Assert.Contains("belongs to scits run", (await Assert.ThrowsAsync<DatabaseException>(() => RunAsync("write", config, url))).Message);
+        Assert.Contains(
+            "belongs to scits run", (await Assert.ThrowsAsync<DatabaseException>(() => RunAsync("write", config, url))).Message);
     }
 
     [Fact]
     public void A_ledger_of_format_1_still_names_the_same_values()
     {
         VerbLedger ledger = VerbLedger.Parse("""
-            {"scitsLedger":1,"stretches":[{"range":{"from":0,"to":2000000},"data":{"sensors":1,"startMicros":0,"periodMicros":1000000,"rows":2,
-            "dimensions":2,"generator":"fraction","seed":7,"timestamps":"regular","latePercent":0,"latePeriods":0}},{"range":{"from":5000000,"to":6000000}}]}
+            {"scitsLedger":1,"stretches":[{"range":{"from":0,"to":2000000},
+            "data":{"sensors":1,"startMicros":0,"periodMicros":1000000,"rows":2,
+            "dimensions":2,"generator":"fraction","seed":7,"timestamps":"regular","latePercent":0,"latePeriods":0}},
+            {"range":{"from":5000000,"to":6000000}}]}
             """)!;
         var query = new RawQuery(new TimeRange(1, 5_000_000), [1]) { AllDimensions = true };
 
         Assert.Equal((true, false), (ledger.Knows(query.Range), ledger.Knows(query.Range with { To = 5_000_001 })));
-        Assert.Equal([0.609394524568175, 0.5454684621884206], ledger.OracleFor(query.Range, 2).Answer(query).Select(row => row.Row.Value!.Value));
+        Assert.Equal(
+            [0.609394524568175, 0.5454684621884206],
+            ledger.OracleFor(query.Range, 2).Answer(query).Select(row => row.Row.Value!.Value));
     }
 
     [Fact]
     public void A_long_ledger_forgets_its_oldest_rows_and_stays_small()
     {
-        var data = new DataSpec { Sensors = 10_000_000, StartMicros = 0, PeriodMicros = Micros.Day, Rows = 10_000_000, Seed = long.MaxValue };
+        var data = new DataSpec
+        {
+            Sensors = 10_000_000,
+            StartMicros = 0,
+            PeriodMicros = Micros.Day,
+            Rows = 10_000_000,
+            Seed = long.MaxValue,
+        };
         VerbLedger ledger = Enumerable.Range(0, 500)
             .Aggregate(VerbLedger.Empty, (all, day) => all.With(AppendedRange.Of(data with { StartMicros = day * Micros.Day })));
 

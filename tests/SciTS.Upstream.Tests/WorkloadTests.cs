@@ -34,16 +34,21 @@ public sealed class WorkloadTests : ToolTest
             """);
         Assert.Contains("12 repeats of a sensor and time left out", run.Errors);
         Assert.Equal([2 * (22_695 - 12), 2 * 2 * 120], rows[..2]);
-        Assert.Contains("replayed from the 22,683 samples of machine-temperature.csv", File.ReadAllText(Folder.PathOf("out/report.html")));
+        Assert.Contains(
+            "replayed from the 22,683 samples of machine-temperature.csv", File.ReadAllText(Folder.PathOf("out/report.html")));
     }
 
     [Fact]
     public async Task Zeros_of_both_signs_replay_verified()
     {
-        Folder.Write("idle.csv", "time,idle\n" + string.Concat(Enumerable.Range(0, 5000).Select(i => $"{1_700_000_000 + i},{(i % 9 == 4 ? "-" : "")}0.00\n")));
-        string workload = Folder.Write("workload.xml", "<Workload><Data File='idle.csv'/><Ingestion/><Query QueryType='Q1'/></Workload>");
+        IEnumerable<string> rows = Enumerable.Range(0, 5000).Select(i => $"{1_700_000_000 + i},{(i % 9 == 4 ? "-" : "")}0.00\n");
+        Folder.Write("idle.csv", "time,idle\n" + string.Concat(rows));
+        string workload = Folder.Write(
+            "workload.xml", "<Workload><Data File='idle.csv'/><Ingestion/><Query QueryType='Q1'/></Workload>");
 
-        Assert.Contains("verified", (await ScitsAsync(["run", workload, "--db", "duckdb", "--glances", "none", "--out", "out"])).Expect(0).Output);
+        Assert.Contains(
+            "verified",
+            (await ScitsAsync(["run", workload, "--db", "duckdb", "--glances", "none", "--out", "out"])).Expect(0).Output);
     }
 
     /// <returns>The rows of each step, which are the same on every database and all verified.</returns>
@@ -59,7 +64,8 @@ public sealed class WorkloadTests : ToolTest
 
             string[] targets = [.. databases.SelectMany(database => new[] { "--db", database.Url })];
             string workload = Folder.Write("workload.xml", $"<Workload>{body}</Workload>");
-            Finished run = await ScitsAsync(["run", workload, .. targets, "--set", "TestRetries=2", "--glances", "none", "--out", "out"]);
+            Finished run = await ScitsAsync(
+                ["run", workload, .. targets, "--set", "TestRetries=2", "--glances", "none", "--out", "out"]);
             run.Expect(0);
 
             JsonArray[] runs = [.. JsonNode.Parse(File.ReadAllText(Folder.PathOf("out/results.json")))!["runs"]!.AsArray()

@@ -1,6 +1,8 @@
 namespace SciTS.Benchmark.Generators;
 
-/// <summary>The generated rows of a <see cref="DataSpec"/>. They come in rounds of one row from each of the sensors 1..N.</summary>
+/// <summary>
+/// The generated rows of a <see cref="DataSpec"/>. They come in rounds of one row from each of the sensors 1..N.
+/// </summary>
 internal sealed class DataSet : IDataSet
 {
     private readonly Generator[] generators;

@@ -34,7 +34,9 @@ public sealed record DataSpec
 
     public GeneratorKind Generator { get; init; }
 
-    /// <summary>Values are rounded to 32 bits, so that a table of the original SciTS's first version holds them exactly.</summary>
+    /// <summary>
+    /// Values are rounded to 32 bits, so that a table of the original SciTS's first version holds them exactly.
+    /// </summary>
     [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingDefault)]
     public bool SinglePrecision { get; init; }
 

@@ -39,7 +39,8 @@ internal sealed record Recording(string Name, IReadOnlyList<RecordedSeries> Seri
 
         if (sensors is [])
         {
-            throw new BadInputException([$"{path}: the file has no samples to replay. Check its columns.", .. reader.Findings.Warnings]);
+            throw new BadInputException(
+                [$"{path}: the file has no samples to replay. Check its columns.", .. reader.Findings.Warnings]);
         }
 
         List<string> warnings = [.. reader.Findings.Warnings];

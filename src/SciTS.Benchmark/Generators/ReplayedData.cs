@@ -48,7 +48,8 @@ internal sealed class ReplayedData : IDataSet
             PeriodMicros = (long)Math.Ceiling((Range.To - Range.From) / Math.Ceiling((double)rows / sensors)),
             Rows = rows,
             Seed = seed,
-            Recording = new RecordingSpec(recording.Name, recording.Series.Sum(each => (long)each.Times.Length), recording.Digest()),
+            Recording = new RecordingSpec(
+                recording.Name, recording.Series.Sum(each => (long)each.Times.Length), recording.Digest()),
         };
     }
 
@@ -137,7 +138,9 @@ internal sealed class ReplayedData : IDataSet
     private double ValueOf(long sensor, int source, int index)
     {
         double[] values = series[source].Values;
-        return sensor <= series.Length ? values[index] : values[(index + copies.With(sensor).Below(values.Length)) % values.Length];
+        return sensor <= series.Length
+            ? values[index]
+            : values[(index + copies.With(sensor).Below(values.Length)) % values.Length];
     }
 
     /// <summary>Counts the recorded sensor itself.</summary>

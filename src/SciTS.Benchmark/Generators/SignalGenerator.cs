@@ -34,7 +34,9 @@ internal sealed class SignalGenerator(long seed) : Generator
         return (LowestLevel + shape.Below(LevelRange) + Math.Round(drift) + noise + spike) / StepsPerUnit;
     }
 
-    /// <summary>The drift where a stretch begins. Half of the odd stretches begin where the one before did, which makes that one flat.</summary>
+    /// <summary>
+    /// The drift where a stretch begins. Half of the odd stretches begin where the one before did, which makes that one flat.
+    /// </summary>
     private static double DriftAt(Hash shape, long stretch)
     {
         Hash pair = shape.With((stretch / 2) + 1);

@@ -31,7 +31,9 @@ internal sealed class LatencyRecorder
         milliseconds.Count > 1 ? milliseconds.StandardDeviation : null,
         Confidence.OfMean(milliseconds, milliseconds.Mean));
 
-    /// <summary>By nearest rank. The library rounds the rank to the nearest instead, which would hide the slowest of a few.</summary>
+    /// <summary>
+    /// By nearest rank. The library rounds the rank to the nearest instead, which would hide the slowest of a few.
+    /// </summary>
     private double Percentile(int percent)
     {
         long rank = ((milliseconds.Count * percent) + 99) / 100;

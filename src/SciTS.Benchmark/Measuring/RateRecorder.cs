@@ -34,7 +34,9 @@ internal sealed class RateRecorder(long plannedRows)
 
     public RatePoint[] BySize() => Rates(parts);
 
-    /// <summary>From the spread of the tenths. Single batches would overstate the certainty, since neighbours share their stalls.</summary>
+    /// <summary>
+    /// From the spread of the tenths. Single batches would overstate the certainty, since neighbours share their stalls.
+    /// </summary>
     public Interval? Interval() => RowsPerSecond is double rate
         ? Confidence.OfMean(new RunningStatistics(BySize().Select(part => 1 / part.RowsPerSecond)), rate)
         : null;

@@ -50,7 +50,8 @@ public static class ResultsJson
         }
         catch (JsonException error)
         {
-            throw Refuse(path, error.LineNumber, $"{error.Path} lacks a value, or has a wrong one. Restore the file as SciTS wrote it.");
+            throw Refuse(
+                path, error.LineNumber, $"{error.Path} lacks a value, or has a wrong one. Restore the file as SciTS wrote it.");
         }
     }
 
@@ -93,9 +94,12 @@ public static class ResultsJson
         }
     }
 
-    private static BadInputException Refuse(string path, long? linesBefore, string problem) => new($"{path}:{linesBefore + 1}: {problem}");
+    private static BadInputException Refuse(string path, long? linesBefore, string problem) =>
+        new($"{path}:{linesBefore + 1}: {problem}");
 
-    /// <summary>By default a missing latency would read as 0 ms and win, a list could hold null, and a step be of any kind.</summary>
+    /// <summary>
+    /// By default a missing latency would read as 0 ms and win, a list could hold null, and a step be of any kind.
+    /// </summary>
     private static void RefuseGaps(JsonTypeInfo type)
     {
         foreach (JsonPropertyInfo property in type.Properties.Where(property => property.AssociatedParameter

@@ -80,4 +80,13 @@ public sealed record RatePoint(double Seconds, long Rows, double RowsPerSecond);
 
 /// <summary>Percentiles are exact to three digits. One operation gives neither a deviation nor an interval.</summary>
 public sealed record LatencyStats(
-    double Min, double Mean, double P25, double P50, double P75, double P95, double P99, double Max, double? StdDev, Interval? MeanInterval);
+    double Min,
+    double Mean,
+    double P25,
+    double P50,
+    double P75,
+    double P95,
+    double P99,
+    double Max,
+    double? StdDev,
+    Interval? MeanInterval);

@@ -3,7 +3,9 @@ using SciTS.Benchmark.Measuring;
 
 namespace SciTS.Benchmark.Running;
 
-/// <summary>Times operations on its own connection. A failed operation is never repeated; the next one gets a new connection.</summary>
+/// <summary>
+/// Times operations on its own connection. A failed operation is never repeated; the next one gets a new connection.
+/// </summary>
 internal sealed class Client<TConnection>(int number, Func<CancellationToken, Task<TConnection>> open, Deadline deadline)
     : IAsyncDisposable
     where TConnection : class, IAsyncDisposable

@@ -33,7 +33,8 @@ internal sealed record ClientLoad(TimeSpan Cpu, TimeSpan Generating, TimeSpan El
         bool behind = IsBehind(rowsPerSecond, spec.Rate);
         if (behind)
         {
-            yield return $"It fell behind its schedule and reached {rowsPerSecond:N0} rows/s, so its latencies grow with the run's length.";
+            yield return $"It fell behind its schedule and reached {rowsPerSecond:N0} rows/s, "
+                + "so its latencies grow with the run's length.";
         }
 
         // An embedded database's own work is in this process's CPU time too.

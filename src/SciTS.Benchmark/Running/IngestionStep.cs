@@ -5,10 +5,13 @@ using SciTS.Benchmark.Workloads;
 
 namespace SciTS.Benchmark.Running;
 
-/// <summary>One combination of batch size and client count: warm up, write into an empty table, and check what is stored.</summary>
+/// <summary>
+/// One combination of batch size and client count: warm up, write into an empty table, and check what is stored.
+/// </summary>
 internal sealed class IngestionStep(RunContext run, OwnedTable table, IngestionSpec spec)
 {
-    private readonly StepRecorder recorder = new(run.NameStep(StepResult.IngestionKind, spec.Describe(), spec.Clients, spec.BatchSize), run.Log);
+    private readonly StepRecorder recorder =
+        new(run.NameStep(StepResult.IngestionKind, spec.Describe(), spec.Clients, spec.BatchSize), run.Log);
     private MixedReaders? readers;
 
     /// <summary>Rows that are written first and not measured, so that the rest meets a table in use.</summary>
@@ -88,12 +91,9 @@ internal sealed class IngestionStep(RunContext run, OwnedTable table, IngestionS
     {
         var queue = new BatchQueue(Preload, spec.Rows, spec.BatchSize);
         var rates = new RateRecorder(spec.Rows - Preload);
-        if (spec.Mixed is not null && run.Database.Hosting != Hosting.Discard)
-        {
-            readers = new MixedReaders(run, spec, queue, recorder);
-        }
-
-        using MixedReaders? owned = readers;
+        bool hasReaders = spec.Mixed is not null && run.Database.Hosting != Hosting.Discard;
+        using MixedReaders? owned = hasReaders ? new MixedReaders(run, spec, queue, recorder) : null;
+        readers = owned;
 
         Activity activity = run.Begin(spec.Describe(), spec.Rows - Preload, "rows");
         TimeSpan cpuBefore = ClientLoad.CpuTime();
@@ -105,7 +105,8 @@ internal sealed class IngestionStep(RunContext run, OwnedTable table, IngestionS
         }
         finally
         {
-            var load = new ClientLoad(ClientLoad.CpuTime() - cpuBefore, writers.Generating, Stopwatch.GetElapsedTime(recorder.StartTimestamp));
+            var load = new ClientLoad(
+                ClientLoad.CpuTime() - cpuBefore, writers.Generating, Stopwatch.GetElapsedTime(recorder.StartTimestamp));
             StepResult[] queries = readers is null ? [] : await readers.StopAsync();
             StepResult step = recorder.Result(complete: false);
             results.Add(step with

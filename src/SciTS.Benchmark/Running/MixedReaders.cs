@@ -4,7 +4,9 @@ using SciTS.Benchmark.Workloads;
 
 namespace SciTS.Benchmark.Running;
 
-/// <summary>The query clients of a mixed step. They ask only about time that is wholly acknowledged, so every answer is known.</summary>
+/// <summary>
+/// The query clients of a mixed step. They ask only about time that is wholly acknowledged, so every answer is known.
+/// </summary>
 internal sealed class MixedReaders : IDisposable
 {
     private static readonly TimeSpan WaitForFirstRound = TimeSpan.FromMilliseconds(10);
@@ -35,7 +37,9 @@ internal sealed class MixedReaders : IDisposable
 
     public LatencyStats? Visibility => probe.Stats();
 
-    /// <summary>A query hangs, keeps failing or was wrong. Ingestion alone would not be the workload that was asked for.</summary>
+    /// <summary>
+    /// A query hangs, keeps failing or was wrong. Ingestion alone would not be the workload that was asked for.
+    /// </summary>
     public bool HaveStopped => Array.Exists(steps, step => step.ShouldStop);
 
     public void Start(CancellationToken cancel) => running = Task.WhenAll(Enumerable.Range(1, mixed.QueryClients)

@@ -3,7 +3,9 @@ using SciTS.Benchmark.Verification;
 
 namespace SciTS.Benchmark.Running;
 
-/// <summary>The only way to <c>sensor_data</c>. It reads the manifest before each change, so a user's table is never touched.</summary>
+/// <summary>
+/// The only way to <c>sensor_data</c>. It reads the manifest before each change, so a user's table is never touched.
+/// </summary>
 internal sealed class OwnedTable(RunContext run, SortOrder order)
 {
     private static readonly TimeSpan SettlingTime = TimeSpan.FromSeconds(30);
@@ -16,7 +18,8 @@ internal sealed class OwnedTable(RunContext run, SortOrder order)
     public string? Ddl { get; private set; }
 
     /// <summary>The manifest, or null if there is no table. Throws for a table that SciTS did not make.</summary>
-    public static async Task<Manifest?> ReadManifestAsync(IBenchmarkDatabase database, Deadline deadline, CancellationToken cancel)
+    public static async Task<Manifest?> ReadManifestAsync(
+        IBenchmarkDatabase database, Deadline deadline, CancellationToken cancel)
     {
         TableState state = await deadline.GetAsync(database.Table.InspectAsync, cancel);
         if (!state.Exists)
@@ -68,7 +71,9 @@ internal sealed class OwnedTable(RunContext run, SortOrder order)
             : null;
     }
 
-    /// <summary>Drops the table at the end of a run, even an interrupted one. It does not wait long for a server that has failed.</summary>
+    /// <summary>
+    /// Drops the table at the end of a run, even an interrupted one. It does not wait long for a server that has failed.
+    /// </summary>
     public async Task CleanUpAsync()
     {
         try

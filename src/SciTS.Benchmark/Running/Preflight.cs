@@ -8,7 +8,9 @@ public sealed class PreflightException(IReadOnlyList<string> problems) : Excepti
 
 internal static class Preflight
 {
-    /// <summary>Checks every login, version and table before any work, so that the last database cannot fail hours into a run.</summary>
+    /// <summary>
+    /// Checks every login, version and table before any work, so that the last database cannot fail hours into a run.
+    /// </summary>
     public static async Task<ServerInfo[]> CheckAsync(IReadOnlyList<IBenchmarkDatabase> databases, CancellationToken cancel)
     {
         Task<ServerInfo>[] checks = [.. databases.Select(database => CheckAsync(database, cancel))];

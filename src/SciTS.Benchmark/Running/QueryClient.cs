@@ -5,7 +5,8 @@ namespace SciTS.Benchmark.Running;
 /// <summary>A reading client, with room for one answer.</summary>
 internal sealed class QueryClient(RunContext run, int number) : IAsyncDisposable
 {
-    public Client<IQueryReader> Client { get; } = new(number, token => run.Database.OpenReaderAsync(run.Table, token), run.Deadline);
+    public Client<IQueryReader> Client { get; } =
+        new(number, token => run.Database.OpenReaderAsync(run.Table, token), run.Deadline);
 
     /// <summary>The most values that are kept of an answer. The rest are only counted.</summary>
     public int Room { get; init; } = int.MaxValue;

@@ -30,7 +30,8 @@ internal sealed class QueryPicker(QuerySpec spec, DataSpec data, int position)
         return spec.Type switch
         {
             QueryType.Q1 => new RawQuery(range, sensors) { AllDimensions = spec.AllDimensions, Limit = spec.Limit },
-            QueryType.Q2 => new OutOfRangeQuery(range, sensors[0], spec.IntervalMicros!.Value, spec.MinValue!.Value, spec.MaxValue!.Value),
+            QueryType.Q2 =>
+                new OutOfRangeQuery(range, sensors[0], spec.IntervalMicros!.Value, spec.MinValue!.Value, spec.MaxValue!.Value),
             QueryType.Q3 => new AggregateQuery(range, sensors, spec.Function!.Value),
             QueryType.Q4 => new DownsampleQuery(range, sensors, spec.IntervalMicros!.Value, spec.Function!.Value),
             _ => new DifferenceQuery(range, sensors[0], sensors[1], spec.IntervalMicros!.Value, spec.Function!.Value),

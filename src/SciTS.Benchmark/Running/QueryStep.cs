@@ -28,7 +28,9 @@ internal sealed class QueryStep(RunContext run, QuerySpec spec, int position, St
         {
             firstText ??= reader.Text;
             anyRows = anyRows || reader.Answer.Count > 0;
-            anyBucketInRange = anyBucketInRange || query is not OutOfRangeQuery limits || oracle.BucketCount(limits) > reader.Answer.Count;
+            anyBucketInRange = anyBucketInRange
+                || query is not OutOfRangeQuery limits
+                || oracle.BucketCount(limits) > reader.Answer.Count;
         }
     }
 

@@ -4,7 +4,8 @@ using SciTS.Benchmark.Measuring;
 namespace SciTS.Benchmark.Running;
 
 /// <summary>What all the steps on one database share.</summary>
-internal sealed record RunContext(IBenchmarkDatabase Database, IDataSet Data, TimeSpan Timeout, OperationLog Log, IRunObserver Observer)
+internal sealed record RunContext(
+    IBenchmarkDatabase Database, IDataSet Data, TimeSpan Timeout, OperationLog Log, IRunObserver Observer)
 {
     private const double SlowestScanValuesPerSecond = 50_000;
 

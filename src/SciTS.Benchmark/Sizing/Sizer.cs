@@ -95,7 +95,10 @@ public sealed class Sizer
         }
         catch (OperationCanceledException) when (cancel.IsCancellationRequested)
         {
-            result = result with { Warnings = [.. result.Warnings, "The search was interrupted, so the true rate may be higher."] };
+            result = result with
+            {
+                Warnings = [.. result.Warnings, "The search was interrupted, so the true rate may be higher."],
+            };
         }
 
         if (table is not null)
@@ -128,13 +131,20 @@ public sealed class Sizer
         if (holds)
         {
             double? queryP99 = steps.Skip(1).Max(step => step.LatencyMs?.P99);
-            result = result with { Sustained = new SustainedRate(rate, rate / goal.RowsPerSecond, steps[0].LatencyMs!.P99, queryP99) };
+            result = result with
+            {
+                Sustained = new SustainedRate(rate, rate / goal.RowsPerSecond, steps[0].LatencyMs!.P99, queryP99),
+            };
         }
         else
         {
             // Only the last miss, the lowest one, says what limits the result.
-            IEnumerable<string?> causes = steps.Select(step => step.Error).Concat(steps[0].Warnings.Where(ClientLoad.IsBottleneckWarning));
-            result = result with { Warnings = [.. causes.OfType<string>().Distinct().Select(cause => $"At {rate:N0} rows/s: {cause}")] };
+            IEnumerable<string?> causes =
+                steps.Select(step => step.Error).Concat(steps[0].Warnings.Where(ClientLoad.IsBottleneckWarning));
+            result = result with
+            {
+                Warnings = [.. causes.OfType<string>().Distinct().Select(cause => $"At {rate:N0} rows/s: {cause}")],
+            };
         }
 
         return holds;

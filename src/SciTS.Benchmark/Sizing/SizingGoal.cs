@@ -30,7 +30,14 @@ public sealed record SizingGoal(int Sensors, double Hertz, TimeSpan P99, TimeSpa
         QuerySpec[] dashboard =
         [
             new() { Type = QueryType.Q1, SensorCount = count, DurationMicros = minute },
-            new() { Type = QueryType.Q4, SensorCount = count, DurationMicros = 60 * minute, IntervalMicros = minute, Function = Aggregate.Avg },
+            new()
+            {
+                Type = QueryType.Q4,
+                SensorCount = count,
+                DurationMicros = 60 * minute,
+                IntervalMicros = minute,
+                Function = Aggregate.Avg,
+            },
         ];
         return (DataOf(Sensors, Sensors / rowsPerSecond, rows), new IngestionSpec
         {
@@ -39,11 +46,14 @@ public sealed record SizingGoal(int Sensors, double Hertz, TimeSpan P99, TimeSpa
             Rows = rows,
             Rate = rowsPerSecond,
             Warmup = 0,
-            Mixed = new MixedSpec(DashboardClients, ThinkTimeMicros: Math.Min(Micros.Second, (long)Trial.TotalMicroseconds / 10), dashboard),
+            Mixed = new MixedSpec(
+                DashboardClients, ThinkTimeMicros: Math.Min(Micros.Second, (long)Trial.TotalMicroseconds / 10), dashboard),
         });
     }
 
-    /// <summary>Few sensors for a long time. A trial's few samples per sensor would show mostly the cost of having a sensor at all.</summary>
+    /// <summary>
+    /// Few sensors for a long time. A trial's few samples per sensor would show mostly the cost of having a sensor at all.
+    /// </summary>
     internal (DataSpec Data, IngestionSpec Ingestion) DiskSample()
     {
         int sensors = Math.Min(Sensors, DiskSensors);

@@ -11,7 +11,9 @@ public sealed record GlancesEndpoint(Uri Url, bool Named)
 
     private static readonly Uri LocalStack = new("http://127.0.0.1:61208");
 
-    /// <summary>The first that is given. Else this machine's, unless a database runs elsewhere, where its figures would mislead.</summary>
+    /// <summary>
+    /// The first that is given. Else this machine's, unless a database runs elsewhere, where its figures would mislead.
+    /// </summary>
     public static GlancesEndpoint? Choose(string? option, Uri? ofWorkload, string? variable, IEnumerable<IDatabase> databases)
     {
         if (option == None)

@@ -8,7 +8,8 @@ internal sealed record LoadFigure(string Title, string Unit, Func<SystemSample, 
     private const double Mega = 1e6;
     private const double Giga = 1e9;
 
-    public static LoadFigure Cpu { get; } = new("CPU, user and system", "% of all cores", s => s.CpuUserPercent + s.CpuSystemPercent);
+    public static LoadFigure Cpu { get; } =
+        new("CPU, user and system", "% of all cores", s => s.CpuUserPercent + s.CpuSystemPercent);
 
     public static LoadFigure UserCpu { get; } = new("CPU, user", "% of all cores", s => s.CpuUserPercent);
 

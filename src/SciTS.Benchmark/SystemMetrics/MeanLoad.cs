@@ -7,7 +7,8 @@ internal sealed class MeanLoad
 {
     private readonly Dictionary<LoadFigure, (double Sum, int Count)> totals = new(ReferenceEqualityComparer.Instance);
 
-    public double? this[LoadFigure figure] => totals.TryGetValue(figure, out (double Sum, int Count) total) ? total.Sum / total.Count : null;
+    public double? this[LoadFigure figure] =>
+        totals.TryGetValue(figure, out (double Sum, int Count) total) ? total.Sum / total.Count : null;
 
     public void Add(SystemSample sample)
     {

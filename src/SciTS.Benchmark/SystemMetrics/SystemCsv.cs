@@ -17,7 +17,10 @@ internal static class SystemCsv
         new("cpuUserPercent", s => s.CpuUserPercent, (s, value) => s with { CpuUserPercent = value }),
         new("cpuSystemPercent", s => s.CpuSystemPercent, (s, value) => s with { CpuSystemPercent = value }),
         new("cpuIoWaitPercent", s => s.CpuIoWaitPercent, (s, value) => s with { CpuIoWaitPercent = value }),
-        new("contextSwitchesPerSecond", s => s.ContextSwitchesPerSecond, (s, value) => s with { ContextSwitchesPerSecond = value }),
+        new(
+            "contextSwitchesPerSecond",
+            s => s.ContextSwitchesPerSecond,
+            (s, value) => s with { ContextSwitchesPerSecond = value }),
         new("memoryUsedBytes", s => s.MemoryUsedBytes, (s, value) => s with { MemoryUsedBytes = value }),
         new("memoryCachedBytes", s => s.MemoryCachedBytes, (s, value) => s with { MemoryCachedBytes = value }),
         new("memoryTotalBytes", s => s.MemoryTotalBytes, (s, value) => s with { MemoryTotalBytes = value }),
@@ -26,11 +29,18 @@ internal static class SystemCsv
         new("diskWriteBytesPerSecond", s => s.DiskWriteBytesPerSecond, (s, value) => s with { DiskWriteBytesPerSecond = value }),
         new("diskReadsPerSecond", s => s.DiskReadsPerSecond, (s, value) => s with { DiskReadsPerSecond = value }),
         new("diskWritesPerSecond", s => s.DiskWritesPerSecond, (s, value) => s with { DiskWritesPerSecond = value }),
-        new("networkReceivedBytesPerSecond", s => s.NetworkReceivedBytesPerSecond, (s, value) => s with { NetworkReceivedBytesPerSecond = value }),
-        new("networkSentBytesPerSecond", s => s.NetworkSentBytesPerSecond, (s, value) => s with { NetworkSentBytesPerSecond = value }),
+        new(
+            "networkReceivedBytesPerSecond",
+            s => s.NetworkReceivedBytesPerSecond,
+            (s, value) => s with { NetworkReceivedBytesPerSecond = value }),
+        new(
+            "networkSentBytesPerSecond",
+            s => s.NetworkSentBytesPerSecond,
+            (s, value) => s with { NetworkSentBytesPerSecond = value }),
     ];
 
-    public static CsvOutput Create(string path) => new(File.CreateText(path), ["time", "database", .. Figures.Select(column => column.Name)]);
+    public static CsvOutput Create(string path) =>
+        new(File.CreateText(path), ["time", "database", .. Figures.Select(column => column.Name)]);
 
     public static void Write(CsvOutput csv, string database, SystemSample sample)
     {
@@ -92,7 +102,8 @@ internal static class SystemCsv
                 : throw Damaged("a figure is not a number");
 
         BadInputException Damaged(string cause) =>
-            new($"{path}:{csv.RawRow}: {cause}. Restore the file as SciTS wrote it, or move it away to report without system metrics.");
+            new($"{path}:{csv.RawRow}: {cause}. "
+                + "Restore the file as SciTS wrote it, or move it away to report without system metrics.");
     }
 
     private sealed record Column(string Name, Func<SystemSample, double?> Get, Func<SystemSample, double, SystemSample> Set);

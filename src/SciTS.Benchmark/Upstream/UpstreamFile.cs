@@ -22,7 +22,9 @@ internal sealed class UpstreamFile
         int sensors = Keys.Required("SensorNumber", WorkloadLimits.SensorNumber, 1);
         Days = Keys.Required("DaySpan", Parse.Count(1, (int)(WorkloadLimits.Span / Micros.Day)), 1);
         Retries = Keys.Required("TestRetries", WorkloadLimits.TestRetries, 1);
-        Dimensions = IsV2 ? [.. Keys.Optional("DataDimensionsNrOptions", Parse.ListOf(WorkloadLimits.DimensionCount), [1]).Distinct()] : [1];
+        Dimensions = IsV2
+            ? [.. Keys.Optional("DataDimensionsNrOptions", Parse.ListOf(WorkloadLimits.DimensionCount), [1]).Distinct()]
+            : [1];
         long batches = (IsV2, isVerb) switch
         {
             (false, _) => (long)Days * Retries,
@@ -44,7 +46,8 @@ internal sealed class UpstreamFile
                 ? Keys.Optional("RegularTsScaleMilliseconds", Parse.SpanIn(Micros.Millisecond, 1, Micros.Day), Micros.Second)
                 : Math.Max(1, Days * Micros.Day / rounds),
             Dimensions = Dimensions.Max(),
-            Generator = Keys.Optional("Generator", Parse.Choice<GeneratorKind>, IsV2 ? GeneratorKind.Fraction : GeneratorKind.Uniform),
+            Generator = Keys.Optional(
+                "Generator", Parse.Choice<GeneratorKind>, IsV2 ? GeneratorKind.Fraction : GeneratorKind.Uniform),
             Seed = Keys.Optional("Seed", WorkloadLimits.Seed, 1),
             Timestamps = Keys.Optional("IngestionType", Parse.Choice<Timestamps>, Timestamps.Regular),
         });
@@ -74,7 +77,9 @@ internal sealed class UpstreamFile
         ? text
         : throw new FormatException("SciTS stores each value in a column of its own. Write column.");
 
-    /// <summary>The add elements as the attributes of one element. Keys that nothing needs are left alone, as the original does.</summary>
+    /// <summary>
+    /// The add elements as the attributes of one element. Keys that nothing needs are left alone, as the original does.
+    /// </summary>
     private static ConfigElement ReadKeys(ConfigFile file)
     {
         file.Root.IgnoreUnread();

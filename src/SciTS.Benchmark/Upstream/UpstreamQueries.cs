@@ -39,7 +39,8 @@ internal static class UpstreamQueries
     public static NamedQuery[] Read(UpstreamFile config, QuerySpecReader reader, Kind[] kinds)
     {
         // A script may set all of these, whichever query the file asks.
-        string[] anyQuery = ["SensorsFilter", "SensorID", "FirstSensorID", "SecondSensorID", "AggregationIntervalHour", "MinValue", "MaxValue"];
+        string[] anyQuery =
+            ["SensorsFilter", "SensorID", "FirstSensorID", "SecondSensorID", "AggregationIntervalHour", "MinValue", "MaxValue"];
         ConfigElement keys = config.Keys;
         Array.ForEach(anyQuery, key => keys.Has(key));
         return Array.ConvertAll(kinds, ReadQuery);

@@ -97,11 +97,13 @@ internal static class UpstreamTarget
             string place = server.Count(letter => letter == ':') == 1 ? server : $"{Bracket(server)}:{Part("Port") ?? "5432"}";
 
             // Npgsql's VerifyFull is libpq's verify-full.
-            string? mode = Part("SSL Mode", "SslMode")?.Replace("-", "").Replace("verify", "verify-", StringComparison.OrdinalIgnoreCase);
+            string? mode = Part("SSL Mode", "SslMode")?.Replace("-", "")
+                .Replace("verify", "verify-", StringComparison.OrdinalIgnoreCase);
             string tls = mode is null ? "" : "?sslmode=" + Escape(mode);
             return $"{scheme}://{Escape(user)}{password}@{place}/{Escape(Part("Database", "DB") ?? user)}{tls}";
 
-            string? Part(params string[] names) => names.Where(parts.ContainsKey).Select(name => (string)parts[name]).FirstOrDefault();
+            string? Part(params string[] names) =>
+                names.Where(parts.ContainsKey).Select(name => (string)parts[name]).FirstOrDefault();
         }, scheme);
     }
 

@@ -18,7 +18,9 @@ internal enum VerbKind
 /// <param name="Mode">What the original's CSV files call it.</param>
 internal sealed partial record Verb(VerbKind Kind, string Mode)
 {
-    /// <summary>What to populate, counted from StartTime. Null for a plain populate, whose meaning depends on the version.</summary>
+    /// <summary>
+    /// What to populate, counted from StartTime. Null for a plain populate, whose meaning depends on the version.
+    /// </summary>
     public TimeRange? Span { get; private init; }
 
     /// <summary>The limit of a mixed verb's query, as a share of the batch. Null for each one that the file lists.</summary>
@@ -42,7 +44,8 @@ internal sealed partial record Verb(VerbKind Kind, string Mode)
                 "POPULATESHORT+" => PopulateHours(Parse.NumberIn(0.0001, 876_000)(number)),
                 "MIXED-AGGQUERIES" => new(VerbKind.MixedAggregates, "mixed-AggQueries"),
                 "MIXED-LIMITEDQUERIES" => new(VerbKind.MixedLimited, "mixed-LimitedQueries"),
-                "MIXED-%LIMITEDQUERIES" => new(VerbKind.MixedLimited, $"mixed-{number}%LimitedQueries") { Percentage = Percent(number) },
+                "MIXED-%LIMITEDQUERIES" =>
+                    new(VerbKind.MixedLimited, $"mixed-{number}%LimitedQueries") { Percentage = Percent(number) },
                 _ => throw new FormatException(
                     "Write a verb such as populate+1, populateShort+0.5, mixed-AggQueries or mixed-50%LimitedQueries."),
             };
@@ -54,10 +57,16 @@ internal sealed partial record Verb(VerbKind Kind, string Mode)
     }
 
     private static Verb PopulateDay(int day) =>
-        new(VerbKind.Populate, Invariant($"populate_Day+{day}")) { Span = new TimeRange(day * Micros.Day, (day + 1) * Micros.Day) };
+        new(VerbKind.Populate, Invariant($"populate_Day+{day}"))
+        {
+            Span = new TimeRange(day * Micros.Day, (day + 1) * Micros.Day),
+        };
 
     private static Verb PopulateHours(double hours) =>
-        new(VerbKind.Populate, Invariant($"populateShort_Hours+{hours}")) { Span = new TimeRange(0, (long)Math.Round(hours * Micros.Hour)) };
+        new(VerbKind.Populate, Invariant($"populateShort_Hours+{hours}"))
+        {
+            Span = new TimeRange(0, (long)Math.Round(hours * Micros.Hour)),
+        };
 
     [GeneratedRegex(@"\+(?<number>.*)|-(?<number>.*)%")]
     private static partial Regex Numbered();

@@ -72,19 +72,24 @@ public sealed class VerbPlan
 
     internal long RowsPerTable => Populated is TimeRange span
         ? long.CreateSaturating((Int128)Math.Max(1, (span.To - span.From) / Data.PeriodMicros) * Data.Sensors)
-        : long.CreateSaturating(Config.Sweep.Aggregate(Int128.Zero, (rows, step) => rows + step.Rows) * Sweeps * Percentages.Length);
+        : long.CreateSaturating(
+            Config.Sweep.Aggregate(Int128.Zero, (rows, step) => rows + step.Rows) * Sweeps * Percentages.Length);
 
     /// <param name="words">Those after the verb: regular or irregular, and a target.</param>
     /// <param name="path">Null for App.config in the current folder.</param>
-    /// <param name="checkDatabase">Throws <see cref="BadInputException"/> for a URL that it refuses. Null when --db is given.</param>
-    public static VerbPlan Read(string verb, string[] words, string? path, IEnumerable<string> overrides, Action<string>? checkDatabase)
+    /// <param name="checkDatabase">
+    /// Throws <see cref="BadInputException"/> for a URL that it refuses. Null when --db is given.
+    /// </param>
+    public static VerbPlan Read(
+        string verb, string[] words, string? path, IEnumerable<string> overrides, Action<string>? checkDatabase)
     {
         Verb parsed = Verb.Of(verb);
         ILookup<bool, string> isTimestamps =
             words.ToLookup(word => Enum.GetNames<Timestamps>().Contains(word, StringComparer.OrdinalIgnoreCase));
         if (isTimestamps[true].Count() > 1 || isTimestamps[false].Count() > (checkDatabase is null ? 0 : 1))
         {
-            throw new BadInputException($"{verb} takes regular or irregular, and then one target: the original's name for it, or --db.");
+            throw new BadInputException(
+                $"{verb} takes regular or irregular, and then one target: the original's name for it, or --db.");
         }
 
         var file = new ConfigFile(path ?? FindUsualFile(), overrides);

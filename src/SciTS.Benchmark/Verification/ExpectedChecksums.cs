@@ -41,7 +41,8 @@ internal sealed class ExpectedChecksums
     public WrongSlice? FirstDifference(IReadOnlyList<SliceChecksum> stored)
     {
         Dictionary<long, SliceChecksum> storedAt = stored.ToDictionary(slice => slice.Start);
-        IEnumerable<long> starts = Enumerable.Range(0, slices.Length).Select(i => origin + (i * SliceLength)).Union(storedAt.Keys).Order();
+        IEnumerable<long> starts = Enumerable.Range(0, slices.Length).Select(i => origin + (i * SliceLength))
+            .Union(storedAt.Keys).Order();
         foreach (long start in starts)
         {
             long index = (start - origin) / SliceLength;
@@ -80,10 +81,13 @@ internal sealed class ExpectedChecksums
         public double Magnitude;
         public bool HasFractions;
 
-        /// <summary>Whole numbers add up exactly below 2^53. Otherwise this bounds the rounding of two sums in any order.</summary>
+        /// <summary>
+        /// Whole numbers add up exactly below 2^53. Otherwise this bounds the rounding of two sums in any order.
+        /// </summary>
         private readonly double Tolerance => HasFractions || Magnitude >= 1L << 53 ? Math.ScaleB(Values * Magnitude, -52) : 0;
 
         public readonly bool Matches(SliceChecksum stored) =>
-            stored.Rows == Rows && (Rows == 0 || stored.Bits == Bits || (stored.Sum is double sum && Math.Abs(sum - Sum) <= Tolerance));
+            stored.Rows == Rows
+                && (Rows == 0 || stored.Bits == Bits || (stored.Sum is double sum && Math.Abs(sum - Sum) <= Tolerance));
     }
 }

@@ -41,7 +41,8 @@ internal sealed class Oracle(SampleSource samples, params SampleSource[] further
         DownsampleQuery q =>
             from sensor in q.Sensors.Order()
             from bucket in Buckets(sensor, q.Range, q.Interval)
-            select new ExpectedRow(new AnswerRow(bucket.Start, sensor, bucket.Values.Get(q.Function)), bucket.Values.Tolerance(q.Function)),
+            select new ExpectedRow(
+                new AnswerRow(bucket.Start, sensor, bucket.Values.Get(q.Function)), bucket.Values.Tolerance(q.Function)),
 
         DifferenceQuery q =>
             from first in Buckets(q.First, q.Range, q.Interval)
@@ -74,7 +75,9 @@ internal sealed class Oracle(SampleSource samples, params SampleSource[] further
         }
     }
 
-    /// <summary>Of the rows that share the last time, any may fill the limit, so those that the database chose are expected.</summary>
+    /// <summary>
+    /// Of the rows that share the last time, any may fill the limit, so those that the database chose are expected.
+    /// </summary>
     private IEnumerable<ExpectedRow> Earliest(RawQuery query, int limit, IReadOnlyList<AnswerRow> answer)
     {
         (long Time, long Sensor)[] candidates =
@@ -97,7 +100,9 @@ internal sealed class Oracle(SampleSource samples, params SampleSource[] further
             values.Add(sample.Value);
         }
 
-        return values.Count == 0 ? [] : [new ExpectedRow(new AnswerRow(0, 0, values.Get(query.Function)), values.Tolerance(query.Function))];
+        return values.Count == 0
+            ? []
+            : [new ExpectedRow(new AnswerRow(0, 0, values.Get(query.Function)), values.Tolerance(query.Function))];
     }
 
     private IEnumerable<(long Start, RunningAggregates Values)> Buckets(long sensor, TimeRange range, long interval)

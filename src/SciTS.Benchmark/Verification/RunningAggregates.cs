@@ -1,6 +1,8 @@
 namespace SciTS.Benchmark.Verification;
 
-/// <summary>Every aggregate of some values, in one pass. The deviation follows Welford, so a large offset costs no precision.</summary>
+/// <summary>
+/// Every aggregate of some values, in one pass. The deviation follows Welford, so a large offset costs no precision.
+/// </summary>
 internal struct RunningAggregates
 {
     private const double RelativeTolerance = 1e-9;

@@ -23,7 +23,9 @@ internal static class DataSpecReader
         long rounds = (span + period - 1) / period;
         if (element.IsSound && latePercent > 0 && lateBy < 2 * period)
         {
-            element.Report("LateBy", $"A late sample has to fall behind a later one. Write at least two periods, {Spans.Format(2 * period)}.");
+            element.Report(
+                "LateBy",
+                $"A late sample has to fall behind a later one. Write at least two periods, {Spans.Format(2 * period)}.");
         }
 
         if (element.Has("LateBy") && !element.Has("LatePercent"))
@@ -50,7 +52,8 @@ internal static class DataSpecReader
     {
         if (element.IsSound && data.Rows > WorkloadLimits.Rows)
         {
-            element.Report($"the data set has more than the limit of {WorkloadLimits.Rows:N0} rows. Lower SensorNumber or DaySpan.");
+            element.Report(
+                $"the data set has more than the limit of {WorkloadLimits.Rows:N0} rows. Lower SensorNumber or DaySpan.");
         }
 
         if (element.IsSound && data.StartMicros + data.SpanMicros() > Micros.MaxTime)

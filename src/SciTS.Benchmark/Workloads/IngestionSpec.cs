@@ -14,7 +14,9 @@ public sealed record IngestionSpec
     /// <summary>Batches per client that go into a table which is dropped before measuring starts.</summary>
     public int Warmup { get; init; } = DefaultWarmup;
 
-    /// <summary>Rows per second, sent on schedule. Without it each client sends as soon as its last batch is acknowledged.</summary>
+    /// <summary>
+    /// Rows per second, sent on schedule. Without it each client sends as soon as its last batch is acknowledged.
+    /// </summary>
     public double? Rate { get; init; }
 
     public MixedSpec? Mixed { get; init; }
@@ -28,5 +30,7 @@ public sealed record IngestionSpec
     internal static string Describe(int clients) => clients == 1 ? "1 client" : $"{clients} clients";
 }
 
-/// <summary>Clients that ask the queries in turn while ingestion goes on, each time about the newest acknowledged window.</summary>
+/// <summary>
+/// Clients that ask the queries in turn while ingestion goes on, each time about the newest acknowledged window.
+/// </summary>
 public sealed record MixedSpec(int QueryClients, long ThinkTimeMicros, IReadOnlyList<QuerySpec> Queries);

@@ -17,12 +17,17 @@ internal static class IngestionSpecReader
         IngestionSpec[] sweep = ReadSweep(element, usualBatches: null, data.Dimensions);
         if (element.IsSound && sweep.Any(spec => spec.BatchSize / rate > MostSecondsPerBatch))
         {
-            element.Report("Rate", $"A batch would take over {MostSecondsPerBatch} s to fill. Rate counts the rows a second of all sensors together.");
+            element.Report(
+                "Rate",
+                $"A batch would take over {MostSecondsPerBatch} s to fill. "
+                    + "Rate counts the rows a second of all sensors together.");
         }
 
         if (sweep.Any(spec => (element.Has("Batches") ? spec.Rows : (long)spec.BatchSize * spec.Clients) > data.Rows))
         {
-            element.Warn($"the data set has only {data.Rows:N0} rows, so some clients send fewer or smaller batches than stated. Raise DaySpan.");
+            element.Warn(
+                $"the data set has only {data.Rows:N0} rows, so some clients send fewer or smaller batches than stated. "
+                    + "Raise DaySpan.");
         }
 
         return sweep.Select(spec => spec with { Rows = Math.Min(spec.Rows, data.Rows), Rate = rate, Mixed = mixed });
@@ -33,12 +38,15 @@ internal static class IngestionSpecReader
     public static IngestionSpec[] ReadSweep(ConfigElement element, long? usualBatches, int dimensions)
     {
         long? batches = element.Optional("Batches", Parse.Whole(1, int.MaxValue)) ?? usualBatches;
-        int[] sizes = element.Optional("BatchSizeOptions", Parse.ListOf(Parse.Count(1, WorkloadLimits.BatchSize)), [DefaultBatchSize]);
+        int[] sizes = element.Optional(
+            "BatchSizeOptions", Parse.ListOf(Parse.Count(1, WorkloadLimits.BatchSize)), [DefaultBatchSize]);
         int[] clientCounts = element.Optional("ClientNumberOptions", Parse.ListOf(Parse.Count(1, WorkloadLimits.Clients)), [1]);
         int warmup = element.Optional("Warmup", WorkloadLimits.Warmup, IngestionSpec.DefaultWarmup);
         if ((long)sizes.Length * clientCounts.Length > WorkloadLimits.Combinations)
         {
-            element.Report("BatchSizeOptions", $"With ClientNumberOptions this is over {WorkloadLimits.Combinations:N0} combinations. List fewer.");
+            element.Report(
+                "BatchSizeOptions",
+                $"With ClientNumberOptions this is over {WorkloadLimits.Combinations:N0} combinations. List fewer.");
             return [];
         }
 

@@ -30,7 +30,9 @@ internal sealed class QuerySpecReader(DataSpec? data, int firstSensor = 1)
             QueryType.Q2 => 1,
             QueryType.Q5 => 2,
             _ => element.Optional(
-                "SensorCount", Parse.Count(1, WorkloadLimits.SensorsPerQuery), sensors?.Length ?? Math.Min(DefaultSensorCount, SensorNumber)),
+                "SensorCount",
+                Parse.Count(1, WorkloadLimits.SensorsPerQuery),
+                sensors?.Length ?? Math.Min(DefaultSensorCount, SensorNumber)),
         };
         if (type is not (QueryType.Q1 or null))
         {
@@ -80,7 +82,8 @@ internal sealed class QuerySpecReader(DataSpec? data, int firstSensor = 1)
 
         return spec;
 
-        double ReadLimit(string name) => type is null ? element.Optional(name, Parse.Number, 0) : element.Required(name, Parse.Number, 0);
+        double ReadLimit(string name) =>
+            type is null ? element.Optional(name, Parse.Number, 0) : element.Required(name, Parse.Number, 0);
     }
 
     public long Sensor(string text)
@@ -105,7 +108,8 @@ internal sealed class QuerySpecReader(DataSpec? data, int firstSensor = 1)
         (long First, long Last)[] ranges = Parse.ListOf(SensorRange)(text);
         if (ranges.Sum(range => range.Last - range.First + 1) > WorkloadLimits.SensorsPerQuery)
         {
-            throw new FormatException($"List at most {WorkloadLimits.SensorsPerQuery:N0} sensors, or write all and give a SensorCount.");
+            throw new FormatException(
+                $"List at most {WorkloadLimits.SensorsPerQuery:N0} sensors, or write all and give a SensorCount.");
         }
 
         long[] ids =
@@ -134,7 +138,9 @@ internal sealed class QuerySpecReader(DataSpec? data, int firstSensor = 1)
         int available = spec.Sensors?.Count ?? SensorNumber;
         if (spec.SensorCount > available)
         {
-            element.Report("SensorsFilter", $"This {spec.Type} needs {spec.SensorCount} sensors, but has {available} to choose from. List more.");
+            element.Report(
+                "SensorsFilter",
+                $"This {spec.Type} needs {spec.SensorCount} sensors, but has {available} to choose from. List more.");
         }
 
         if (spec.MinValue > spec.MaxValue)
@@ -144,20 +150,24 @@ internal sealed class QuerySpecReader(DataSpec? data, int firstSensor = 1)
 
         if (data is not null && spec.DurationMicros > data.SpanMicros())
         {
-            element.Warn($"the {spec.Type} window is longer than the data set, so it reads less than stated. Lower DurationMinutes.");
+            element.Warn(
+                $"the {spec.Type} window is longer than the data set, so it reads less than stated. Lower DurationMinutes.");
         }
 
         if (data is not null && spec.Type is not QueryType.Q3 && LargestAnswer(spec, data) > WorkloadLimits.RowsPerAnswer)
         {
             string unit = spec.AllDimensions ? "values" : "rows";
-            element.Report("DurationMinutes", $"An answer would have over {WorkloadLimits.RowsPerAnswer:N0} {unit}. Ask for less time or fewer sensors.");
+            element.Report(
+                "DurationMinutes",
+                $"An answer would have over {WorkloadLimits.RowsPerAnswer:N0} {unit}. Ask for less time or fewer sensors.");
         }
     }
 
     private static double LargestAnswer(QuerySpec spec, DataSpec data)
     {
         double window = Math.Min(spec.DurationMicros, data.SpanMicros());
-        double rowsPerSensor = Math.Min(window / Math.Max(data.PeriodMicros, spec.IntervalMicros ?? 0), spec.Limit ?? double.MaxValue);
+        double rowsPerSensor = Math.Min(
+            window / Math.Max(data.PeriodMicros, spec.IntervalMicros ?? 0), spec.Limit ?? double.MaxValue);
         return spec.SensorCount * rowsPerSensor * (spec.AllDimensions ? data.Dimensions : 1);
     }
 }

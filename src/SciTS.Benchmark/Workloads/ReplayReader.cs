@@ -37,7 +37,8 @@ internal static class ReplayReader
         if (sensors < recording.Series.Count)
         {
             element.Warn(
-                $"only the first {sensors:N0} of the recording's {recording.Series.Count:N0} sensors are replayed. Remove SensorNumber for all.");
+                $"only the first {sensors:N0} of the recording's {recording.Series.Count:N0} sensors are replayed. "
+                    + "Remove SensorNumber for all.");
         }
 
         var data = new ReplayedData(recording, sensors ?? recording.Series.Count, start, span, seed);

@@ -26,4 +26,5 @@ public sealed record Workload
 }
 
 /// <summary>A workload as read from a file, with where the file says to run it.</summary>
-public sealed record WorkloadFile(Workload Workload, IReadOnlyList<string> Databases, Uri? Glances, IReadOnlyList<string> Warnings);
+public sealed record WorkloadFile(
+    Workload Workload, IReadOnlyList<string> Databases, Uri? Glances, IReadOnlyList<string> Warnings);

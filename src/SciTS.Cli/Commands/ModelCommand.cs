@@ -11,10 +11,13 @@ namespace SciTS.Cli.Commands;
 
 internal sealed class ModelCommand : Command
 {
-    private readonly Argument<string> file = new("FILE") { Description = "A design's XML file, or a shipped one's name, such as dataflow/atlas-final." };
-    private readonly Option<string[]> overrides = new("--set") { HelpName = "NAME=VALUE", Description = "Replaces an attribute of the design." };
+    private readonly Argument<string> file =
+        new("FILE") { Description = "A design's XML file, or a shipped one's name, such as dataflow/atlas-final." };
+    private readonly Option<string[]> overrides =
+        new("--set") { HelpName = "NAME=VALUE", Description = "Replaces an attribute of the design." };
     private readonly Option<bool> json = new("--json") { Description = "Prints the rates and the bottleneck as JSON." };
-    private readonly Option<string> folder = new("--out") { HelpName = "DIR", Description = "Where the report goes. [default: results/NAME-TIME]" };
+    private readonly Option<string> folder =
+        new("--out") { HelpName = "DIR", Description = "Where the report goes. [default: results/NAME-TIME]" };
 
     public ModelCommand()
         : base("model", "Simulate a DAQ chain, to see what rate it sustains and which component limits it.")

@@ -10,11 +10,15 @@ namespace SciTS.Cli.Commands;
 
 internal sealed class RunCommand : Command
 {
-    private readonly Argument<string> workload = new("WORKLOAD") { Description = "An XML file, a shipped workload's name, or a .config of the original SciTS." };
+    private readonly Argument<string> workload =
+        new("WORKLOAD") { Description = "An XML file, a shipped workload's name, or a .config of the original SciTS." };
     private readonly Option<string[]> databases = DatabaseList.NewOption();
-    private readonly Option<string[]> overrides = new("--set") { HelpName = "NAME=VALUE", Description = "Replaces an attribute wherever it applies." };
-    private readonly Option<string> folder = new("--out") { HelpName = "DIR", Description = "Where the results go. [default: results/NAME-TIME]" };
-    private readonly Option<bool> keep = new("--keep") { Description = "Leaves the table, so that a later run's queries can reuse it." };
+    private readonly Option<string[]> overrides =
+        new("--set") { HelpName = "NAME=VALUE", Description = "Replaces an attribute wherever it applies." };
+    private readonly Option<string> folder =
+        new("--out") { HelpName = "DIR", Description = "Where the results go. [default: results/NAME-TIME]" };
+    private readonly Option<bool> keep =
+        new("--keep") { Description = "Leaves the table, so that a later run's queries can reuse it." };
     private readonly Option<string> cold = new("--cold")
     {
         HelpName = "COMMAND",
@@ -24,7 +28,8 @@ internal sealed class RunCommand : Command
     private readonly Option<string> glances = new("--glances")
     {
         HelpName = "URL",
-        Description = $"The Glances on the database's machine, or {GlancesEndpoint.None}. [default: GlancesUrl, else ${GlancesEndpoint.Variable}]",
+        Description = $"The Glances on the database's machine, or {GlancesEndpoint.None}. "
+            + $"[default: GlancesUrl, else ${GlancesEndpoint.Variable}]",
     };
 
     public RunCommand()
@@ -66,6 +71,8 @@ internal sealed class RunCommand : Command
         string subject = results.Interrupted ? "Interrupted. The results so far" : "The results";
         Messages.Note($"{subject} are in {options.Folder}; open {page}");
         return ExitCodes.Of(
-            wrong: results.Runs.Any(run => run.WrongAnswers().Any()), results.Interrupted, failed: results.Runs.Any(run => run.Errors().Any()));
+            wrong: results.Runs.Any(run => run.WrongAnswers().Any()),
+            results.Interrupted,
+            failed: results.Runs.Any(run => run.Errors().Any()));
     }
 }

@@ -8,11 +8,14 @@ namespace SciTS.Cli.Commands;
 
 internal sealed class SizeCommand : Command
 {
-    private readonly Flag<int> sensors = new("--sensors", "N", "How many sensors you have.", Forms.Count(1, WorkloadLimits.Sensors));
+    private readonly Flag<int> sensors =
+        new("--sensors", "N", "How many sensors you have.", Forms.Count(1, WorkloadLimits.Sensors));
     private readonly Flag<double> rate = new("--rate", "HZ", "Samples a second from each.", Forms.NumberIn(0.0001, 100_000));
     private readonly Option<string[]> databases = DatabaseList.NewOption();
-    private readonly Flag<long> p99 = new("--p99", "SPAN", "The p99 target for writes and queries.", Forms.Span(1, Micros.Hour), "1s");
-    private readonly Flag<long> trial = new("--trial", "SPAN", "How long a rate is held.", Forms.Span(Micros.Second, Micros.Day), "15s");
+    private readonly Flag<long> p99 =
+        new("--p99", "SPAN", "The p99 target for writes and queries.", Forms.Span(1, Micros.Hour), "1s");
+    private readonly Flag<long> trial =
+        new("--trial", "SPAN", "How long a rate is held.", Forms.Span(Micros.Second, Micros.Day), "15s");
     private readonly Flag<int> clients = new("--clients", "N", "Writing clients.", Forms.Count(1, 256), "2");
 
     public SizeCommand()

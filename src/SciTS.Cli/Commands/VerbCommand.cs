@@ -18,7 +18,8 @@ internal sealed class VerbCommand : Command
         new("--config") { HelpName = "FILE", Description = "The original's settings. [default: App.config]" };
     private readonly Option<string> database =
         new("--db") { HelpName = "DB", Description = "A database's URL, in place of TargetDatabase." };
-    private readonly Option<string[]> overrides = new("--set") { HelpName = "KEY=VALUE", Description = "Replaces a key of the file." };
+    private readonly Option<string[]> overrides =
+        new("--set") { HelpName = "KEY=VALUE", Description = "Replaces a key of the file." };
 
     public VerbCommand(string name, string purpose, string example)
         : base(name, $"As the original SciTS: {purpose}.")

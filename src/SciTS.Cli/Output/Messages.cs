@@ -15,7 +15,8 @@ internal static class Messages
     {
         foreach (RunResult run in runs)
         {
-            IEnumerable<string> warnings = run.Steps.SelectMany(step => step.Warnings.Select(warning => $"{step.Label}. {warning}"));
+            IEnumerable<string> warnings =
+                run.Steps.SelectMany(step => step.Warnings.Select(warning => $"{step.Label}. {warning}"));
             Findings(run.Database, warnings, run.Errors(), run.WrongAnswers());
         }
 
@@ -25,7 +26,8 @@ internal static class Messages
         }
     }
 
-    public static void Findings(string database, IEnumerable<string> warnings, IEnumerable<string> errors, IEnumerable<string> wrongAnswers)
+    public static void Findings(
+        string database, IEnumerable<string> warnings, IEnumerable<string> errors, IEnumerable<string> wrongAnswers)
     {
         Warning(warnings.Select(warning => $"{database}: {warning}"));
         Error(errors);

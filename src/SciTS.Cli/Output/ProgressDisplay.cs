@@ -5,7 +5,9 @@ using Activity = SciTS.Benchmark.Running.Activity;
 
 namespace SciTS.Cli.Output;
 
-/// <summary>One line that is redrawn on a terminal. Anywhere else, a plain line for each activity and then every five seconds.</summary>
+/// <summary>
+/// One line that is redrawn on a terminal. Anywhere else, a plain line for each activity and then every five seconds.
+/// </summary>
 internal sealed class ProgressDisplay : IRunObserver, IDisposable
 {
     private const string EraseLine = "\r\u001b[K";

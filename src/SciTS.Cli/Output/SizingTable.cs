@@ -11,12 +11,14 @@ internal static class SizingTable
     public static void Print(SizingGoal goal, IReadOnlyList<SizingResult> results)
     {
         string title = $"{goal.Sensors:N0} sensors at {goal.Hertz:0.####} Hz are {Figures.Rate(goal.RowsPerSecond)} rows/s. "
-            + $"The target is a p99 of {goal.P99.TotalMilliseconds:0.###} ms, held for {goal.Trial.TotalSeconds:0.###} s with dashboard queries.";
+            + $"The target is a p99 of {goal.P99.TotalMilliseconds:0.###} ms, "
+            + $"held for {goal.Trial.TotalSeconds:0.###} s with dashboard queries.";
         Tables.Print(title, Columns, results.OrderByDescending(result => result.Sustained?.RowsPerSecond).Select(RowOf));
         foreach (SizingResult result in results)
         {
-            Messages.Findings(
-                result.Database, result.Warnings, new[] { result.Error }.OfType<string>(), new[] { result.WrongAnswer }.OfType<string>());
+            string[] errors = result.Error is null ? [] : [result.Error];
+            string[] wrongAnswers = result.WrongAnswer is null ? [] : [result.WrongAnswer];
+            Messages.Findings(result.Database, result.Warnings, errors, wrongAnswers);
         }
     }
 

@@ -15,7 +15,8 @@ internal static class SummaryTable
                 ? $", {Figures.Number(storage.BytesPerSample)} bytes per sample{(storage.Settled ? "" : " (not settled)")}"
                 : "";
             string cache = run.Steps.Any(step => step.Cache == CacheState.Cold) ? ", cold queries" : "";
-            Tables.Print($"{run.Database} {run.ServerVersion}{disk}{cache}. Latencies in ms.", Columns, run.Steps.SelectMany(RowsOf));
+            Tables.Print(
+                $"{run.Database} {run.ServerVersion}{disk}{cache}. Latencies in ms.", Columns, run.Steps.SelectMany(RowsOf));
         }
     }
 
@@ -33,7 +34,8 @@ internal static class SummaryTable
     }
 
     private static IEnumerable<string> Cells(LatencyStats? ms) =>
-        new[] { ms?.Min, ms?.Mean, ms?.P50, ms?.P95, ms?.P99, ms?.Max, ms?.StdDev }.Select(cell => cell is double value ? Figures.Number(value) : "-");
+        new[] { ms?.Min, ms?.Mean, ms?.P50, ms?.P95, ms?.P99, ms?.Max, ms?.StdDev }
+            .Select(cell => cell is double value ? Figures.Number(value) : "-");
 
     private static string CheckOf(StepResult step) => step switch
     {

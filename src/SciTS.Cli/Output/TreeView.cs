@@ -27,7 +27,8 @@ internal static class TreeView
         int valueWidth = Math.Min(lines.Max(line => line.Value.Length), WidestColumn);
         foreach ((string name, string value, string node) in lines)
         {
-            Console.WriteLine(ServerText.Printable($"{name.PadRight(nameWidth)}  {value.PadRight(valueWidth)}  {node}".TrimEnd()));
+            Console.WriteLine(
+                ServerText.Printable($"{name.PadRight(nameWidth)}  {value.PadRight(valueWidth)}  {node}".TrimEnd()));
         }
     }
 

@@ -48,7 +48,8 @@ internal sealed class Fetcher
     public int Requests => requests.InUse;
 
     /// <summary>For each request that stands in a queue now, the station before which it does.</summary>
-    public IEnumerable<Station> Queues => requests.All.Where(request => request.TurnAt > scheduler.Now).Select(request => request.Station);
+    public IEnumerable<Station> Queues =>
+        requests.All.Where(request => request.TurnAt > scheduler.Now).Select(request => request.Station);
 
     /// <summary>The most requests that were ever under way, which is what <see cref="Queues"/> has to look through.</summary>
     public int PeakRequests => requests.All.Count;
@@ -56,8 +57,11 @@ internal sealed class Fetcher
     public static Fetcher ForRegions(Daq daq, RandomStream random) =>
         new(daq, random, daq.Design.Level2.Fetch, daq.Design.Level2.Requests, fragments: 1, daq.Design.Readout.Level2Time);
 
-    public static Fetcher ForWholeEvents(Daq daq, RandomStream random) =>
-        new(daq, random, daq.Design.Building.Fetch, randomRequests: null, daq.Design.Readout.Inputs, daq.Design.Readout.BuildTime);
+    public static Fetcher ForWholeEvents(Daq daq, RandomStream random)
+    {
+        ReadoutSpec readout = daq.Design.Readout;
+        return new Fetcher(daq, random, daq.Design.Building.Fetch, randomRequests: null, readout.Inputs, readout.BuildTime);
+    }
 
     /// <summary>Resumes <paramref name="owner"/> once the node has all its data.</summary>
     public void Collect(Job owner, Node node)

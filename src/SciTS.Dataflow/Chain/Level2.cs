@@ -59,7 +59,9 @@ internal sealed class Level2
     /// <returns>When it ends.</returns>
     public double RunAlgorithm(Node processor)
     {
-        double time = spec.AlgorithmSpread == Spread.Exponential ? algorithms.Exponential(spec.AlgorithmTime) : spec.AlgorithmTime;
+        double time = spec.AlgorithmSpread == Spread.Exponential
+            ? algorithms.Exponential(spec.AlgorithmTime)
+            : spec.AlgorithmTime;
         return processor.Cpu.Book(scheduler.Now, time).End;
     }
 

@@ -43,7 +43,8 @@ public static class DesignReader
             [.. slow.Select(each => ReadSlowdown(new DesignElement(each, $"Slow, line {each.Line}", parameters), sound))];
         if (slow.Count > MostSlowdowns)
         {
-            slow[MostSlowdowns].Report($"there are more <Slow> than the limit of {MostSlowdowns}. Leave Node out to slow all of a kind.");
+            slow[MostSlowdowns].Report(
+                $"there are more <Slow> than the limit of {MostSlowdowns}. Leave Node out to slow all of a kind.");
         }
 
         if (isSound)
@@ -51,7 +52,9 @@ public static class DesignReader
             CheckLength(design, root);
             int group = design.Manager.ClearGroup;
             sections["Readout"].Check(
-                design.Readout.BufferedEvents >= group, "BufferedEvents", $"The buffers must hold a whole ClearGroup, {group} events.");
+                design.Readout.BufferedEvents >= group,
+                "BufferedEvents",
+                $"The buffers must hold a whole ClearGroup, {group} events.");
         }
 
         file.ThrowIfMistaken();
@@ -86,10 +89,12 @@ public static class DesignReader
         double cardClear = card.Optional("CardClearTime", Time, "4.7us");
         if (architecture == Architecture.Bus)
         {
-            return new ReadoutSpec(architecture, systems, inputs, links, level2 / clock, build / clock, clear / clock, bytes, buffered);
+            return new ReadoutSpec(
+                architecture, systems, inputs, links, level2 / clock, build / clock, clear / clock, bytes, buffered);
         }
 
-        readout.Check(inputs % cards == 0, "Cards", $"The cards share the {inputs} Inputs evenly. Write a number that divides them.");
+        readout.Check(
+            inputs % cards == 0, "Cards", $"The cards share the {inputs} Inputs evenly. Write a number that divides them.");
         return new ReadoutSpec(architecture, systems * cards, inputs / cards, 1, request, request, cardClear, bytes, buffered);
     }
 
@@ -111,7 +116,9 @@ public static class DesignReader
             level2.Optional("AlgorithmSpread", Parse.Choice<Spread>, "fixed"),
             level2.Required("AcceptPercent", Parse.NumberIn(0, 100), 0) / 100);
         level2.Check(
-            spec.Supervisors <= spec.Processors, "Supervisors", $"Each needs a processor of its own. Write at most {spec.Processors}.");
+            spec.Supervisors <= spec.Processors,
+            "Supervisors",
+            $"Each needs a processor of its own. Write at most {spec.Processors}.");
         CheckRequests(level2, "Processor", spec.Processors, spec.Fetch);
         return spec;
     }
@@ -124,7 +131,8 @@ public static class DesignReader
             manager.Optional("ClearGroup", Queued, "100"),
             manager.Optional("XOff", Queued, "1"),
             manager.Optional("XOn", Parse.Count(0, MostQueued), "0"));
-        manager.Check(spec.XOn < spec.XOff, "XOn", $"The queue must shrink before X-ON. Write less than XOff, which is {spec.XOff}.");
+        manager.Check(
+            spec.XOn < spec.XOff, "XOn", $"The queue must shrink before X-ON. Write less than XOff, which is {spec.XOff}.");
         return spec;
     }
 
@@ -160,8 +168,12 @@ public static class DesignReader
         {
             int count = design.CountOf(slowdown.Part);
             slow.Check(count > 0, "Component", "This design has none. Add ProcessorsPerConcentrator, or remove the <Slow>.");
-            slow.Check((slowdown.Node ?? 1) <= count, "Node", $"Write a number from 1 to {count}, the last {slowdown.Part.Noun(design)}.");
-            slow.Check(slowdown.From < design.Duration, "From", "The run is over by then. Write an earlier time, or raise Duration.");
+            slow.Check(
+                (slowdown.Node ?? 1) <= count,
+                "Node",
+                $"Write a number from 1 to {count}, the last {slowdown.Part.Noun(design)}.");
+            slow.Check(
+                slowdown.From < design.Duration, "From", "The run is over by then. Write an earlier time, or raise Duration.");
         }
 
         return slowdown;
@@ -192,6 +204,7 @@ public static class DesignReader
         root.Check(
             messages <= MostMessages,
             "Duration",
-            $"The run needs {Figures.Rate(messages)} messages; the limit is {Figures.Rate(MostMessages)}. Lower Duration or Level1Rate.");
+            $"The run needs {Figures.Rate(messages)} messages; the limit is {Figures.Rate(MostMessages)}. "
+                + "Lower Duration or Level1Rate.");
     }
 }

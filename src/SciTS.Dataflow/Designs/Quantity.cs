@@ -3,15 +3,21 @@ using SciTS.Configuration.Text;
 
 namespace SciTS.Dataflow.Designs;
 
-/// <summary>A kind of number that is written with a unit. Unlike a workload's spans, times here may be parts of a microsecond.</summary>
+/// <summary>
+/// A kind of number that is written with a unit. Unlike a workload's spans, times here may be parts of a microsecond.
+/// </summary>
 internal sealed partial class Quantity(string example, params (double Size, string[] Names)[] units)
 {
     public static readonly Quantity Time = new(
-        "4.5us or 9s", (1e-9, ["ns"]), (1e-6, ["us", "µs", "μs"]), (1e-3, ["ms"]), (1, ["s", "sec"]), (60, ["min", "m"]), (3600, ["h"]));
+        "4.5us or 9s",
+        (1e-9, ["ns"]), (1e-6, ["us", "µs", "μs"]), (1e-3, ["ms"]),
+        (1, ["s", "sec"]), (60, ["min", "m"]), (3600, ["h"]));
 
-    public static readonly Quantity Frequency = new("100kHz or 3.06GHz", (1, ["Hz"]), (1e3, ["kHz"]), (1e6, ["MHz"]), (1e9, ["GHz"]));
+    public static readonly Quantity Frequency =
+        new("100kHz or 3.06GHz", (1, ["Hz"]), (1e3, ["kHz"]), (1e6, ["MHz"]), (1e9, ["GHz"]));
 
-    public static readonly Quantity Bandwidth = new("1Gbit/s", (1e6, ["Mbit/s", "Mbps", "Mb/s"]), (1e9, ["Gbit/s", "Gbps", "Gb/s"]));
+    public static readonly Quantity Bandwidth =
+        new("1Gbit/s", (1e6, ["Mbit/s", "Mbps", "Mb/s"]), (1e9, ["Gbit/s", "Gbps", "Gb/s"]));
 
     /// <summary>Letter case is free, except where it makes another unit.</summary>
     private static readonly string[] OtherUnits = ["mHz", "M", "MBps", "GBps", "MB/s", "GB/s"];

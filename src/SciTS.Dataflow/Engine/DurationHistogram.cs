@@ -7,7 +7,8 @@ internal sealed class DurationHistogram
 {
     private const double NanosPerSecond = 1e9;
 
-    private readonly LongHistogram nanos = new(TimeSpan.FromDays(2).Ticks * TimeSpan.NanosecondsPerTick, numberOfSignificantValueDigits: 3);
+    private readonly LongHistogram nanos =
+        new(TimeSpan.FromDays(2).Ticks * TimeSpan.NanosecondsPerTick, numberOfSignificantValueDigits: 3);
     private double total;
 
     public void Record(double seconds)

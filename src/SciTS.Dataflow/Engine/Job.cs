@@ -1,6 +1,8 @@
 namespace SciTS.Dataflow.Engine;
 
-/// <summary>Something that goes on at a later simulated time. It is its own entry in the scheduler, so waiting allocates nothing.</summary>
+/// <summary>
+/// Something that goes on at a later simulated time. It is its own entry in the scheduler, so waiting allocates nothing.
+/// </summary>
 internal abstract class Job
 {
     public double Due { get; set; }

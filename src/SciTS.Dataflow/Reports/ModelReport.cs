@@ -21,7 +21,8 @@ public sealed class ModelReport
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)
         {
-            throw new BadInputException($"--out {folder}: the report cannot be written there. {error.Message} Name another folder.");
+            throw new BadInputException(
+                $"--out {folder}: the report cannot be written there. {error.Message} Name another folder.");
         }
     }
 

@@ -36,7 +36,8 @@ public sealed class OutcomeText(Outcome outcome)
             double built = outcome.Steady.EventBuildingHz * (outcome.Steady.End - outcome.Steady.Start);
             if (built < FewEvents && design.Level2.Acceptance > 0)
             {
-                yield return $"Too few events were built after the warm-up ({built:N0}) to know that rate within 5%. Raise Duration.";
+                yield return $"Too few events were built after the warm-up ({built:N0}) to know that rate within 5%. "
+                    + "Raise Duration.";
             }
         }
     }

@@ -16,7 +16,8 @@ internal sealed class TimeCharts(Outcome outcome)
             Curve("Offered", Colours.Grey, _ => design.Trigger.Rate, dotted: true),
             Curve("Taken in", Colours.Blue, sample => sample.Level1Hz)]),
         Chart("Event-building rate", "Hz", [
-            Curve("Accepted at the offered rate", Colours.Grey, _ => design.Trigger.Rate * design.Level2.Acceptance, dotted: true),
+            Curve(
+                "Accepted at the offered rate", Colours.Grey, _ => design.Trigger.Rate * design.Level2.Acceptance, dotted: true),
             Curve("Built", Colours.Green, sample => sample.EventBuildingHz)]),
         Chart("Triggers lost to back-pressure", "% of those offered", [
             Loss(BackPressure.Level2Full, Colours.Blue),
@@ -47,7 +48,8 @@ internal sealed class TimeCharts(Outcome outcome)
     private TimelineCurve Curve(string name, string colour, Func<PeriodMeans, double> value, bool dotted = false) =>
         new(name, colour, dotted, [.. outcome.Samples.Select(sample => (float)value(sample))]);
 
-    private TimelineCurve Loss(BackPressure cause, string colour) => Curve(OutcomeText.NameOf(cause), colour, sample => 100 * sample.Lost[cause]);
+    private TimelineCurve Loss(BackPressure cause, string colour) =>
+        Curve(OutcomeText.NameOf(cause), colour, sample => 100 * sample.Lost[cause]);
 
     private TimelineCurve[] ByPart(Func<Load, double> value) =>
     [

@@ -28,7 +28,8 @@ internal sealed class CounterSnapshot(Daq daq)
             Level1Hz: level2.Since(start.level2).Entered / length,
             EventBuildingHz: building.Since(start.building).Left / length,
             Lost: Enum.GetValues<BackPressure>().ToDictionary(
-                cause => cause, cause => (double)(lost[(int)cause] - start.lost[(int)cause]) / Math.Max(1, offered - start.offered)),
+                cause => cause,
+                cause => (double)(lost[(int)cause] - start.lost[(int)cause]) / Math.Max(1, offered - start.offered)),
             EventsInLevel2: level2.Since(start.level2).Area / length,
             EventsInBuilding: building.Since(start.building).Area / length,
             EventsBuffered: buffered.Since(start.buffered).Area / length,
@@ -47,7 +48,8 @@ internal sealed class CounterSnapshot(Daq daq)
         GrowthOf(snapshot => snapshot.clears, start, middle, BackPressure.BuffersFull),
     }.OfType<Growth>().Where(growth => start.lost[(int)growth.StoppedBy] == 0).MinBy(growth => growth.Passed);
 
-    private Growth? GrowthOf(Func<CounterSnapshot, Flow> stage, CounterSnapshot start, CounterSnapshot middle, BackPressure stoppedBy)
+    private Growth? GrowthOf(
+        Func<CounterSnapshot, Flow> stage, CounterSnapshot start, CounterSnapshot middle, BackPressure stoppedBy)
     {
         Flow between = stage(this).Since(stage(start));
         double early = stage(middle).Since(stage(start)).Area / (middle.time - start.time);

@@ -20,7 +20,8 @@ internal sealed class GlancesStandIn : IDisposable
     public Uri Url => new($"http://{listener.LocalEndpoint}");
 
     /// <summary>JSON by plugin. Any other plugin is not found.</summary>
-    public ConcurrentDictionary<string, string> Answers { get; } = new() { ["status"] = "{}", ["mem"] = """{"total": 100, "used": 25}""" };
+    public ConcurrentDictionary<string, string> Answers { get; } =
+        new() { ["status"] = "{}", ["mem"] = """{"total": 100, "used": 25}""" };
 
     /// <summary>Replaces every answer's status.</summary>
     public HttpStatusCode? Status { get; set; }
@@ -51,7 +52,8 @@ internal sealed class GlancesStandIn : IDisposable
         }
 
         HttpStatusCode status = Answers.TryGetValue(plugin, out string? json) ? HttpStatusCode.OK : HttpStatusCode.NotFound;
-        await stream.WriteAsync(Encoding.UTF8.GetBytes($"HTTP/1.1 {(int)(Status ?? status)} X\r\nConnection: close\r\n\r\n{json}"));
+        await stream.WriteAsync(
+            Encoding.UTF8.GetBytes($"HTTP/1.1 {(int)(Status ?? status)} X\r\nConnection: close\r\n\r\n{json}"));
         Interlocked.Add(ref attempts, plugin is "cpu" or "status" ? 1 : 0);
     }
 }

@@ -11,13 +11,15 @@ internal static class SampleResults
 {
     public static readonly DateTime Noon = new(2025, 1, 1, 12, 0, 0, DateTimeKind.Utc);
     public static readonly DataSpec Data = new() { Sensors = 10, StartMicros = 0, PeriodMicros = Micros.Second, Rows = 1_000 };
-    public static readonly QuerySpec Raw = new() { Type = QueryType.Q1, DurationMicros = Micros.Minute, SensorCount = 1, Repeats = 20 };
+    public static readonly QuerySpec Raw =
+        new() { Type = QueryType.Q1, DurationMicros = Micros.Minute, SensorCount = 1, Repeats = 20 };
     public static readonly Workload Plan = new() { Name = "sample", Data = Data, Queries = [Raw] };
 
     /// <summary>A real run's folder, as the first release wrote it.</summary>
     public static string FormatOne { get; } = Path.Combine(AppContext.BaseDirectory, "Fixtures", "format-1");
 
-    public static LatencyStats Latency(double ms) => new(ms / 2, ms, ms * 0.8, ms, ms * 1.2, ms * 1.5, ms * 1.8, ms * 2, ms / 10, Around(ms));
+    public static LatencyStats Latency(double ms) =>
+        new(ms / 2, ms, ms * 0.8, ms, ms * 1.2, ms * 1.5, ms * 1.8, ms * 2, ms / 10, Around(ms));
 
     public static StepResult Write(double rate, int batchSize = 100, int clients = 1) => Step(StepResult.IngestionKind, 10) with
     {

@@ -14,7 +14,8 @@ internal sealed class Advice
     {
         areas =
         [
-            .. contests.Select(contest => contest.Among(candidates.Contains)).Where(contest => contest is { HasRivals: true, Leaders.Count: > 0 })
+            .. contests.Select(contest => contest.Among(candidates.Contains))
+                .Where(contest => contest is { HasRivals: true, Leaders.Count: > 0 })
                 .GroupBy(contest => contest.Case.Area).Select(area => new Standing(area.Key, [.. area])),
         ];
         (Named, Sentence) = Decide(candidates);
@@ -88,12 +89,18 @@ internal sealed class Advice
         return clauses is [] ? "" : $", though {Phrases.List(clauses)}";
     }
 
-    private string Choices() => string.Join(
-        ", ", areas.GroupBy(area => Phrases.List(area.Best, "or"), area => area.Name).Select(choice => $"{choice.Key} for {Phrases.List(choice)}"));
+    private string Choices()
+    {
+        IEnumerable<string> choices = areas
+            .GroupBy(area => Phrases.List(area.Best, "or"), area => area.Name)
+            .Select(choice => $"{choice.Key} for {Phrases.List(choice)}");
+        return string.Join(", ", choices);
+    }
 
     private sealed record Standing(Area Area, Contest[] Contests)
     {
-        public Contender[] Best { get; } = MostFrequent(Contests.SelectMany(contest => contest.Leaders).Select(leader => leader.Contender));
+        public Contender[] Best { get; } =
+            MostFrequent(Contests.SelectMany(contest => contest.Leaders).Select(leader => leader.Contender));
 
         public string Name => Area switch
         {
@@ -102,6 +109,7 @@ internal sealed class Advice
             _ => "disk space",
         };
 
-        public double MeanLogShare(Contender contender) => Contests.Average(contest => Math.Log(contest.ShareOfBest(contest.Of(contender)!)));
+        public double MeanLogShare(Contender contender) =>
+            Contests.Average(contest => Math.Log(contest.ShareOfBest(contest.Of(contender)!)));
     }
 }

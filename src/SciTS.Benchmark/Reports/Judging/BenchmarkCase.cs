@@ -5,7 +5,8 @@ namespace SciTS.Benchmark.Reports.Judging;
 
 /// <summary>What a database was asked to do. Only figures of equal cases are compared.</summary>
 /// <param name="Parameters">Those that the title leaves out, such as a query's sensors and limits.</param>
-internal sealed record BenchmarkCase(string Title, Area Area, ScoreMetric Metric, DataSpec Data, SortOrder Order, string Parameters, CacheState? Cache)
+internal sealed record BenchmarkCase(
+    string Title, Area Area, ScoreMetric Metric, DataSpec Data, SortOrder Order, string Parameters, CacheState? Cache)
 {
     public IEnumerable<string> DifferencesFrom(BenchmarkCase other) => new (string What, bool Differs)[]
     {

@@ -57,6 +57,8 @@ internal static class Caveats
             .. comparison.Contests.Select(contest => contest.Case).GroupBy(benchmarkCase => benchmarkCase.Title)
                 .SelectMany(namesakes => namesakes.SelectMany(namesakes.First().DifferencesFrom)).Distinct(),
         ];
-        return differences is [] ? null : $"Some steps differ in their {Phrases.List(differences)}, so they are listed apart and not compared.";
+        return differences is []
+            ? null
+            : $"Some steps differ in their {Phrases.List(differences)}, so they are listed apart and not compared.";
     }
 }

@@ -97,7 +97,8 @@ public sealed class RegressionCheck
     {
         null => "now missing",
         { Flaw: string flaw } => $"was verified, now {flaw}",
-        _ when now.IsWorseThan(was, percent / 100) => $"{100 * Math.Abs((now.Value / was.Value)!.Value - 1):0}% worse, from {was} to {now}",
+        _ when now.IsWorseThan(was, percent / 100) =>
+            $"{100 * Math.Abs((now.Value / was.Value)!.Value - 1):0}% worse, from {was} to {now}",
         _ => null,
     };
 }

@@ -20,7 +20,8 @@ public sealed class Verdict
             ([], _) => ("No database was measured: null discards every row.", HowToCompare),
             ([Contender only], _) => ($"Only {only} was measured, so there is nothing to choose between.", HowToCompare),
             (_, []) => ("There is no verdict, since no database finished without a fault.", null),
-            (_, [Contender last]) => ($"Only {last} has verified results and no fault, so it wins unopposed.", EmbeddedNote([last], sound)),
+            (_, [Contender last]) =>
+                ($"Only {last} has verified results and no fault, so it wins unopposed.", EmbeddedNote([last], sound)),
             _ => Advise(sound),
         };
     }

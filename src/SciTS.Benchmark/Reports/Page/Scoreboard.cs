@@ -66,7 +66,8 @@ internal sealed class Scoreboard(Comparison comparison, Palette palette)
 
     internal sealed record Group(string Area, IReadOnlyList<Row> Rows);
 
-    internal sealed record Row(string Title, string Unit, string Outcome, string WinnerColour, string BestServer, IReadOnlyList<Cell> Cells);
+    internal sealed record Row(
+        string Title, string Unit, string Outcome, string WinnerColour, string BestServer, IReadOnlyList<Cell> Cells);
 
     internal sealed record Cell(string Figure, string Range, string Style, string Colour = "", int PercentOfBest = 0);
 }

@@ -33,7 +33,8 @@ internal sealed class AppendedCsv : IDisposable
             if (File.ReadLines(path).FirstOrDefault() != header)
             {
                 observer.Warn(
-                    $"{path} has other columns than the rows that are now added to it. Set {key} to a file for these alone: {header}");
+                    $"{path} has other columns than the rows that are now added to it. "
+                        + $"Set {key} to a file for these alone: {header}");
             }
 
             EndLastLine();

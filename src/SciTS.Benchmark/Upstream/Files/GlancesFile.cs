@@ -7,7 +7,8 @@ namespace SciTS.Benchmark.Upstream.Files;
 internal sealed class GlancesFile : IAsyncDisposable
 {
     private const string V1Start = "Timestamp,Database,Operation,ClientsNumber,BatchSize,SensorsNumber";
-    private const string V2Start = "Timestamp,Database,Operation,ClientsNumber,BatchSize,Dimensions,Percentage,SensorsNumber,Mode";
+    private const string V2Start =
+        "Timestamp,Database,Operation,ClientsNumber,BatchSize,Dimensions,Percentage,SensorsNumber,Mode";
 
     /// <summary>Glances answers from its cache until a whole second has passed.</summary>
     private static readonly TimeSpan CacheTime = TimeSpan.FromSeconds(1);

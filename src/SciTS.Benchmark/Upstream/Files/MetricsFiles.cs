@@ -28,7 +28,9 @@ internal sealed class MetricsFiles : IDisposable
         reads = plan.Queries is [] ? null : Open(plan.IsV2 ? ("Read.csv", V2Read) : ("", V1Read));
 
         AppendedCsv? Open((string Ending, string Header) file) =>
-            plan.MetricsPath is string path ? new AppendedCsv("MetricsCSVPath", path + file.Ending, file.Header.Split(','), observer) : null;
+            plan.MetricsPath is string path
+                ? new AppendedCsv("MetricsCSVPath", path + file.Ending, file.Header.Split(','), observer)
+                : null;
     }
 
     public IEnumerable<string> Paths => new[] { writes?.Path, reads?.Path }.OfType<string>().Distinct();

@@ -14,4 +14,5 @@ internal sealed record Round(string Operation, int Clients, int BatchSize, int D
 /// <param name="ClientLatency">Includes making the batch or the query.</param>
 /// <param name="Range">The query's window, or from where the batch's rows start.</param>
 /// <param name="Iteration">From 0.</param>
-internal sealed record RoundOperation(Round Round, Operation Operation, long Rows, TimeSpan ClientLatency, TimeRange Range, long Iteration);
+internal sealed record RoundOperation(
+    Round Round, Operation Operation, long Rows, TimeSpan ClientLatency, TimeRange Range, long Iteration);

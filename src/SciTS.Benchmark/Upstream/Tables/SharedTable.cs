@@ -32,7 +32,8 @@ internal sealed class SharedTable(RunContext run)
     /// <summary>The rows that are being appended, and the first that is still to be written.</summary>
     public (DataSet Data, long Row) Next => (append!.Data, append.Rows);
 
-    public IEnumerable<string> Doubts => unverified.Select(why => $"{why.Value:N0} of the answers from {Name} are unverified: {why.Key}.");
+    public IEnumerable<string> Doubts =>
+        unverified.Select(why => $"{why.Value:N0} of the answers from {Name} are unverified: {why.Key}.");
 
     private string Name => run.Table.Name;
 
@@ -56,7 +57,9 @@ internal sealed class SharedTable(RunContext run)
 
         if (!exists && mustExist)
         {
-            string keys = run.Table.Layout == TableLayout.OriginalV2 ? ", or correct DataDimensionsNrOptions and IngestionType" : "";
+            string keys = run.Table.Layout == TableLayout.OriginalV2
+                ? ", or correct DataDimensionsNrOptions and IngestionType"
+                : "";
             throw Unfit($"has no table {Name}; fill it with write or populate first{keys}");
         }
 
@@ -141,7 +144,9 @@ internal sealed class SharedTable(RunContext run)
         return difference;
     }
 
-    /// <summary>A window where the ledger has rows. Without one, it starts on a whole hour of DaySpan, as in the original.</summary>
+    /// <summary>
+    /// A window where the ledger has rows. Without one, it starts on a whole hour of DaySpan, as in the original.
+    /// </summary>
     public Query Pick(QuerySpec spec, VerbPlan plan, long number)
     {
         DataSpec data = plan.Data with { Seed = plan.WindowSeed, PeriodMicros = Micros.Hour };
@@ -223,7 +228,8 @@ internal sealed class SharedTable(RunContext run)
     }
 
     private Task<string?> FindDifferenceAsync(DataSpec data, TimeRange within, CancellationToken cancel) =>
-        new TableCheck(run.Database, run.Table, new DataSet(data), data.Rows) { Within = within }.FindDifferenceAsync(Scan, cancel);
+        new TableCheck(run.Database, run.Table, new DataSet(data), data.Rows) { Within = within }
+            .FindDifferenceAsync(Scan, cancel);
 
     /// <summary>A table without a ledger gets none, since its manifest would be someone else's comment.</summary>
     private async Task SaveAsync(VerbLedger? changed, CancellationToken cancel)
@@ -252,6 +258,7 @@ internal sealed class SharedTable(RunContext run)
         /// <summary>Whether the range holds exactly those.</summary>
         public bool IsKnown { get; set; }
 
-        public AppendedRange SoFar => IsKnown && Rows > 0 ? AppendedRange.Of(data.Spec with { Rows = Rows }) : new AppendedRange(data.Range, Data: null);
+        public AppendedRange SoFar =>
+            IsKnown && Rows > 0 ? AppendedRange.Of(data.Spec with { Rows = Rows }) : new AppendedRange(data.Range, Data: null);
     }
 }

@@ -54,7 +54,10 @@ internal sealed record VerbLedger(int ScitsLedger, IReadOnlyList<AppendedRange> 
 
     /// <summary>The stretches that reach into the window, in time order.</summary>
     public AppendedRange[] Within(TimeRange window) =>
-        [.. Stretches.Where(stretch => stretch.Range.From < window.To && window.From < stretch.Range.To).OrderBy(stretch => stretch.Range.From)];
+    [
+        .. Stretches.Where(stretch => stretch.Range.From < window.To && window.From < stretch.Range.To)
+            .OrderBy(stretch => stretch.Range.From),
+    ];
 
     public bool Knows(TimeRange window) => Array.TrueForAll(Within(window), stretch => stretch.Data is not null);
 

@@ -31,7 +31,8 @@ public sealed class VerbRun
         using var log = new OperationLog(TextWriter.Null);
         TimeSpan timeout = Micros.ToTimeSpan(plan.Config.TimeoutMicros);
         var context = new RunContext(database, new DataSet(plan.Data), timeout, log, observer);
-        SharedTable[] tables = [.. plan.Config.Dimensions.Select(count => new SharedTable(context with { Table = plan.TableWith(count) }))];
+        SharedTable[] tables =
+            [.. plan.Config.Dimensions.Select(count => new SharedTable(context with { Table = plan.TableWith(count) }))];
         foreach (SharedTable table in tables)
         {
             await table.OpenAsync(mustExist: !plan.Writes, cancel);
@@ -44,7 +45,8 @@ public sealed class VerbRun
         string? error = await RunFailure.CatchAsync(() => run.RunAsync(cancel), cancel);
         run.WarnOfAnswers(context);
         RunResult result = RunResult.Of(database, server, [.. run.rounds.Totals.Select(totals => totals.Result())]);
-        return new VerbResult(result with { Error = error, WrongAnswer = run.wrongTable }, [.. metrics.Paths.Concat(glances.Paths)]);
+        return new VerbResult(
+            result with { Error = error, WrongAnswer = run.wrongTable }, [.. metrics.Paths.Concat(glances.Paths)]);
     }
 
     private async Task RunAsync(CancellationToken cancel)
@@ -105,8 +107,11 @@ public sealed class VerbRun
             await rounds.WriteAsync(table, step, plan.IsV2 ? sweep : null, percentage, cancel);
             if (plan.Verb.Kind is VerbKind.MixedAggregates or VerbKind.MixedLimited && !rounds.GaveUp)
             {
-                int? limit = percentage is int share ? Math.Max(1, int.CreateSaturating((long)step.BatchSize * share / 100)) : null;
-                NamedQuery[] queries = Array.ConvertAll(plan.Queries, query => query with { Spec = query.Spec with { Limit = limit } });
+                int? limit = percentage is int share
+                    ? Math.Max(1, int.CreateSaturating((long)step.BatchSize * share / 100))
+                    : null;
+                NamedQuery[] queries = Array.ConvertAll(
+                    plan.Queries, query => query with { Spec = query.Spec with { Limit = limit } });
                 await rounds.ReadAsync(table, queries, step.Clients, sweep, percentage, cancel);
             }
         }
@@ -149,11 +154,13 @@ public sealed class VerbRun
             context.Observer.Warn(warning);
         }
 
-        StepResult[] queries = [.. rounds.Totals.Select(totals => totals.Result()).Where(step => step.Kind != StepResult.IngestionKind)];
+        StepResult[] queries =
+            [.. rounds.Totals.Select(totals => totals.Result()).Where(step => step.Kind != StepResult.IngestionKind)];
         bool allEmpty = queries.Any(step => step.Operations > 0) && queries.All(step => step.Rows == 0);
         if (allEmpty && context.Database.Hosting != Hosting.Discard)
         {
-            context.Observer.Warn("Every answer was empty. Check StartTime, DaySpan and the sensors against what the table holds.");
+            context.Observer.Warn(
+                "Every answer was empty. Check StartTime, DaySpan and the sensors against what the table holds.");
         }
     }
 }

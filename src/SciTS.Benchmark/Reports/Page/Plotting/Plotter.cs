@@ -7,7 +7,8 @@ namespace SciTS.Benchmark.Reports.Page.Plotting;
 /// <summary>Turns scores into one series for each database, in its colour. Figures that do not count are not drawn.</summary>
 internal sealed class Plotter(Palette palette)
 {
-    public ChartLine Line(Contender contender, IEnumerable<ChartPoint> points) => new(contender.Label, palette[contender], [.. points]);
+    public ChartLine Line(Contender contender, IEnumerable<ChartPoint> points) =>
+        new(contender.Label, palette[contender], [.. points]);
 
     /// <summary>Only those that have a figure to show.</summary>
     public ChartLine[] Lines(IEnumerable<Score> scores, Func<Score, IEnumerable<ChartPoint>> points) =>

@@ -14,14 +14,14 @@ internal sealed class IngestionSections(Comparison comparison, Plotter plotter)
 
     public ReportSection LatencyByBatchSize() => new ReportSection(
         "Latency by batch size",
-        "How long one batch takes. A box spans the middle half of the batches, its solid line is the median, its dashed line the mean, "
-            + "and its whiskers reach the fastest and the slowest.",
+        "How long one batch takes. A box spans the middle half of the batches, its solid line is the median, "
+            + "its dashed line the mean, and its whiskers reach the fastest and the slowest.",
         "Figure 7.3")
     {
         Charts =
         [
-            .. Sweep.OverBatchSizes(comparison)
-                .Select(sweep => plotter.BoxPlot(sweep.Title, "Batch size (rows)", sweep.Scores, score => $"{score.Step!.BatchSize:N0}")),
+            .. from sweep in Sweep.OverBatchSizes(comparison)
+               select plotter.BoxPlot(sweep.Title, "Batch size (rows)", sweep.Scores, score => $"{score.Step!.BatchSize:N0}"),
         ],
     }.Or("Left out: no ingestion at full speed was verified.");
 
@@ -46,12 +46,17 @@ internal sealed class IngestionSections(Comparison comparison, Plotter plotter)
                 .OrderBy(contest => contest.HasRivals).ThenBy(contest => contest.Leaders[0].Step!.Rows).TakeLast(1),
         ];
         return new ReportSection(
-            "Ingestion rate by table size", "Whether writing slows down as the table grows, in the largest ingestion.", "Figure 7.6, table 7.2")
+            "Ingestion rate by table size",
+            "Whether writing slows down as the table grows, in the largest ingestion.",
+            "Figure 7.6, table 7.2")
         {
             Charts =
             [
                 .. from contest in largest
-                   select new Chart(contest.Title, "Table size (rows)", RateAxis) { Lines = plotter.Lines(contest.Scores, Growth) },
+                   select new Chart(contest.Title, "Table size (rows)", RateAxis)
+                   {
+                       Lines = plotter.Lines(contest.Scores, Growth),
+                   },
             ],
             Tables =
             [

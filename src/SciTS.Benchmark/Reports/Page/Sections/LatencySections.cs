@@ -11,10 +11,12 @@ internal sealed class LatencySections(Comparison comparison, Plotter plotter)
 
     public ReportSection Queries()
     {
-        Contest[] queries = [.. comparison.Contests.Where(contest => StepOf(contest) is { Mixed: false, Kind: not StepResult.IngestionKind })];
+        Contest[] queries =
+            [.. comparison.Contests.Where(contest => StepOf(contest) is { Mixed: false, Kind: not StepResult.IngestionKind })];
         return new ReportSection(
             "Query latency",
-            "From sending a query until its last row is decoded. Before a cold query the caches were emptied; a warm one finds them as they are.",
+            "From sending a query until its last row is decoded. "
+                + "Before a cold query the caches were emptied; a warm one finds them as they are.",
             "Tables 7.3 to 7.7")
         {
             Charts = [.. BoxPlot("Every query", "Query", queries)],
@@ -30,7 +32,11 @@ internal sealed class LatencySections(Comparison comparison, Plotter plotter)
             "Queries while rows come in, and how long a written sample takes to show on another connection. "
                 + "Where a rate is set, a write's latency counts from when it was due, so a stall shows.")
         {
-            Charts = [.. contests.GroupBy(contest => contest.Title.Split(During)[^1]).SelectMany(step => BoxPlot(step.Key, "Operation", [.. step]))],
+            Charts =
+            [
+                .. contests.GroupBy(contest => contest.Title.Split(During)[^1])
+                    .SelectMany(step => BoxPlot(step.Key, "Operation", [.. step])),
+            ],
             Tables = [.. contests.Select(contest => TableOf(contest, contest.Title))],
         }.Or("Left out: the workload has no <Mixed> step and sets no Rate.");
     }

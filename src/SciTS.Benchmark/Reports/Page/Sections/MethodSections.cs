@@ -16,7 +16,8 @@ internal static class MethodSections
     public static IEnumerable<ReportSection> Warnings(Comparison comparison)
     {
         string[][] rows = [.. comparison.Contenders.SelectMany(FindingsOf)];
-        var section = new ReportSection("Warnings and failures", "A step that failed, or was not verified, wins nothing and is in no chart.")
+        var section = new ReportSection(
+            "Warnings and failures", "A step that failed, or was not verified, wins nothing and is in no chart.")
         {
             Tables = [new ReportTable("", ["Database", "Step", "What happened"], rows, Prose: true)],
         };
@@ -25,8 +26,9 @@ internal static class MethodSections
 
     public static ReportSection Method(Comparison comparison) => new(
         "Method",
-        "In a run, each database in turn gets the same rows and the same queries. Stored rows and answers are checked against the data set, "
-            + "outside the timer. Intervals come from the spread within one run, so repeat a run before you trust a small lead.")
+        "In a run, each database in turn gets the same rows and the same queries. "
+            + "Stored rows and answers are checked against the data set, outside the timer. "
+            + "Intervals come from the spread within one run, so repeat a run before you trust a small lead.")
     {
         Tables = [Databases(comparison.Contenders), Runs(comparison.Files)],
         Listings =

@@ -3,7 +3,9 @@ using SciTS.Benchmark.Results;
 
 namespace SciTS.Benchmark.Reports.Page.Sections;
 
-/// <summary>Ingestions of one data set at full speed, in which only the batch size or only the number of clients varies.</summary>
+/// <summary>
+/// Ingestions of one data set at full speed, in which only the batch size or only the number of clients varies.
+/// </summary>
 internal sealed record Sweep(string Title, IReadOnlyList<Score> Scores)
 {
     public static IEnumerable<Sweep> OverBatchSizes(Comparison comparison) =>
@@ -11,7 +13,8 @@ internal sealed record Sweep(string Title, IReadOnlyList<Score> Scores)
 
     /// <summary>Only those with more than one number of clients.</summary>
     public static IEnumerable<Sweep> OverClients(Comparison comparison) =>
-        Over(comparison, step => step.Clients, step => $"Batches of {step.BatchSize:N0}").Where(sweep => sweep.ClientCounts.Count > 1);
+        Over(comparison, step => step.Clients, step => $"Batches of {step.BatchSize:N0}")
+            .Where(sweep => sweep.ClientCounts.Count > 1);
 
     public IReadOnlyList<string> ClientCounts => [.. Scores.Select(ClientsOf).Distinct()];
 

@@ -7,7 +7,8 @@ namespace SciTS.Benchmark.Reports.Page.Sections;
 
 internal sealed class SystemSections(Comparison comparison, Plotter plotter)
 {
-    private const string NoSamples = "Left out: there are no samples of Glances. Name it with --glances URL, and run for some seconds.";
+    private const string NoSamples =
+        "Left out: there are no samples of Glances. Name it with --glances URL, and run for some seconds.";
 
     private readonly Dictionary<Contender, SystemHistory> histories =
         comparison.Contenders.Zip(comparison.Files.SelectMany(file => file.ReadSystemHistories())).ToDictionary();
@@ -18,7 +19,8 @@ internal sealed class SystemSections(Comparison comparison, Plotter plotter)
             .MaxBy(pair => pair[0].Lines.Sum(line => line.CountFigures())) ?? [];
         return new ReportSection(
             "CPU and memory by clients",
-            "Means over each ingestion, for the whole machine. Solid lines are user and system CPU, and dashed ones user CPU alone. "
+            "Means over each ingestion, for the whole machine. "
+                + "Solid lines are user and system CPU, and dashed ones user CPU alone. "
                 + "A step of less than two seconds may have no point.",
             "Figure 7.5")
         {
@@ -30,7 +32,8 @@ internal sealed class SystemSections(Comparison comparison, Plotter plotter)
 
     public ReportSection LoadOverTime()
     {
-        double longest = histories.Values.SelectMany(history => history.Curve).Select(point => point.Seconds).DefaultIfEmpty().Max();
+        double longest = histories.Values.SelectMany(history => history.Curve).Select(point => point.Seconds)
+            .DefaultIfEmpty().Max();
         (string unit, double seconds) = longest switch { > 5 * 3600 => ("h", 3600.0), > 5 * 60 => ("min", 60), _ => ("s", 1) };
         IEnumerable<LoadFigure> figures = LoadFigure.All.Where(figure => figure != LoadFigure.UserCpu);
         IEnumerable<Chart> charts = figures.Select(figure => new Chart(figure.Title, $"Time ({unit})", figure.Unit)
@@ -46,7 +49,8 @@ internal sealed class SystemSections(Comparison comparison, Plotter plotter)
         });
         return new ReportSection(
             "The machine over time",
-            "As Glances saw it, from each database's first step to its last. In a long run, each point is the mean of many samples.",
+            "As Glances saw it, from each database's first step to its last. "
+                + "In a long run, each point is the mean of many samples.",
             "Figure 7.7")
         {
             Charts = [.. charts.Where(chart => chart.Lines.Count > 0)],
