@@ -45,13 +45,14 @@ drop_scratch_databases() {
 }
 
 # dump_clickhouse PORT: each statement ends its line with a semicolon, and {database} stands for the database's name.
+# Replaced rows are left out, since a dump does not keep the order in which they came.
 dump_clickhouse() {
     local table engine rows
     clickhouse "$1" "SELECT name, engine FROM system.tables WHERE database = '$SCRATCH' ORDER BY engine = 'Distributed', name" |
         while read -r table engine; do
             printf '%s;\n' "$(clickhouse "$1" "SHOW CREATE TABLE $SCRATCH.$table FORMAT TSVRaw")"
             [[ $engine != Distributed ]] || continue
-            rows=$(clickhouse "$1" "SELECT * FROM $SCRATCH.$table FORMAT SQLInsert")
+            rows=$(clickhouse "$1" "SELECT * FROM $SCRATCH.$table SETTINGS final = 1 FORMAT SQLInsert")
             [[ -z $rows ]] || printf '%s\n' "${rows/INSERT INTO table/INSERT INTO $SCRATCH.$table}"
         done | sed "s/$SCRATCH/{database}/g; /^;$/d"
 }
