@@ -29,7 +29,8 @@ const ALERTS: (Alert & { measure: Measure; sensors: Sensors[] })[] = [
   {
     name: 'source-down',
     title: 'Source down',
-    advice: "The gateway cannot read this source; its log says why. If no source is named, nothing at all reaches Grafana's database.",
+    advice: "The gateway cannot read this source; its log says why. " +
+      "If no source is named, nothing at all reaches Grafana's database.",
     measure: 'down',
     sensors: [sources('up')],
     seconds: 30,
@@ -77,7 +78,8 @@ function rule(alert: Alert, query: Target, subject?: string) {
   const { uid, title, condition, data, noDataState, execErrState, annotations, for: pending } = new RuleBuilder(alert.title)
     .uid(uidOf(alert.name))
     .withQuery(step('A', DATASOURCE_UID, query, alert.seconds))
-    .withQuery(step('B', EXPRESSION.uid, new TypeReduceBuilder().refId('B').datasource(EXPRESSION).expression('A').reducer('last')))
+    .withQuery(
+      step('B', EXPRESSION.uid, new TypeReduceBuilder().refId('B').datasource(EXPRESSION).expression('A').reducer('last')))
     .withQuery(step('C', EXPRESSION.uid, new TypeThresholdBuilder().refId('C').datasource(EXPRESSION).expression('B')
       .conditions([{ evaluator: { type: 'gt', params: [alert.limit ?? 0] } }])))
     .condition('C')

@@ -131,8 +131,9 @@ install_dotnet8() {
         command -v dotnet
         return
     fi
+    local other_ways="or set SCITS_DOTNET8 to a dotnet that has it, or install micromamba so that it can be fetched"
     [[ -d $DOTNET8 ]] || command -v micromamba >/dev/null ||
-        die "no .NET 8: install its SDK (dotnet.microsoft.com/download/dotnet/8.0), or set SCITS_DOTNET8 to a dotnet that has it, or install micromamba so that it can be fetched"
+        die "no .NET 8: install its SDK (dotnet.microsoft.com/download/dotnet/8.0), $other_ways"
     install_once "$DOTNET8" micromamba create --yes --no-rc --prefix ./env --override-channels --channel conda-forge \
         dotnet-sdk=8 dotnet-aspnetcore=8
     echo "$DOTNET8/env/lib/dotnet/dotnet"

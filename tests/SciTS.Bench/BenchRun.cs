@@ -20,7 +20,8 @@ internal sealed record BenchRun(double RowsPerSecond, double CpuPerMillionRows, 
     {
         using var folder = new TempFolder();
         string[] run = [Path.Combine(AppContext.BaseDirectory, "scits.dll"), "run", WriteWorkload(folder, rows), "--db", url];
-        using var scits = new ChildProcess("/usr/bin/time", ["--format=%M", "--output=peak", "dotnet", .. run, "--out", ".", "--glances", "none"], folder.Path);
+        using var scits = new ChildProcess(
+            "/usr/bin/time", ["--format=%M", "--output=peak", "dotnet", .. run, "--out", ".", "--glances", "none"], folder.Path);
         (await scits.FinishAsync()).Expect(0);
 
         JsonNode step = JsonNode.Parse(File.ReadAllText(folder.PathOf("results.json")))!["runs"]![0]!["steps"]![0]!;

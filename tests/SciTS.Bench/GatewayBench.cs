@@ -21,7 +21,11 @@ internal static class GatewayBench
 
         double early = usage[6..18].Max(each => each.Megabytes), late = usage[^12..].Max(each => each.Megabytes);
         long wrong = await rig.CountWrongSensorsAsync(usage[0].Time, usage[^1].Time);
-        scoreboard.AtMost(0, "100,000 at 1 Hz: sensors with a value lost", wrong, $"{usage[^1].Received - usage[0].Received:N0} values in {SoakMinutes} min");
+        scoreboard.AtMost(
+            0,
+            "100,000 at 1 Hz: sensors with a value lost",
+            wrong,
+            $"{usage[^1].Received - usage[0].Received:N0} values in {SoakMinutes} min");
         scoreboard.AtMost(500, "peak MB, gateway and children", usage.Max(each => each.Megabytes));
         scoreboard.AtMost(1.1, "memory, last two minutes / second and third", late / early, $"{late:0} MB / {early:0} MB");
         scoreboard.AtMost(2, "CPU us per value, gateway and children", MicrosecondsPerValue(usage[0], usage[^1]));
@@ -42,7 +46,11 @@ internal static class GatewayBench
 
         double megabytes = (await rig.UsageAsync()).Megabytes;
         long wrong = await rig.CountWrongSensorsAsync(from, Micros.Now);
-        scoreboard.AtLeast(5, "backlog: time to fill / time to drain", Outage / draining, $"{backlog:N0} rows in {draining.TotalSeconds:0.0} s; {megabytes:0} MB");
+        scoreboard.AtLeast(
+            5,
+            "backlog: time to fill / time to drain",
+            Outage / draining,
+            $"{backlog:N0} rows in {draining.TotalSeconds:0.0} s; {megabytes:0} MB");
         scoreboard.AtMost(0, "backlog: sensors with a value lost", wrong);
         return wrong;
     });
@@ -73,5 +81,6 @@ internal static class GatewayBench
         return await rig.CountWrongSensorsAsync(before.Time, after.Time) == 0 ? MicrosecondsPerValue(before, after) : null;
     }
 
-    private static double MicrosecondsPerValue(Usage from, Usage to) => (to.CpuSeconds - from.CpuSeconds) * 1e6 / (to.Received - from.Received);
+    private static double MicrosecondsPerValue(Usage from, Usage to) =>
+        (to.CpuSeconds - from.CpuSeconds) * 1e6 / (to.Received - from.Received);
 }

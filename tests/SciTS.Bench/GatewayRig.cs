@@ -39,9 +39,11 @@ internal sealed class GatewayRig : IAsyncDisposable
             rig.plants.Add(await Plant.StartAsync("--load", $"{SensorsPerPlant}", "--rate", $"{hertz}", "--no-history"));
         }
 
-        string sources = string.Concat(rig.plants.Select((plant, i) => RunningGateway.LoadOf(plant, $"{rig.period}us", $"plant{i}")));
+        string sources =
+            string.Concat(rig.plants.Select((plant, i) => RunningGateway.LoadOf(plant, $"{rig.period}us", $"plant{i}")));
         rig.gateway = new RunningGateway(sources + RunningGateway.Database(rig.database.UrlVia(rig.Proxy.Port))).Start();
-        await rig.gateway.HealthAsync(health => health.IsHealthy() && health["sources"]!.AsArray().Sum(source => (int)source!["sensors"]!) == Sensors);
+        await rig.gateway.HealthAsync(
+            health => health.IsHealthy() && health["sources"]!.AsArray().Sum(source => (int)source!["sensors"]!) == Sensors);
         await Task.Delay(TimeSpan.FromSeconds(15));
         return await measure(rig);
     }
@@ -54,7 +56,8 @@ internal sealed class GatewayRig : IAsyncDisposable
             .Append(Gateway.Process.Id)
             .Select(Process.GetProcessById)];
         var usage = new Usage(
-            Micros.Now, health.Counter("received"), family.Sum(each => each.TotalProcessorTime.TotalSeconds), family.Sum(each => each.WorkingSet64) / 1e6);
+            Micros.Now, health.Counter("received"), family.Sum(each => each.TotalProcessorTime.TotalSeconds),
+            family.Sum(each => each.WorkingSet64) / 1e6);
         Array.ForEach(family, each => each.Dispose());
         return usage;
     }
@@ -68,18 +71,22 @@ internal sealed class GatewayRig : IAsyncDisposable
         long ticks = (range.To - range.From) / period;
         double firstSum = Enumerable.Range(0, (int)ticks).Sum(tick => Plant.LoadValue(0, range.From + (tick * period), period));
         Dictionary<long, int> indexById = Enumerable.Range(0, Sensors)
-            .ToDictionary(n => SensorInfo.IdOf($"plant{n / SensorsPerPlant}.Load.S{n % SensorsPerPlant}"), n => n % SensorsPerPlant);
+            .ToDictionary(
+                n => SensorInfo.IdOf($"plant{n / SensorsPerPlant}.Load.S{n % SensorsPerPlant}"), n => n % SensorsPerPlant);
 
         Dictionary<long, double?> counts = await ReadAsync(Aggregate.Count), sums = await ReadAsync(Aggregate.Sum);
         return indexById.Count(sensor =>
-            counts.GetValueOrDefault(sensor.Key) != ticks || sums.GetValueOrDefault(sensor.Key) != firstSum + (sensor.Value * ticks));
+            counts.GetValueOrDefault(sensor.Key) != ticks
+                || sums.GetValueOrDefault(sensor.Key) != firstSum + (sensor.Value * ticks));
 
         async Task<Dictionary<long, double?>> ReadAsync(Aggregate function)
         {
-            await using IQueryReader reader = await TestDatabases.ResolveMonitoring(database.Url).OpenReaderAsync(SampleTable.Monitoring, default);
+            await using IQueryReader reader = await TestDatabases.ResolveMonitoring(database.Url)
+                .OpenReaderAsync(SampleTable.Monitoring, default);
             var values = new Dictionary<long, double?>();
             var query = new DownsampleQuery(range, [.. indexById.Keys], Micros.Day, function);
-            await reader.ReadAsync(query, row => values[row.Sensor] = values.GetValueOrDefault(row.Sensor, 0) + row.Value, default);
+            await reader.ReadAsync(
+                query, row => values[row.Sensor] = values.GetValueOrDefault(row.Sensor, 0) + row.Value, default);
             return values;
         }
     }

@@ -30,8 +30,12 @@ internal static class IngestionBench
             string ours = Figures.Rate(Scoreboard.Median(pairs.Select(pair => pair.Run.RowsPerSecond)));
             string theirs = Figures.Rate(Scoreboard.Median(pairs.Select(pair => pair.Replayed)));
             scoreboard.AtLeast(
-                0.9, $"{name}: rate, scits / {replay.Tool}", Scoreboard.Median(ratios), $"{ours} / {theirs} rows/s; {ratios.Min():0.00} to {ratios.Max():0.00}");
-            scoreboard.AtMost(cpuTarget, $"{name}: client CPU s per million rows", Scoreboard.Median(pairs.Select(pair => pair.Run.CpuPerMillionRows)));
+                0.9, $"{name}: rate, scits / {replay.Tool}", Scoreboard.Median(ratios),
+                $"{ours} / {theirs} rows/s; {ratios.Min():0.00} to {ratios.Max():0.00}");
+            scoreboard.AtMost(
+                cpuTarget,
+                $"{name}: client CPU s per million rows",
+                Scoreboard.Median(pairs.Select(pair => pair.Run.CpuPerMillionRows)));
         }
     }
 }

@@ -27,8 +27,10 @@ internal static class PacketBench
     {
         string[] lines = await OutputOfAsync("scits-bench-checksum");
         double[][] rounds = [.. lines.Skip(1).Select(Numbers)];
-        scoreboard.AtLeast(3, $"checksum of 3392 B: {lines[0]} speed / scalar", Scoreboard.Median(rounds.Select(round => round[0] / round[1])),
-            $"{Scoreboard.Median(rounds.Select(round => round[1])):0} ns against {Scoreboard.Median(rounds.Select(round => round[0])):0} ns");
+        scoreboard.AtLeast(
+            3, $"checksum of 3392 B: {lines[0]} speed / scalar", Scoreboard.Median(rounds.Select(round => round[0] / round[1])),
+            $"{Scoreboard.Median(rounds.Select(round => round[1])):0} ns "
+            + $"against {Scoreboard.Median(rounds.Select(round => round[0])):0} ns");
     }
 
     private static async Task CostAsync(Scoreboard scoreboard, int payload)
@@ -37,19 +39,24 @@ internal static class PacketBench
         foreach (string mode in Modes.Where(mode => mode != Baseline))
         {
             scoreboard.AtMost(0.5, $"{payload} B, {mode}: worker's CPU / recvmmsg's", Ratio(trial => trial.WorkerCost),
-                $"{Both(trial => trial.WorkerCost)} ns a packet; both ends {Ratio(trial => trial.TotalCost):0.00}, {Both(trial => trial.TotalCost)} ns");
+                $"{Both(trial => trial.WorkerCost)} ns a packet; "
+                + $"both ends {Ratio(trial => trial.TotalCost):0.00}, {Both(trial => trial.TotalCost)} ns");
 
-            double Ratio(Func<Trial, double> cost) => Scoreboard.Median(trials[mode].Zip(trials[Baseline], (xdp, socket) => cost(xdp) / cost(socket)));
-            string Both(Func<Trial, double> cost) => $"{Scoreboard.Median(trials[mode].Select(cost)):0} / {Scoreboard.Median(trials[Baseline].Select(cost)):0}";
+            double Ratio(Func<Trial, double> cost) =>
+                Scoreboard.Median(trials[mode].Zip(trials[Baseline], (xdp, socket) => cost(xdp) / cost(socket)));
+            string Both(Func<Trial, double> cost) =>
+                $"{Scoreboard.Median(trials[mode].Select(cost)):0} / {Scoreboard.Median(trials[Baseline].Select(cost)):0}";
         }
     }
 
     private static async Task LosslessRateAsync(int payload)
     {
-        foreach (IGrouping<string, (double Rate, bool SenderIsLimit)> mode in await InterleaveAsync(SearchRounds, mode => SearchAsync(mode, payload)))
+        var searches = await InterleaveAsync(SearchRounds, mode => SearchAsync(mode, payload));
+        foreach (IGrouping<string, (double Rate, bool SenderIsLimit)> mode in searches)
         {
             int limited = mode.Count(search => search.SenderIsLimit);
-            Console.WriteLine($"{$"{payload} B, {mode.Key}: lossless kpackets/s",-52} {Scoreboard.Median(mode.Select(search => search.Rate)) / 1000,9:0}  "
+            Console.WriteLine($"{$"{payload} B, {mode.Key}: lossless kpackets/s",-52} "
+                + $"{Scoreboard.Median(mode.Select(search => search.Rate)) / 1000,9:0}  "
                 + $"the sender was the limit in {limited} of {SearchRounds} searches");
         }
     }
@@ -86,7 +93,8 @@ internal static class PacketBench
 
     private static async Task<Trial> TryAsync(string mode, int payload, double rate)
     {
-        double[] figures = Numbers((await OutputOfAsync("scits-bench-link", mode, $"{payload}", $"{rate:0}", $"{TrialMilliseconds}"))[0]);
+        double[] figures =
+            Numbers((await OutputOfAsync("scits-bench-link", mode, $"{payload}", $"{rate:0}", $"{TrialMilliseconds}"))[0]);
         return new Trial(figures[0], figures[1], figures[2], figures[3], figures[4]);
     }
 
@@ -98,7 +106,8 @@ internal static class PacketBench
         return finished.Output.Split('\n', StringSplitOptions.RemoveEmptyEntries);
     }
 
-    private static double[] Numbers(string line) => [.. line.Split(' ').Select(word => double.Parse(word, CultureInfo.InvariantCulture))];
+    private static double[] Numbers(string line) =>
+        [.. line.Split(' ').Select(word => double.Parse(word, CultureInfo.InvariantCulture))];
 
     private sealed record Trial(double Sent, double Received, double Nanoseconds, double WorkerCpu, double ProcessCpu)
     {

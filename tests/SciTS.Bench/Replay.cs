@@ -68,15 +68,19 @@ internal sealed class Replay : IDisposable
         IEnumerable<string> requests = files.SelectMany(file => new[]
         {
             "--next", "--fail", "--noproxy", "*", "--header", "Expect:", "--header", "Content-Type: application/octet-stream",
-            "--write-out", "Time: %{time_total}\n", "--data-binary", $"@{file}", $"http://{url.UserInfo}@{url.Authority}/{target}",
+            "--write-out", "Time: %{time_total}\n", "--data-binary", $"@{file}",
+            $"http://{url.UserInfo}@{url.Authority}/{target}",
         });
         return SumTimingsAsync("curl", ["--silent", "--show-error", "--fail-early", .. requests.Skip(1)], secondsPerUnit: 1);
     }
 
     private Task<double> PsqlAsync()
     {
-        string script = folder.Write("replay.sql", "\\timing on\n" + string.Concat(files.Select(file => $"\\copy sensor_data FROM {file} (FORMAT binary)\n")));
-        string[] arguments = ["--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file", script, $"postgres://{url.UserInfo}@{url.Authority}{url.AbsolutePath}"];
+        string script = folder.Write(
+            "replay.sql",
+            "\\timing on\n" + string.Concat(files.Select(file => $"\\copy sensor_data FROM {file} (FORMAT binary)\n")));
+        string server = $"postgres://{url.UserInfo}@{url.Authority}{url.AbsolutePath}";
+        string[] arguments = ["--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file", script, server];
         return SumTimingsAsync("psql", arguments, secondsPerUnit: 1e-3);
     }
 
@@ -84,6 +88,7 @@ internal sealed class Replay : IDisposable
     {
         using var process = new ChildProcess(tool, arguments, folder.Path, ("LC_ALL", "C"));
         string output = (await process.FinishAsync()).Expect(0).Output;
-        return secondsPerUnit * Regex.Matches(output, @"Time: ([\d.]+)").Sum(time => double.Parse(time.Groups[1].Value, CultureInfo.InvariantCulture));
+        return secondsPerUnit * Regex.Matches(output, @"Time: ([\d.]+)")
+            .Sum(time => double.Parse(time.Groups[1].Value, CultureInfo.InvariantCulture));
     }
 }

@@ -13,9 +13,11 @@ internal sealed class Scoreboard
         return (sorted[(sorted.Length - 1) / 2] + sorted[sorted.Length / 2]) / 2;
     }
 
-    public void AtLeast(double target, string what, double value, string detail = "") => Print(what, value, $">= {target}", value >= target, detail);
+    public void AtLeast(double target, string what, double value, string detail = "") =>
+        Print(what, value, $">= {target}", value >= target, detail);
 
-    public void AtMost(double target, string what, double value, string detail = "") => Print(what, value, $"<= {target}", value <= target, detail);
+    public void AtMost(double target, string what, double value, string detail = "") =>
+        Print(what, value, $"<= {target}", value <= target, detail);
 
     private void Print(string what, double value, string target, bool met, string detail)
     {

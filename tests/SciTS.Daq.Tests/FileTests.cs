@@ -27,7 +27,9 @@ public sealed class FileTests
         JsonNode report = JsonNode.Parse(await control.ReadToEndAsync())!;
         Assert.EndsWith(".incomplete", (string?)report[file], StringComparison.Ordinal);
         Assert.Contains("No space left on device", (string?)report["error"], StringComparison.Ordinal);
-        Assert.Equal(file == "raw_file" ? report.Count("total_received_bytes") : 0, report.Count("saved_bytes") + report.Count("unwritten_bytes"));
+        Assert.Equal(
+            file == "raw_file" ? report.Count("total_received_bytes") : 0,
+            report.Count("saved_bytes") + report.Count("unwritten_bytes"));
         (await receiver.Process.FinishAsync()).Expect(1);
     }
 
@@ -37,14 +39,19 @@ public sealed class FileTests
         using var receiver = new Receiver("-m listmode --bins 16 --buffer 1M -l", "env", "TZ=UTC");
         IEnumerable<string> times = Enumerable.Range(0, 300)
             .Select(second => DateTime.UtcNow.AddSeconds(second).ToString("yyyy-MM-dd-HH-mm-ss", CultureInfo.InvariantCulture));
-        string[] names = ["latency-stats.csv", .. times.SelectMany(time => new[] { $"tristan-be0-listmode-{time}.bin", $"tristan-be0-histo-{time}.csv" })];
+        string[] names =
+        [
+            "latency-stats.csv",
+            .. times.SelectMany(time => new[] { $"tristan-be0-listmode-{time}.bin", $"tristan-be0-histo-{time}.csv" }),
+        ];
         string[] earlier = [.. names.Select(name => receiver.Folder.Write(name, "precious"))];
         using SlowControl control = await receiver.ConnectAsync();
         await control.ExpectAsync("STARTED", "READY");
 
         JsonNode report = await receiver.StopAsync();
 
-        Assert.All(["raw_file", "histogram_file", "latency_file"], key => Assert.Matches(@"-2\.(bin|csv)$", (string?)report[key]));
+        Assert.All(
+            ["raw_file", "histogram_file", "latency_file"], key => Assert.Matches(@"-2\.(bin|csv)$", (string?)report[key]));
         Assert.All(earlier, path => Assert.Equal("precious", File.ReadAllText(path)));
     }
 }

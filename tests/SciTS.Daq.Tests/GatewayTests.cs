@@ -14,14 +14,17 @@ public sealed class GatewayTests
         await receiver.ReadyAsync();
         using RunningGateway gateway = new RunningGateway(
             $"""
-            <OpcUa Name="daq" Endpoint="opc.tcp://127.0.0.1:{receiver.OpcUaPort}" Security="None"><Browse Path="Objects/Receiver"/></OpcUa>
+            <OpcUa Name="daq" Endpoint="opc.tcp://127.0.0.1:{receiver.OpcUaPort}" Security="None">
+              <Browse Path="Objects/Receiver"/>
+            </OpcUa>
             {RunningGateway.Database(database.Url)}
             """).Start();
         await gateway.HealthAsync(health => health.Counter("received") > 0);
 
         async Task<double[]> QueryAsync(string counter)
         {
-            using var query = ChildProcess.Scits(receiver.Folder.Path, ["query", "Q1", "--db", database.Url, "--sensors", $"daq.Receiver.{counter}"]);
+            using var query = ChildProcess.Scits(
+                receiver.Folder.Path, ["query", "Q1", "--db", database.Url, "--sensors", $"daq.Receiver.{counter}"]);
             string[] rows = (await query.FinishAsync()).Output.Split('\n', StringSplitOptions.RemoveEmptyEntries);
             return [.. rows.Skip(1).Select(row => double.Parse(row.Split(',')[^1], CultureInfo.InvariantCulture))];
         }

@@ -46,7 +46,9 @@ public sealed class ModeTests
         await tile.SendAsync(events, new IPEndPoint(IPAddress.Loopback, receiver.DataPort));
         JsonNode report = await receiver.StopAsync();
 
-        Assert.Equal("Channel,Histo,Energy,Freq\n2,1,18,1\n1511,5,65535,1\n", Encoding.ASCII.GetString(receiver.Read(report["histogram_file"])));
+        Assert.Equal(
+            "Channel,Histo,Energy,Freq\n2,1,18,1\n1511,5,65535,1\n",
+            Encoding.ASCII.GetString(receiver.Read(report["histogram_file"])));
         Assert.Single(Directory.GetFiles(receiver.Folder.Path));
     }
 
@@ -58,18 +60,21 @@ public sealed class ModeTests
         await receiver.ReadyAsync();
 
         // Packets 96-127 and 224-255.
-        JsonNode sent = await receiver.DetectAsync($"{Data} --tiles 2 --rate 1024 --packets 300 --skip 1 --burst-every 0.125 --burst-length 0.03125");
+        JsonNode sent = await receiver.DetectAsync(
+            $"{Data} --tiles 2 --rate 1024 --packets 300 --skip 1 --burst-every 0.125 --burst-length 0.03125");
         JsonNode report = await receiver.StopAsync();
 
         Assert.Equal((236, 64), (sent.Count("packets"), sent.Count("skipped_packets")));
-        Assert.Equal((4, 256, 0), (report.Count("sequence_gaps"), report.Count("sequence_missing_events"), report.Count("lost_packets")));
+        Assert.Equal(
+            (4, 256, 0), (report.Count("sequence_gaps"), report.Count("sequence_missing_events"), report.Count("lost_packets")));
     }
 
     [Fact]
     public async Task Sockets_need_no_privileges()
     {
         using var receiver = new Receiver(
-            "--no-control --backend socket -s 64 --buffer 1M", "setpriv", "--bounding-set=-all", "--inh-caps=-all", "prlimit", "--memlock=65536");
+            "--no-control --backend socket -s 64 --buffer 1M",
+            "setpriv", "--bounding-set=-all", "--inh-caps=-all", "prlimit", "--memlock=65536");
         await receiver.ReadyAsync();
 
         await receiver.DetectAsync("-s 64 --packets 100 --expected-raw raw");
@@ -85,7 +90,8 @@ public sealed class ModeTests
         async Task<string> HistogramAsync(string name, string options)
         {
             await Programs.DetectAsync(
-                $"--port {((IPEndPoint)sink.Client.LocalEndPoint!).Port} -m listmode -s 32 --tiles 3 --packets 200 --order random " +
+                $"--port {((IPEndPoint)sink.Client.LocalEndPoint!).Port} -m listmode -s 32 " +
+                "--tiles 3 --packets 200 --order random " +
                 $"--expected-histogram {name} {options}",
                 folder.Path);
             return await File.ReadAllTextAsync(folder.PathOf(name));
@@ -102,7 +108,8 @@ public sealed class ModeTests
     public async Task Programs_explain_themselves(string program, string mistake, string message)
     {
         Assert.Contains(message, (await Programs.RunAsync(program, mistake)).Expect(2).Errors, StringComparison.Ordinal);
-        Assert.Contains("-m, --mode MODE", (await Programs.RunAsync(program, "--help")).Expect(0).Output, StringComparison.Ordinal);
+        Assert.Contains(
+            "-m, --mode MODE", (await Programs.RunAsync(program, "--help")).Expect(0).Output, StringComparison.Ordinal);
         Assert.Matches($@"^{program} \d+\.\d+\.\d+", (await Programs.RunAsync(program, "--version")).Expect(0).Output);
     }
 }

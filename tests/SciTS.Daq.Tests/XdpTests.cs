@@ -42,7 +42,9 @@ public sealed class XdpTests(Veth veth) : IClassFixture<Veth>
         bystander.AssertSameFiles("expected.bin", (await bystander.StopAsync())["raw_file"]);
         string[] latencies = await File.ReadAllLinesAsync(receiver.Folder.PathOf("latency-stats.csv"));
         Assert.Equal("Worker,Type,Value,Count", latencies[0]);
-        Assert.Equal(["0,Queuing", "0,Processing", "1,Queuing", "1,Processing"], latencies[1..].Select(line => string.Join(',', line.Split(',')[..2])).Distinct());
+        Assert.Equal(
+            ["0,Queuing", "0,Processing", "1,Queuing", "1,Processing"],
+            latencies[1..].Select(line => string.Join(',', line.Split(',')[..2])).Distinct());
 
         // Two queues may interleave, but each tile's packets keep their order. The default 1512 channels are shared evenly.
         static IEnumerable<string> ByTile(byte[] raw) =>
@@ -65,8 +67,12 @@ public sealed class XdpTests(Veth veth) : IClassFixture<Veth>
         JsonNode report = await receiver.StopAsync();
 
         long received = report.Count("total_received_packets");
-        Assert.All([received, report.Count(cause), report.Count("invalid_too_short")], count => Assert.True(count > 0, report.ToJsonString()));
-        Assert.Equal(first.Count("packets") + second.Count("packets"), received + report.Count("invalid_packets") + report.Count("lost_packets"));
+        Assert.All(
+            [received, report.Count(cause), report.Count("invalid_too_short")],
+            count => Assert.True(count > 0, report.ToJsonString()));
+        Assert.Equal(
+            first.Count("packets") + second.Count("packets"),
+            received + report.Count("invalid_packets") + report.Count("lost_packets"));
         Assert.Equal((received - report.Count("unsaved_packets")) * 320, receiver.Read(report["raw_file"]).Length);
     }
 

@@ -30,7 +30,8 @@ public sealed class AlertTests(Chain chain)
             ["Dropped samples"] = "scits.stack.database.postgres.dropped.refused",
             ["Sensor alarm"] = "scits.stack.alarms.active",
         };
-        foreach (AlertRule rule in AlertRule.AllOf(chain.Servers.Sources[server]).Where(rule => rule.Title is not ("Packet loss" or Unwatched)))
+        IEnumerable<AlertRule> rules = AlertRule.AllOf(chain.Servers.Sources[server]);
+        foreach (AlertRule rule in rules.Where(rule => rule.Title is not ("Packet loss" or Unwatched)))
         {
             Assert.True(faults.Remove(rule.Title, out string? sensor), $"Nothing tests {rule.Title}.");
             Assert.DoesNotContain($"{rule.Title}: {sensor}", await rule.FiringAsync(chain.Calm));
@@ -45,7 +46,8 @@ public sealed class AlertTests(Chain chain)
     [MemberData(nameof(DataSource.Servers), MemberType = typeof(DataSource))]
     public async Task A_gateway_that_has_stopped_fires_one_alert(string server)
     {
-        string[][] firing = await Task.WhenAll(AlertRule.AllOf(chain.Servers.Sources[server]).Select(rule => rule.FiringAsync(chain.End + 3_600_000)));
+        string[][] firing = await Task.WhenAll(
+            AlertRule.AllOf(chain.Servers.Sources[server]).Select(rule => rule.FiringAsync(chain.End + 3_600_000)));
 
         Assert.Equal([AlertRule.NoData], firing.SelectMany(alerts => alerts));
     }
@@ -53,9 +55,11 @@ public sealed class AlertTests(Chain chain)
     [Fact]
     public async Task The_ids_that_the_influxdb_rules_name_are_those_that_scits_query_lists()
     {
-        using var query = ChildProcess.Scits(Repository.Root, ["query", "sensors", "--db", chain.Servers.Databases["influxdb"].Url]);
+        using var query =
+            ChildProcess.Scits(Repository.Root, ["query", "sensors", "--db", chain.Servers.Databases["influxdb"].Url]);
         string[] listed = (await query.FinishAsync()).Expect(0).Output.Split('\n');
 
-        Assert.Empty(File.ReadLines(Repository.PathOf("dashboards/influxdb-sensors.csv")).Except(listed.Select(row => string.Join(',', row.Split(',').Take(2)))));
+        Assert.Empty(File.ReadLines(Repository.PathOf("dashboards/influxdb-sensors.csv"))
+            .Except(listed.Select(row => string.Join(',', row.Split(',').Take(2)))));
     }
 }

@@ -16,7 +16,8 @@ public sealed class ArchiveTests(PlantedHistory archive) : IClassFixture<Planted
         Assert.All(band.Values, line => Assert.Equal([null, 1, null], new[] { 250, 300, 450 }.Select(time => At(line, time))));
         Assert.Equal(0, await slow.NumberAsync("Last good value ${sensor_unit:csv}"));
         Dictionary<string, Point[]> quality = await slow.LinesAsync("Gaps and bad quality");
-        Assert.Equal([("Gap", 400), ("Bad", 200)], quality.Select(kind => (kind.Key, PlantedHistory.SecondsOf(kind.Value.Single()))));
+        Assert.Equal(
+            [("Gap", 400), ("Bad", 200)], quality.Select(kind => (kind.Key, PlantedHistory.SecondsOf(kind.Value.Single()))));
 
         Dictionary<string, Point[]> outside = await slow.LinesAsync("Outside ${low} to ${high}");
         Assert.Equal([0.5, null], new[] { 300, 250 }.Select(time => At(outside["Too high"], time)));
@@ -45,8 +46,10 @@ public sealed class ArchiveTests(PlantedHistory archive) : IClassFixture<Planted
 
         foreach ((int from, double? expected) in new (int, double?)[] { (150, 0), (250, null), (450, null), (540, 0) })
         {
-            await slow.ZoomAsync(PlantedHistory.Window.From + (from * 1000), PlantedHistory.Window.From + ((from + 20) * 1000), interval: 10);
-            Assert.Equal([expected], (await slow.LinesAsync("${sensor}"))["Mean"].Select(point => (double?)point.Value).Distinct());
+            await slow.ZoomAsync(
+                PlantedHistory.Window.From + (from * 1000), PlantedHistory.Window.From + ((from + 20) * 1000), interval: 10);
+            Assert.Equal(
+                [expected], (await slow.LinesAsync("${sensor}"))["Mean"].Select(point => (double?)point.Value).Distinct());
         }
     }
 
@@ -58,12 +61,15 @@ public sealed class ArchiveTests(PlantedHistory archive) : IClassFixture<Planted
     {
         await using ScratchDatabase database = await ScratchDatabase.CreateAsync(server);
         await using DataSource source = await DataSource.OpenAsync(database);
-        await using (IMonitoringWriter writer = await TestDatabases.ResolveMonitoring(database.Url, ".").OpenMonitoringWriterAsync(default))
+        await using (IMonitoringWriter writer = await TestDatabases.ResolveMonitoring(database.Url, ".")
+            .OpenMonitoringWriterAsync(default))
         {
-            await writer.RegisterAsync([.. Enumerable.Range(0, 100_000).Select(index => PlantedHistory.Info($"plc.Load.S{index}", "V"))], default);
+            await writer.RegisterAsync(
+                [.. Enumerable.Range(0, 100_000).Select(index => PlantedHistory.Info($"plc.Load.S{index}", "V"))], default);
         }
 
-        Dashboard slow = await Dashboard.OpenAsync(source, "slow-control", PlantedHistory.Window, ("sensor_search", "load.s9999"), ("sensor", "plc.Load.S99999"));
+        Dashboard slow = await Dashboard.OpenAsync(
+            source, "slow-control", PlantedHistory.Window, ("sensor_search", "load.s9999"), ("sensor", "plc.Load.S99999"));
 
         Assert.Equal((11, 500), (slow.Options["sensor"].Length, slow.Options["other"].Length));
         Assert.Equal(["V"], slow.Options["sensor_unit"]);
@@ -81,7 +87,8 @@ public sealed class ArchiveTests(PlantedHistory archive) : IClassFixture<Planted
         Assert.Equal(["alarm"], (await slow.LinesAsync("Alarm periods"))["High"].Select(point => point.Value));
 
         Frame standing = (await slow.ShowAsync("Standing alarms")).Single();
-        Assert.Equal([(PlantedHistory.Hostile, "high at 42"), ("plc.level", "high at 7")], standing["name"].Zip(standing["text"]).Order());
+        Assert.Equal(
+            [(PlantedHistory.Hostile, "high at 42"), ("plc.level", "high at 7")], standing["name"].Zip(standing["text"]).Order());
     }
 
     [Theory]
@@ -100,13 +107,16 @@ public sealed class ArchiveTests(PlantedHistory archive) : IClassFixture<Planted
 
     [Fact]
     public async Task The_influxdb_rules_say_when_they_overlook_a_source() =>
-        Assert.Single(await AlertRule.Of(archive.Servers.Sources["influxdb"], "The alert rules overlook a sensor").FiringAsync(PlantedHistory.Window.To));
+        Assert.Single(await AlertRule.Of(archive.Servers.Sources["influxdb"], "The alert rules overlook a sensor")
+            .FiringAsync(PlantedHistory.Window.To));
 
     /// <summary>What a line of steps shows at that time.</summary>
-    private static double? At(Point[] line, int seconds) => (double?)line.LastOrDefault(point => PlantedHistory.SecondsOf(point) <= seconds)?.Value;
+    private static double? At(Point[] line, int seconds) =>
+        (double?)line.LastOrDefault(point => PlantedHistory.SecondsOf(point) <= seconds)?.Value;
 
     private Task<Dashboard> OpenValveAsync(string server) =>
-        OpenAsync(server, "slow-control", ("sensor_search", "VALVE"), ("other_search", "plc.level"), ("low", "-0.25"), ("high", "0.5"));
+        OpenAsync(
+            server, "slow-control", ("sensor_search", "VALVE"), ("other_search", "plc.level"), ("low", "-0.25"), ("high", "0.5"));
 
     private Task<Dashboard> OpenAsync(string server, string name, params (string, string)[] choices) =>
         Dashboard.OpenAsync(archive.Servers.Sources[server], name, PlantedHistory.Window, choices);

@@ -20,27 +20,35 @@ public sealed class ComposeTests : IDisposable
         JsonNode gateway = services[$"gateway-{database}"]!, grafana = services[$"grafana-{database}"]!;
         Assert.Equal(
             [database, $"gateway-{database}", $"grafana-{database}"],
-            services.Where(service => service.Value!["profiles"] is not null).Select(service => service.Key).Order().OrderBy(name => name != database));
+            services.Where(service => service.Value!["profiles"] is not null)
+                .Select(service => service.Key).Order().OrderBy(name => name != database));
 
         string config = Mounted(gateway, Compose.CommandOf(gateway)[^1]);
         Assert.Equal(database, GatewayConfigs.Read(config, EnvironmentOf(gateway)).Databases.Single().Name);
-        IEnumerable<string> urls = XElement.Load(config).Elements().Attributes().Where(setting => setting.Name == "Endpoint" || setting.Name == "Url")
+        IEnumerable<string> urls = XElement.Load(config).Elements().Attributes()
+            .Where(setting => setting.Name == "Endpoint" || setting.Name == "Url")
             .Select(setting => Expand(setting.Value, gateway));
         Assert.All(urls, url => Assert.Contains(new Uri(url).Host, services.Select(service => service.Key)));
 
-        JsonNode source = ReadYaml(Mounted(grafana, "/etc/grafana/provisioning/datasources/scits.yaml"), grafana)["datasources"]![0]!;
+        JsonNode source =
+            ReadYaml(Mounted(grafana, "/etc/grafana/provisioning/datasources/scits.yaml"), grafana)["datasources"]![0]!;
         string address = (string)(source["url"] ?? source["jsonData"]!["host"])!;
         Assert.Equal(database, address.Replace("http://", "", StringComparison.Ordinal).Split(':')[0]);
         Assert.Equal("grafana", (string?)(source["user"] ?? source["basicAuthUser"] ?? source["jsonData"]!["username"]));
         string password = (string)source["secureJsonData"]!.AsObject().Single().Value!;
-        Assert.Contains(password, EnvironmentOf(services[database]!).Where(variable => variable.Key.Contains("READ", StringComparison.Ordinal)).Select(variable => variable.Value));
+        Assert.Contains(password, EnvironmentOf(services[database]!)
+            .Where(variable => variable.Key.Contains("READ", StringComparison.Ordinal)).Select(variable => variable.Value));
 
-        JsonNode provider = ReadYaml(Mounted(grafana, "/etc/grafana/provisioning/dashboards/scits.yaml"), grafana)["providers"]![0]!;
+        JsonNode provider =
+            ReadYaml(Mounted(grafana, "/etc/grafana/provisioning/dashboards/scits.yaml"), grafana)["providers"]![0]!;
         string[] dashboards = Directory.GetFiles(Mounted(grafana, (string)provider["options"]!["path"]!));
-        Assert.Contains(Path.GetFileName(EnvironmentOf(grafana)["GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH"]), dashboards.Select(Path.GetFileName));
+        Assert.Contains(
+            Path.GetFileName(EnvironmentOf(grafana)["GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH"]),
+            dashboards.Select(Path.GetFileName));
         foreach (string file in dashboards.Append(Mounted(grafana, "/etc/grafana/provisioning/alerting/scits.json")))
         {
-            IEnumerable<(string, string)> used = Regex.Matches(File.ReadAllText(file), """ "datasource": \{\s+"type": "([^_"]+)",\s+"uid": "([^"]+)" """.Trim())
+            IEnumerable<(string, string)> used =
+                Regex.Matches(File.ReadAllText(file), """ "datasource": \{\s+"type": "([^_"]+)",\s+"uid": "([^"]+)" """.Trim())
                 .Select(match => (match.Groups[1].Value, match.Groups[2].Value));
             Assert.Equal([((string)source["type"]!, (string)source["uid"]!)], used.Distinct());
         }
@@ -56,7 +64,9 @@ public sealed class ComposeTests : IDisposable
         {
             if (service!["build"] is JsonNode build)
             {
-                Assert.Equal(Repository.PathOf("deploy/Dockerfile"), Path.GetFullPath((string)build["dockerfile"]!, compose.InRepository(build["context"])));
+                Assert.Equal(
+                    Repository.PathOf("deploy/Dockerfile"),
+                    Path.GetFullPath((string)build["dockerfile"]!, compose.InRepository(build["context"])));
                 Assert.Contains($" AS {build["target"]}\n", dockerfile, StringComparison.Ordinal);
                 Assert.Equal("ALL", (string?)service["cap_drop"]![0]);
             }
@@ -67,11 +77,15 @@ public sealed class ComposeTests : IDisposable
 
             // Those that only send, or run once, have nothing to ask.
             Assert.True(service["healthcheck"] is not null || service["depends_on"] is not null, $"{name} has no health check.");
-            Assert.Equal(name is "benchmark" or "builder-a" or "builder-b" ? "no" : "unless-stopped", (string?)service["restart"]);
+            Assert.Equal(
+                name is "benchmark" or "builder-a" or "builder-b" ? "no" : "unless-stopped", (string?)service["restart"]);
             Assert.All(service["ports"]?.AsArray() ?? [], port => Assert.Equal("127.0.0.1", (string?)port!["host_ip"]));
-            Assert.Equal(xdp && name == "receiver", (service["cap_add"] ?? service["network_mode"] ?? service["privileged"]) is not null);
+            Assert.Equal(
+                xdp && name == "receiver", (service["cap_add"] ?? service["network_mode"] ?? service["privileged"]) is not null);
             Assert.All(service["volumes"]?.AsArray() ?? [], volume => Assert.True(
-                (string?)volume!["type"] == "bind" ? (bool?)volume["read_only"] == true && Path.Exists(compose.InRepository(volume["source"])) : volume["source"] is not null,
+                (string?)volume!["type"] == "bind"
+                    ? (bool?)volume["read_only"] == true && Path.Exists(compose.InRepository(volume["source"]))
+                    : volume["source"] is not null,
                 $"{name} cannot mount {volume}."));
         }
     }
@@ -82,7 +96,8 @@ public sealed class ComposeTests : IDisposable
         JsonObject services = await compose.ServicesAsync("benchmark");
         string workload = Repository.PathOf($"workloads/{Compose.CommandOf(services["benchmark"])[2]}.xml");
 
-        foreach (string database in XElement.Load(workload).Attribute("TargetDatabase")!.Value.Split(',').Where(database => database != "duckdb"))
+        foreach (string database in XElement.Load(workload)
+            .Attribute("TargetDatabase")!.Value.Split(',').Where(database => database != "duckdb"))
         {
             string url = EnvironmentOf(services["benchmark"]!)[$"SCITS_{database.ToUpperInvariant()}_URL"];
             Assert.Equal(database, TestDatabases.ResolveMonitoring(url, ".").Name);
@@ -120,7 +135,8 @@ public sealed class ComposeTests : IDisposable
         Regex.Replace(text, @"\$\{?(\w+)\}?", variable => EnvironmentOf(service)[variable.Groups[1].Value]);
 
     private static JsonNode ReadYaml(string path, JsonNode service) => JsonNode.Parse(
-        new SerializerBuilder().JsonCompatible().Build().Serialize(new Deserializer().Deserialize(Expand(File.ReadAllText(path), service))))!;
+        new SerializerBuilder().JsonCompatible().Build()
+            .Serialize(new Deserializer().Deserialize(Expand(File.ReadAllText(path), service))))!;
 
     private string Mounted(JsonNode service, string target) =>
         compose.InRepository(service["volumes"]!.AsArray().Single(volume => (string?)volume!["target"] == target)!["source"]);

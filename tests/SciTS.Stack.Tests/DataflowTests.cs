@@ -8,10 +8,12 @@ public sealed class DataflowTests(Chain chain)
     [MemberData(nameof(DataSource.Servers), MemberType = typeof(DataSource))]
     public async Task A_dead_node_shows_as_incomplete_events_and_a_hung_requester_as_back_pressure(string server)
     {
-        Dashboard dataflow = await Dashboard.OpenAsync(chain.Servers.Sources[server], "dataflow", new Window(chain.Start, chain.Calm));
+        Dashboard dataflow =
+            await Dashboard.OpenAsync(chain.Servers.Sources[server], "dataflow", new Window(chain.Start, chain.Calm));
         async Task<double[]> ValuesAsync(string title, string program) =>
         [
-            .. (await dataflow.LinesAsync(title)).Single(line => line.Key.Split('.')[0] == program).Value.Select(point => point.Value).OfType<double>(),
+            .. (await dataflow.LinesAsync(title))
+                .Single(line => line.Key.Split('.')[0] == program).Value.Select(point => point.Value).OfType<double>(),
         ];
 
         Assert.Equal(0, await dataflow.NumberAsync("Incomplete events"));

@@ -11,16 +11,20 @@ public sealed class ImageTests
     public void Each_step_is_a_script_that_is_tested_and_each_image_is_pinned_and_ends_as_a_plain_user()
     {
         string[] ignored = File.ReadAllLines(Repository.PathOf(".dockerignore"));
-        string[] copied = [.. Instructions("COPY").Select(words => words[0]).Where(source => !source.StartsWith("--from", StringComparison.Ordinal))];
+        string[] copied = Instructions("COPY").Select(words => words[0])
+            .Where(source => !source.StartsWith("--from", StringComparison.Ordinal)).ToArray();
 
-        Assert.Equal(["/src/deploy/install", "/opt/docker/prepare-runtime", "/opt/docker/grant-xdp"], Instructions("RUN").Select(words => words[0]));
+        Assert.Equal(
+            ["/src/deploy/install", "/opt/docker/prepare-runtime", "/opt/docker/grant-xdp"],
+            Instructions("RUN").Select(words => words[0]));
         Assert.All(Instructions("RUN"), words => Assert.Equal(2, words.Length));
         Assert.All(copied, source => Assert.True(Path.Exists(Repository.PathOf(source)) && !ignored.Contains(source), source));
         Assert.Contains("**/.env", ignored);
         Assert.All(Instructions("FROM"), words => Assert.Matches(@"^scits$|:\d+\.\d+\.\d+-bookworm", words[0]));
         Assert.All(
             string.Join('\n', Dockerfile).Split("\nFROM ")[2..],
-            stage => Assert.Equal($"USER {User}:{User}", stage.Split('\n').Last(line => line.StartsWith("USER", StringComparison.Ordinal))));
+            stage => Assert.Equal(
+                $"USER {User}:{User}", stage.Split('\n').Last(line => line.StartsWith("USER", StringComparison.Ordinal))));
     }
 
     [Fact]
@@ -29,12 +33,14 @@ public sealed class ImageTests
         const string Missing = """
             eval "$(grep ^PACKAGES= "$1")"
             for library in $(readelf --dynamic "$2"/scits-* | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p' | sort -u); do
-                [[ -e $2/../lib/scits/$library ]] || grep -q "/$library$" <<<"$(dpkg --listfiles libc6 "${PACKAGES[@]}")" || echo "$library"
+                [[ -e $2/../lib/scits/$library ]] ||
+                    grep -q "/$library$" <<<"$(dpkg --listfiles libc6 "${PACKAGES[@]}")" || echo "$library"
             done
             """;
         string script = Repository.PathOf("deploy/docker/prepare-runtime");
 
-        Assert.Equal(new Finished(0, "", ""), await Shell.RunAsync("bash", ["-c", Missing, "bash", script, NativePrograms.Folder]));
+        Assert.Equal(
+            new Finished(0, "", ""), await Shell.RunAsync("bash", ["-c", Missing, "bash", script, NativePrograms.Folder]));
     }
 
     [Fact]
@@ -42,26 +48,33 @@ public sealed class ImageTests
     {
         using var compose = new Compose();
         JsonNode service = (await compose.ServicesAsync(xdp: true))["receiver"]!;
-        Assert.Equal(("host", "xdp", null), ((string?)service["network_mode"], (string?)service["build"]!["target"], service["security_opt"]));
+        Assert.Equal(
+            ("host", "xdp", null),
+            ((string?)service["network_mode"], (string?)service["build"]!["target"], service["security_opt"]));
 
         using var image = new TempFolder();
         const string Build = """
             cp -R "$1/../lib" lib && mkdir bin && cp "$1/scits-receiver" bin && chmod -R a+rX . &&
             "$2/prepare-runtime" data && "$2/grant-xdp" bin
             """;
-        using (var build = new ChildProcess("sh", ["-c", Build, "sh", NativePrograms.Folder, Repository.PathOf("deploy/docker")], image.Path))
+        using (var build = new ChildProcess(
+            "sh", ["-c", Build, "sh", NativePrograms.Folder, Repository.PathOf("deploy/docker")], image.Path))
         {
             (await build.FinishAsync()).Expect(0);
         }
 
         // setpriv leaves the process as Docker would: another user, without capabilities, but allowed to gain the added ones.
-        string allowed = string.Join(',', service["cap_add"]!.AsArray().Select(name => $"+{name!.ToString().ToLowerInvariant()}"));
-        string command = string.Join(' ', Compose.CommandOf(service)).Replace("host receiver", "host 127.0.0.1", StringComparison.Ordinal);
+        string allowed =
+            string.Join(',', service["cap_add"]!.AsArray().Select(name => $"+{name!.ToString().ToLowerInvariant()}"));
+        string command = string.Join(' ', Compose.CommandOf(service))
+            .Replace("host receiver", "host 127.0.0.1", StringComparison.Ordinal);
         string run = $"""
-            ip netns exec "$SCITS_RX_NAMESPACE" setpriv --reuid {User} --regid {User} --clear-groups --bounding-set -all,{allowed} \
+            ip netns exec "$SCITS_RX_NAMESPACE" setpriv --reuid {User} --regid {User} \
+                --clear-groups --bounding-set -all,{allowed} \
                 env PATH="{image.Path}/bin" with-xdp {command} --linger 0 2>log &
             until grep -q READY log; do kill -0 $! || break; sleep 0.1; done
-            ip netns exec "$SCITS_TX_NAMESPACE" "{NativePrograms.PathOf("scits-detector")}" --to "$SCITS_RX_ADDRESS" -a 5000-5003 --packets 200 >&2
+            ip netns exec "$SCITS_TX_NAMESPACE" "{NativePrograms.PathOf("scits-detector")}" \
+                --to "$SCITS_RX_ADDRESS" -a 5000-5003 --packets 200 >&2
             kill $!; wait $!; cat log >&2
             """;
         using var veth = new ChildProcess(Repository.PathOf("tests/lib/veth.sh"), ["sh", "-c", run], image.PathOf("data"));

@@ -40,7 +40,10 @@ public sealed class PanelTests(Chain chain)
         Assert.All(
             causes["Socket buffer full"].Where(point => (double?)point.Value > 0),
             point => Assert.InRange(point.Time, chain.Calm - daq.Window.Interval, chain.Troubled));
-        Assert.Equal(chain.LostPackets, Sum((await daq.LinesAsync("Lost packets by receiver")).Single(line => line.Key.StartsWith("daq", StringComparison.Ordinal)).Value));
+        Assert.Equal(
+            chain.LostPackets,
+            Sum((await daq.LinesAsync("Lost packets by receiver"))
+                .Single(line => line.Key.StartsWith("daq", StringComparison.Ordinal)).Value));
         Assert.Equal(chain.LostPackets, await daq.NumberAsync("Lost packets"));
         Assert.True(await daq.NumberAsync("Missing events") > 0);
         Assert.Equal(0, await daq.NumberAsync("Invalid packets"));
@@ -80,7 +83,8 @@ public sealed class PanelTests(Chain chain)
         await gateway.ZoomAsync(chain.Start, chain.Troubled);
         foreach (string database in chain.Servers.Databases.Keys)
         {
-            double[] parts = await Task.WhenAll(LastAsync("Stored", database), LastAsync("Waiting", database), LastAsync("Dropped", database));
+            double[] parts =
+                await Task.WhenAll(LastAsync("Stored", database), LastAsync("Waiting", database), LastAsync("Dropped", database));
             Assert.Equal(await LastAsync("Received", database), parts.Sum());
             Assert.Equal(database == "postgres", parts[2] > 0);
         }
@@ -127,18 +131,23 @@ public sealed class PanelTests(Chain chain)
         if ((string?)panel["type"] == "table")
         {
             Assert.Equal(3, frames.Single().Columns.Length);
-            Assert.All(frames[0].Rows, row => Assert.Equal((1, 2), (row.OfType<DateTimeOffset>().Count(), row.OfType<string>().Count())));
+            Assert.All(
+                frames[0].Rows,
+                row => Assert.Equal((1, 2), (row.OfType<DateTimeOffset>().Count(), row.OfType<string>().Count())));
             return;
         }
 
-        Assert.True((string?)panel["type"] == "stat" || frames.TrueForAll(frame => frame.TimeColumn >= 0), $"{title} has no time.");
+        Assert.True(
+            (string?)panel["type"] == "stat" || frames.TrueForAll(frame => frame.TimeColumn >= 0), $"{title} has no time.");
         JsonObject? states = panel["fieldConfig"]!["defaults"]!["mappings"]?[0]!["options"]!.AsObject();
         Dictionary<string, Point[]> lines = Dashboard.LinesOf(frames);
         foreach ((string name, Point[] line) in lines)
         {
             object[] values = [.. line.Select(point => point.Value).OfType<object>()];
             Assert.True(values.Length > 0, $"{title} has only nulls for {name}.");
-            Assert.True(values.All(value => states?.ContainsKey(Invariant($"{value}")) ?? value is double), $"{title} cannot show {name}.");
+            Assert.True(
+                values.All(value => states?.ContainsKey(Invariant($"{value}")) ?? value is double),
+                $"{title} cannot show {name}.");
             Assert.Equal(line.Select(point => point.Time).Order(), line.Select(point => point.Time));
         }
 

@@ -23,8 +23,12 @@ public sealed class SystemdTests
     public void The_gateway_config_is_valid_and_spools_where_the_unit_may_write()
     {
         string unit = File.ReadAllText(Repository.PathOf("deploy/systemd/scits-gateway.service"));
-        string spool = GatewayConfigs.Read(Repository.PathOf("deploy/systemd/gateway.xml"), new() { ["DATABASE_URL"] = "postgres://scits@db/scits" }).Spool.Folder;
+        string config = Repository.PathOf("deploy/systemd/gateway.xml");
+        string spool = GatewayConfigs.Read(config, new() { ["DATABASE_URL"] = "postgres://scits@db/scits" }).Spool.Folder;
 
-        Assert.Contains($"\nStateDirectory={Path.GetRelativePath("/var/lib", Path.GetDirectoryName(spool)!)}\n", unit, StringComparison.Ordinal);
+        Assert.Contains(
+            $"\nStateDirectory={Path.GetRelativePath("/var/lib", Path.GetDirectoryName(spool)!)}\n",
+            unit,
+            StringComparison.Ordinal);
     }
 }

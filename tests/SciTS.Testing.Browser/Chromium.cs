@@ -24,7 +24,8 @@ public sealed class Chromium : IAsyncDisposable
     /// <summary>Opens a page in a laptop's window of 1280 by 800.</summary>
     public async Task<Tab> OpenAsync(Uri address)
     {
-        var tab = new Tab(await browser.NewPageAsync(new BrowserNewPageOptions { ViewportSize = new ViewportSize { Width = 1280, Height = 800 } }));
+        var tab = new Tab(await browser.NewPageAsync(
+            new BrowserNewPageOptions { ViewportSize = new ViewportSize { Width = 1280, Height = 800 } }));
         await tab.Page.GotoAsync(address.AbsoluteUri);
         return tab;
     }

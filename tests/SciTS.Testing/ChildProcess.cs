@@ -8,7 +8,8 @@ public sealed record Finished(int ExitCode, string Output, string Errors)
 {
     public Finished Expect(int exitCode) => ExitCode == exitCode && !Errors.Contains("   at ", StringComparison.Ordinal)
         ? this
-        : throw new InvalidOperationException($"Expected exit code {exitCode} and no stack trace, but got {ExitCode}.\n{Output}\n{Errors}");
+        : throw new InvalidOperationException(
+            $"Expected exit code {exitCode} and no stack trace, but got {ExitCode}.\n{Output}\n{Errors}");
 }
 
 /// <summary>A program under test. Whatever happens to the test, the program does not outlive it.</summary>
@@ -24,7 +25,8 @@ public sealed class ChildProcess : IDisposable
     private readonly StringBuilder output = new();
     private readonly StringBuilder errors = new();
 
-    public ChildProcess(string program, IEnumerable<string> arguments, string? folder = null, params (string Name, string? Value)[] environment)
+    public ChildProcess(
+        string program, IEnumerable<string> arguments, string? folder = null, params (string Name, string? Value)[] environment)
     {
         // A shell that starts tests in the background leaves SIGINT ignored, and children inherit that.
         var start = new ProcessStartInfo("env", ["--default-signal=INT", program, .. arguments])
@@ -51,7 +53,8 @@ public sealed class ChildProcess : IDisposable
     public string Errors => Read(errors);
 
     /// <summary>The scits tool that was built with the tests.</summary>
-    public static ChildProcess Scits(string folder, IEnumerable<string> arguments, params (string Name, string? Value)[] environment) =>
+    public static ChildProcess Scits(
+        string folder, IEnumerable<string> arguments, params (string Name, string? Value)[] environment) =>
         new("dotnet", [Path.Combine(AppContext.BaseDirectory, "scits.dll"), .. arguments], folder, environment);
 
     public void Signal(int signal) => _ = Kill(process.Id, signal);

@@ -7,7 +7,8 @@ public static class Eventually
 {
     private static readonly TimeSpan Patience = TimeSpan.FromSeconds(90);
 
-    public static Task TrueAsync(Func<bool> condition, Func<string>? explain = null) => TrueAsync(() => Task.FromResult(condition()), explain);
+    public static Task TrueAsync(Func<bool> condition, Func<string>? explain = null) =>
+        TrueAsync(() => Task.FromResult(condition()), explain);
 
     public static async Task TrueAsync(Func<Task<bool>> condition, Func<string>? explain = null)
     {

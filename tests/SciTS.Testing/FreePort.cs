@@ -12,7 +12,8 @@ public static class FreePort
 
     // Suites run side by side. Each keeps a block to itself by listening on that block's first port.
     private static readonly Socket Claim =
-        Enumerable.Range(0, Blocks).Select(block => TryOpen(Lowest + (block * BlockSize), listen: true)).First(socket => socket is not null)!;
+        Enumerable.Range(0, Blocks).Select(block => TryOpen(Lowest + (block * BlockSize), listen: true))
+            .First(socket => socket is not null)!;
 
     private static int last = Random.Shared.Next(BlockSize);
 

@@ -46,7 +46,8 @@ public sealed class Plant : IDisposable
             environment: ("SCITS_PLANT_PASSWORD", Password));
         try
         {
-            await Eventually.TrueAsync(() => started.HasExited || started.Output.Contains("listening on", StringComparison.Ordinal));
+            await Eventually.TrueAsync(
+                () => started.HasExited || started.Output.Contains("listening on", StringComparison.Ordinal));
             if (started.HasExited)
             {
                 throw new InvalidOperationException($"The plant did not start: {(await started.FinishAsync()).Errors}");

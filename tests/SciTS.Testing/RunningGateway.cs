@@ -15,20 +15,24 @@ public sealed class RunningGateway : IDisposable
     {
         int port = FreePort.Next();
         http = new HttpClient(new SocketsHttpHandler { UseProxy = false }) { BaseAddress = new Uri($"http://127.0.0.1:{port}") };
-        Folder.Write("gateway.xml", $"<Gateway Name='{name}' LedgerInterval='1s'>{elements}<Http Listen='127.0.0.1:{port}'/></Gateway>");
+        Folder.Write(
+            "gateway.xml", $"<Gateway Name='{name}' LedgerInterval='1s'>{elements}<Http Listen='127.0.0.1:{port}'/></Gateway>");
     }
 
     public TempFolder Folder { get; } = new();
 
     public ChildProcess Process => process ?? throw new InvalidOperationException("The gateway is not running.");
 
-    public static string Database(string url, string? name = null, string? timeout = null, string? retention = null) => new XElement(
-        "Database",
-        new[] { ("Url", url), ("Name", name), ("Timeout", timeout), ("Retention", retention) }
-            .Where(setting => setting.Item2 is not null).Select(setting => new XAttribute(setting.Item1, setting.Item2!))).ToString();
+    public static string Database(string url, string? name = null, string? timeout = null, string? retention = null) =>
+        new XElement(
+            "Database",
+            new[] { ("Url", url), ("Name", name), ("Timeout", timeout), ("Retention", retention) }
+                .Where(setting => setting.Item2 is not null)
+                .Select(setting => new XAttribute(setting.Item1, setting.Item2!))).ToString();
 
     public static string LoadOf(Plant plant, string interval, string name = "plant") =>
-        $"<OpcUa Name='{name}' Endpoint='{plant.Endpoint}' Security='None'><Browse Path='Objects/Load' Interval='{interval}'/></OpcUa>";
+        $"<OpcUa Name='{name}' Endpoint='{plant.Endpoint}' Security='None'>"
+        + $"<Browse Path='Objects/Load' Interval='{interval}'/></OpcUa>";
 
     /// <param name="wrapper">A command that ends by running its further arguments.</param>
     public RunningGateway Start(params string[] wrapper)
@@ -65,7 +69,9 @@ public sealed class RunningGateway : IDisposable
                 }
                 catch (Exception error) when (error is HttpRequestException or System.Net.Sockets.SocketException)
                 {
-                    return !Process.HasExited ? false : throw new InvalidOperationException($"The gateway has ended:\n{Process.Errors}");
+                    return !Process.HasExited
+                        ? false
+                        : throw new InvalidOperationException($"The gateway has ended:\n{Process.Errors}");
                 }
             },
             () => $"/healthz stayed at {health?.ToJsonString()}\n{Process.Errors}");
@@ -93,5 +99,6 @@ public static class Health
 
     public static long Dropped(this JsonNode health, string reason) => (long)health.Ledger()["dropped"]![reason]!;
 
-    public static long Counter(this JsonNode health, string name) => health["sources"]!.AsArray().Sum(source => (long)source!["counters"]![name]!);
+    public static long Counter(this JsonNode health, string name) =>
+        health["sources"]!.AsArray().Sum(source => (long)source!["counters"]![name]!);
 }

@@ -19,8 +19,10 @@ public static class UpstreamConfig
     private static readonly string[] OfV2 =
     [
         "TargetDatabase=DummyDB", "DaySpan=1", "SensorNumber=10", "RegularTsScaleMilliseconds=20000", "IngestionType=regular",
-        "DataDimensionsNrOptions=1,3", "MultiDimensionStorageType=column", "MixedWLPercentageOptions=33, 300", "PrintModeEnabled=false",
-        "BatchSizeOptions= 100 , 1005 ", "ClientNumberOptions=1 , 2", "MetricsCSVPath=Metrics_", "QueryType=All", "DurationMinutes=60",
+        "DataDimensionsNrOptions=1,3", "MultiDimensionStorageType=column",
+        "MixedWLPercentageOptions=33, 300", "PrintModeEnabled=false",
+        "BatchSizeOptions= 100 , 1005 ", "ClientNumberOptions=1 , 2", "MetricsCSVPath=Metrics_",
+        "QueryType=All", "DurationMinutes=60",
         "AggregationIntervalHour=1", "SensorID=1", "FirstSensorID=1", "SecondSensorID=2", "MinValue=0.1", "MaxValue=0.9",
     ];
 

@@ -20,7 +20,8 @@ export function daqHealth(db: Dialect): Board {
     rows: {
       'Is data being lost? From the detector to the database': [
         panels.lossTile('Missing events', receivers('Total.Sequence.MissingEvents'))
-          .description("Jumps in the detector's event ids. If no other tile is red, the loss is in the detector, the network or the NIC."),
+          .description(
+            "Jumps in the detector's event ids. If no other tile is red, the loss is in the detector, the network or the NIC."),
         panels.lossTile('Lost packets', receivers('Total.LostPackets'))
           .description('They reached the host, but a receiver did not take them in time. See "Loss by cause".'),
         panels.lossTile('Invalid packets', receivers('Total.InvalidPackets'))

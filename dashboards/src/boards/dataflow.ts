@@ -10,9 +10,11 @@ const readouts = (counter: string): Sensors => ({ pattern: `*.Readout.${counter}
 export function dataflow(db: Dialect): Board {
   const panels = new Panels(db, '5s');
   const rate = (title: string, counters: Sensors) => panels.linesByName(title, 'rate', counters).unit('hertz').span(8);
-  const occupancy = (title: string, figures: Sensors) => panels.linesByName(title, 'max', figures).unit('percent').max(100).span(8);
+  const occupancy = (title: string, figures: Sensors) =>
+    panels.linesByName(title, 'max', figures).unit('percent').max(100).span(8);
   const backPressure = (title: string, counters: Sensors) => panels.linesByName(title, 'rate', counters)
-    .unit('percentunit').axisSoftMax(1).span(8).description('The share of the time in which a full buffer held the trigger back.');
+    .unit('percentunit').axisSoftMax(1).span(8)
+    .description('The share of the time in which a full buffer held the trigger back.');
   return {
     name: 'dataflow',
     title: 'Dataflow',

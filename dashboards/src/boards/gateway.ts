@@ -5,7 +5,8 @@ import { databases, gateways, sources } from '../sensors';
 
 export function gateway(db: Dialect): Board {
   const panels = new Panels(db, '10s');
-  const ledger = (title: string, figure: string) => panels.latestByName(title, databases(figure)).unit('locale').span(6).height(6);
+  const ledger = (title: string, figure: string) =>
+    panels.latestByName(title, databases(figure)).unit('locale').span(6).height(6);
   return {
     name: 'gateway',
     title: 'Gateway',
@@ -38,7 +39,8 @@ export function gateway(db: Dialect): Board {
         panels.statesByName('Databases', 'min', databases('up'), UP_OR_DOWN).span(24),
         panels.linesByName('Backlog', 'max', databases('waiting')).unit('short').span(8)
           .description('Rows that wait in the spool. They are safe until it is full.'),
-        panels.linesByName('Lag', 'max', databases('lag_seconds')).unit('s').span(8).description('The age of the oldest waiting row.'),
+        panels.linesByName('Lag', 'max', databases('lag_seconds')).unit('s')
+          .span(8).description('The age of the oldest waiting row.'),
         panels.linesByName('Spool', 'max', { pattern: 'scits.*.spool.*bytes', label: '\\1 \\2bytes' }).unit('bytes').span(8),
         panels.linesByName('Rows stored', 'rate', databases('stored')).unit('cps').span(12),
         asCounts(panels.linesByName('Rows dropped', 'increase', databases('dropped.*'))).span(12),

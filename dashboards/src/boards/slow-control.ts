@@ -9,7 +9,8 @@ const NAME = 'slow-control';
 
 /** A text box narrows the list, which could not hold every sensor. */
 const picker = (db: Dialect, sensor: string, label: string) => [
-  textBox(`${sensor}_search`, `Find ${label.toLowerCase()}`).description(`Any part of a name. The list shows ${MOST_CHOICES} matches.`),
+  textBox(`${sensor}_search`, `Find ${label.toLowerCase()}`)
+    .description(`Any part of a name. The list shows ${MOST_CHOICES} matches.`),
   choice(db, sensor, label, db.search(`${sensor}_search`)).sort(VariableSort.Disabled),
   hidden(db, `${sensor}_unit`, db.unit(sensor)),
 ];
@@ -27,7 +28,9 @@ function band(panels: Panels) {
 }
 
 function quality(panels: Panels) {
-  const kinds = [['gap', 'Gap', 'purple'], ['bad', 'Bad', 'red'], ['uncertain', 'Uncertain', 'orange'], ['nonfinite', 'Not finite', 'yellow']] as const;
+  const kinds = [
+    ['gap', 'Gap', 'purple'], ['bad', 'Bad', 'red'], ['uncertain', 'Uncertain', 'orange'], ['nonfinite', 'Not finite', 'yellow'],
+  ] as const;
   const panel = panels.plot('Gaps and bad quality', kinds.map(([kind, name]) => panels.db.eventCounts('sensor', kind, name)));
   kinds.forEach(([, name, colour]) => panel.overrideByName(name, [setting('displayName', name), fixedColour(colour)]));
   return panel.drawStyle(GraphDrawStyle.Points).pointSize(10).min(0).decimals(0).noValue('None')
@@ -43,7 +46,8 @@ function alarms(panels: Panels) {
 }
 
 function outOfRange(panels: Panels) {
-  const feed = panels.db.band('sensor', [{ name: 'Too low', of: 'min', less: 'low' }, { name: 'Too high', of: 'max', less: 'high' }]);
+  const feed =
+    panels.db.band('sensor', [{ name: 'Too low', of: 'min', less: 'low' }, { name: 'Too high', of: 'max', less: 'high' }]);
   return panels.timeline('Outside ${low} to ${high}', [feed])
     .description('By the Low and High at the top of this page.')
     .showValue(VisibilityMode.Never)
@@ -66,11 +70,17 @@ function comparison(panels: Panels) {
 export function slowControl(db: Dialect): Board {
   const panels = new Panels(db, '1ms');
   const chosen = '${__value.raw:percentencode}';
-  const plotIt = new DashboardLinkBuilder('Plot it').url(`/d/${uidOf(NAME)}?var-sensor_search=${chosen}&var-sensor=${chosen}&\${__url_time_range}`);
+  const plotIt = new DashboardLinkBuilder('Plot it')
+    .url(`/d/${uidOf(NAME)}?var-sensor_search=${chosen}&var-sensor=${chosen}&\${__url_time_range}`);
   return {
     name: NAME,
     title: 'Slow control',
-    variables: [...picker(db, 'sensor', 'Sensor'), textBox('low', 'Low', '0'), textBox('high', 'High', '100'), ...picker(db, 'other', 'Other')],
+    variables: [
+      ...picker(db, 'sensor', 'Sensor'),
+      textBox('low', 'Low', '0'),
+      textBox('high', 'High', '100'),
+      ...picker(db, 'other', 'Other'),
+    ],
     rows: {
       'All sensors': [
         panels.table('Standing alarms', db.standingAlarms()).span(24).height(5)
@@ -87,7 +97,8 @@ export function slowControl(db: Dialect): Board {
       ],
       'Two sensors': [
         comparison(panels).span(12),
-        panels.plot('Other minus sensor', [db.difference('other', 'sensor')]).drawStyle(GraphDrawStyle.Points).pointSize(3).span(12)
+        panels.plot('Other minus sensor', [db.difference('other', 'sensor')])
+          .drawStyle(GraphDrawStyle.Points).pointSize(3).span(12)
           .description('The difference of their means, in each interval in which both have a sample.'),
       ],
     },

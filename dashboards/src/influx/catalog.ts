@@ -15,7 +15,8 @@ export const nameMatches = (patterns: string[]) => `"name" =~ /^(${patterns.map(
 export const IS_ALARM_OR_CLEAR = "(kind = 'alarm' OR kind = 'clear')";
 
 const newestAlarmEvents = (start: string) => `(SELECT last(text) AS text, kind AS state FROM events
-  WHERE ${IS_ALARM_OR_CLEAR} AND text =~ /^${start}/ AND time <= \${__to}ms AND time > \${__to}ms - ${STANDING_ALARM_DAYS}d GROUP BY sensor_id)`;
+  WHERE ${IS_ALARM_OR_CLEAR} AND text =~ /^${start}/ AND time <= \${__to}ms
+    AND time > \${__to}ms - ${STANDING_ALARM_DAYS}d GROUP BY sensor_id)`;
 
 export const STANDING_ALARMS = `FROM ${['low', 'high', 'stale'].map(newestAlarmEvents).join(', ')} WHERE state = 'alarm'`;
 

@@ -38,9 +38,13 @@ export function influxDialect(listed: Entry[]): Dialect {
   return {
     datasource,
 
-    series: (measure, sensor, name) => ({ targets: [series(name, `${measured(measure, catalog.ids(sensor))} ${BY_INTERVAL} fill(null)`)] }),
+    series: (measure, sensor, name) =>
+      ({ targets: [series(name, `${measured(measure, catalog.ids(sensor))} ${BY_INTERVAL} fill(null)`)] }),
     seriesByName: (measure, sensors) => ({
-      targets: [table('A', `${measured(measure, catalog.ids(sensors))} ${BY_INTERVAL}, sensor_id fill(null)`), names(catalog.ids(sensors))],
+      targets: [
+        table('A', `${measured(measure, catalog.ids(sensors))} ${BY_INTERVAL}, sensor_id fill(null)`),
+        names(catalog.ids(sensors)),
+      ],
       transformations: [...named, splitByName],
     }),
     total: (measure, sensors) => ({
@@ -49,28 +53,35 @@ export function influxDialect(listed: Entry[]): Dialect {
 
     // InfluxQL cannot end a held value at a gap, so it holds none.
     band(sensor, columns) {
-      const lines = columns.map(({ name, of, less }) => `${of}(value)${less ? ` - (\${${less}:percentencode})` : ''} AS "${name}"`);
-      const query = `SELECT ${lines.join(', ')} FROM samples WHERE ${catalog.id(sensor)} AND $timeFilter ${BY_INTERVAL} fill(null)`;
+      const lines =
+        columns.map(({ name, of, less }) => `${of}(value)${less ? ` - (\${${less}:percentencode})` : ''} AS "${name}"`);
+      const query =
+        `SELECT ${lines.join(', ')} FROM samples WHERE ${catalog.id(sensor)} AND $timeFilter ${BY_INTERVAL} fill(null)`;
       return { targets: [series(sensor, query, '$col')] };
     },
-    latest: (sensor) => ({ targets: [series('A', `SELECT last(value) FROM samples WHERE ${catalog.id(sensor)} AND ${UP_TO_END}`, 'value')] }),
+    latest: (sensor) =>
+      ({ targets: [series('A', `SELECT last(value) FROM samples WHERE ${catalog.id(sensor)} AND ${UP_TO_END}`, 'value')] }),
     difference(sensor, subtracted) {
       const values = (of: string, column: string) => `(SELECT value AS ${column} FROM samples WHERE ${catalog.id(of)})`;
       const both = `FROM ${values(sensor, 'a')}, ${values(subtracted, 'b')}`;
-      return { targets: [series('A', `SELECT mean(a) - mean(b) ${both} WHERE $timeFilter ${BY_INTERVAL} fill(null)`, 'Difference')] };
+      const query = `SELECT mean(a) - mean(b) ${both} WHERE $timeFilter ${BY_INTERVAL} fill(null)`;
+      return { targets: [series('A', query, 'Difference')] };
     },
     eventCounts: (sensor, kind, name) => ({
       targets: [series(
         name,
-        `SELECT count("status") FROM events WHERE ${catalog.ownEvents(sensor)} AND kind = '${kind}' AND $timeFilter ${BY_INTERVAL} fill(none)`)],
+        `SELECT count("status") FROM events WHERE ${catalog.ownEvents(sensor)} AND kind = '${kind}' ` +
+        `AND $timeFilter ${BY_INTERVAL} fill(none)`)],
     }),
     events: (sensor) => ({
-      targets: [table('A', `SELECT kind, text FROM events WHERE ${catalog.ownEvents(sensor)} AND $timeFilter ORDER BY time DESC LIMIT ${MOST_EVENTS}`)],
+      targets: [table('A', `SELECT kind, text FROM events WHERE ${catalog.ownEvents(sensor)} AND $timeFilter ` +
+        `ORDER BY time DESC LIMIT ${MOST_EVENTS}`)],
     }),
     alarmStates: (sensor, start, name) => ({
       targets: [table(
         name,
-        `SELECT kind AS "${name}", "status" FROM events WHERE ${catalog.id(sensor)} AND ${IS_ALARM_OR_CLEAR} AND text =~ /^${start}/ ` +
+        `SELECT kind AS "${name}", "status" FROM events WHERE ${catalog.id(sensor)} AND ${IS_ALARM_OR_CLEAR} ` +
+        `AND text =~ /^${start}/ ` +
         `AND ${UP_TO_END} ORDER BY time DESC LIMIT ${MOST_EVENTS}`)],
       transformations: [without('status'), sortedByTime],
     }),

@@ -30,13 +30,15 @@ gaps AS (
   ${byInterval}),
 sides AS (SELECT ${sql.range('1', '2')} AS side),
 marks AS (
-  SELECT CASE WHEN side = 1 THEN first_ms ELSE last_ms END AS ms, CASE WHEN side = 1 THEN ${FIRST_SAMPLE} ELSE ${LAST_SAMPLE} END AS role,
+  SELECT CASE WHEN side = 1 THEN first_ms ELSE last_ms END AS ms,
+    CASE WHEN side = 1 THEN ${FIRST_SAMPLE} ELSE ${LAST_SAMPLE} END AS role,
     lowest, mean, highest, closing, 0 AS gap_end
   FROM intervals CROSS JOIN sides
   UNION ALL SELECT ${sql.milliseconds('max(time)')}, ${BAD_VALUE}, ${nothing}, 0 FROM events
   WHERE ${idIn(sql, 'own')} AND kind IN ('bad', 'uncertain', 'nonfinite') AND time <= ${sql.to}
   ${byInterval}
-  UNION ALL SELECT CASE WHEN side = 1 THEN start_ms + 1 ELSE end_ms END, ${BOUNDARY}, ${nothing}, end_ms FROM gaps CROSS JOIN sides
+  UNION ALL SELECT CASE WHEN side = 1 THEN start_ms + 1 ELSE end_ms END, ${BOUNDARY}, ${nothing}, end_ms
+    FROM gaps CROSS JOIN sides
   UNION ALL SELECT ${sql.milliseconds('max(time)')}, ${BOUNDARY}, ${nothing}, 0 FROM samples
   WHERE ${idIn(sql, 'up')} AND value = 1 AND ${inRange(sql)} HAVING count(*) > 0)`;
 }
@@ -59,6 +61,7 @@ filled AS (SELECT *, max(closing) OVER (PARTITION BY spell) AS held FROM ordered
 SELECT ${sql.time(`greatest(CASE WHEN role = ${LAST_SAMPLE} THEN ms + 1 ELSE ms END, ${from})`)} AS time,
   ${lines.join(',\n  ')}
 FROM filled
-WHERE next_ms IS NULL OR CASE WHEN ms < ${from} THEN next_ms > ${from} ELSE role <> ${LAST_SAMPLE} OR next_ms > ms + $__interval_ms END
+WHERE next_ms IS NULL
+  OR CASE WHEN ms < ${from} THEN next_ms > ${from} ELSE role <> ${LAST_SAMPLE} OR next_ms > ms + $__interval_ms END
 ORDER BY ms, role`;
 }

@@ -26,7 +26,9 @@ export const idOf = (sql: Flavour, sensor: string) =>
 /** Defines `own`, the sensor, and `up`, the sensor under which the gaps of its whole source are recorded. */
 export const withSensor = (sql: Flavour, sensor: string) => `WITH
 own AS (SELECT sensor_id, source FROM ${sql.catalog} WHERE name = ${sql.text(sensor)}),
-up AS (SELECT sensor_id FROM ${sql.catalog} WHERE ${nameMatches(sql, sources('up'))} AND source ${sql.among} (SELECT source FROM own))`;
+up AS (SELECT sensor_id FROM ${sql.catalog}
+  WHERE ${nameMatches(sql, sources('up'))} AND source ${sql.among} (SELECT source FROM own))`;
 
 export const isOwnEvent = (sql: Flavour) =>
-  `${idIn(sql, '(SELECT sensor_id FROM own UNION ALL SELECT sensor_id FROM up) AS either')} AND (kind = 'gap' OR ${idIn(sql, 'own')})`;
+  `${idIn(sql, '(SELECT sensor_id FROM own UNION ALL SELECT sensor_id FROM up) AS either')} ` +
+  `AND (kind = 'gap' OR ${idIn(sql, 'own')})`;

@@ -28,7 +28,8 @@ export function sqlDialect(sql: Flavour): Dialect {
 
     names: (sensors) => `SELECT name FROM ${sql.catalog} WHERE ${nameMatches(sql, sensors)}`,
     search: (box) =>
-      `SELECT name FROM ${sql.catalog} WHERE ${sql.contains('name', sql.text(box))} ORDER BY length(name), name LIMIT ${MOST_CHOICES}`,
+      `SELECT name FROM ${sql.catalog} WHERE ${sql.contains('name', sql.text(box))} ` +
+      `ORDER BY length(name), name LIMIT ${MOST_CHOICES}`,
     unit: (sensor) => `SELECT unit FROM ${sql.catalog} WHERE name = ${sql.text(sensor)}`,
     helpers: () => [],
 

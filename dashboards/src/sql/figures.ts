@@ -21,7 +21,8 @@ function aggregate(sql: Flavour, measure: Measure): string {
 /** Defines `found` and `readings`. A counter that has fallen was restarted, so all of its new value is a rise. */
 function withReadings(sql: Flavour, measure: Measure, sensors: Sensors[]): string {
   const found = `WITH
-found AS (SELECT sensor_id, name AS sensor FROM ${sql.catalog} WHERE ${sensors.map((each) => nameMatches(sql, each)).join(' OR ')})`;
+found AS (SELECT sensor_id, name AS sensor FROM ${sql.catalog}
+  WHERE ${sensors.map((each) => nameMatches(sql, each)).join(' OR ')})`;
   const samples = `SELECT sensor_id, ${sql.milliseconds('time')} AS ms, value AS reading FROM samples
   WHERE ${idIn(sql, 'found')} AND ${inRange(sql)}`;
   if (measure !== 'increase' && measure !== 'rate') {
@@ -46,7 +47,8 @@ function overTime(sql: Flavour, measure: Measure, sensors: Sensors, columns: str
   const [first, last] = [stepOf(sql, sql.milliseconds(sql.from)), stepOf(sql, sql.milliseconds(sql.to))];
   return `${withReadings(sql, measure, [sensors])},
 figures AS (
-  SELECT sensor_id AS id, ${stepOf(sql, 'ms')} AS step, ${sql.nullable(aggregate(sql, measure))} AS figure FROM readings GROUP BY 1, 2),
+  SELECT sensor_id AS id, ${stepOf(sql, 'ms')} AS step, ${sql.nullable(aggregate(sql, measure))} AS figure
+  FROM readings GROUP BY 1, 2),
 grid AS (SELECT sensor_id, sensor, ${sql.range(first, last)} AS slot FROM found)
 SELECT ${startOf(sql, 'slot')} AS time, ${columns}
 FROM grid LEFT JOIN figures ON id = sensor_id AND step = slot

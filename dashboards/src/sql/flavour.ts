@@ -87,5 +87,6 @@ export const postgres: Flavour = {
   earliest: (value, key) => `(min(ARRAY[${key}, ${value}]))[2]`,
   latest: (value, key) => `(max(ARRAY[${key}, ${value}]))[2]`,
   samplesBefore: `SELECT sensor_id, floor(extract(epoch FROM time) * 1000)::bigint, value FROM found, LATERAL (
-    SELECT time, value FROM samples WHERE sensor_id = found.sensor_id AND time < $__timeFrom() ORDER BY time DESC LIMIT 1) AS earlier`,
+    SELECT time, value FROM samples WHERE sensor_id = found.sensor_id AND time < $__timeFrom()
+    ORDER BY time DESC LIMIT 1) AS earlier`,
 };

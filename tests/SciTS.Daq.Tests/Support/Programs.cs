@@ -15,7 +15,8 @@ internal static class Programs
         string path = Path.Combine(Folder, program);
         Assert.True(File.Exists(path), $"{path} is missing; run `deploy/native --sanitized`.");
         string[] command = [.. wrapper, path, .. options.Split(' ', StringSplitOptions.RemoveEmptyEntries)];
-        return new ChildProcess(command[0], command[1..], folder, ("ASAN_OPTIONS", "exitcode=99"), ("UBSAN_OPTIONS", "exitcode=99"));
+        return new ChildProcess(
+            command[0], command[1..], folder, ("ASAN_OPTIONS", "exitcode=99"), ("UBSAN_OPTIONS", "exitcode=99"));
     }
 
     public static async Task<Finished> RunAsync(string program, string options, string? folder = null, params string[] wrapper)

@@ -28,7 +28,8 @@ internal sealed class Receiver : IDisposable
 
     public async Task SaysAsync(string text)
     {
-        await Eventually.TrueAsync(() => Process.HasExited || Process.Errors.Contains(text, StringComparison.Ordinal), () => Process.Errors);
+        await Eventually.TrueAsync(
+            () => Process.HasExited || Process.Errors.Contains(text, StringComparison.Ordinal), () => Process.Errors);
         Assert.False(Process.HasExited, Process.Errors);
     }
 

@@ -12,7 +12,8 @@ public sealed class AlertRule(DataSource source, JsonNode json)
 
     public static AlertRule[] AllOf(DataSource source) =>
     [
-        .. JsonNode.Parse(File.ReadAllText(Repository.PathOf($"dashboards/generated/{source.Dialect}/alerts.json")))!["groups"]!.AsArray()
+        .. JsonNode.Parse(File.ReadAllText(Repository.PathOf($"dashboards/generated/{source.Dialect}/alerts.json")))!["groups"]!
+            .AsArray()
             .SelectMany(group => group!["rules"]!.AsArray())
             .Select(rule => new AlertRule(source, rule!)),
     ];
@@ -34,13 +35,15 @@ public sealed class AlertRule(DataSource source, JsonNode json)
         Dictionary<string, Point[]> series = Dashboard.LinesOf(frames.SelectMany(frame => frame.SplitBy("name")));
         return series.Count == 0 && (string?)json["noDataState"] == "Alerting"
             ? [NoData]
-            : [.. series.Where(each => (double)each.Value.Single().Value! > (double)evaluator["params"]![0]!).Select(each => Summary(each.Key))];
+            : [.. series.Where(each => (double)each.Value.Single().Value! > (double)evaluator["params"]![0]!)
+                .Select(each => Summary(each.Key))];
     }
 
     private JsonNode Step(string refId, string? type)
     {
         JsonNode step = json["data"]!.AsArray().Single(step => (string?)step!["refId"] == refId)!;
-        Assert.Equal((type, type is null ? "scits" : "__expr__"), ((string?)step["model"]!["type"], (string?)step["datasourceUid"]));
+        Assert.Equal(
+            (type, type is null ? "scits" : "__expr__"), ((string?)step["model"]!["type"], (string?)step["datasourceUid"]));
         return step;
     }
 

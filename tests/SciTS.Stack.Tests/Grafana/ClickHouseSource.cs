@@ -11,7 +11,8 @@ internal sealed class ClickHouseSource(Uri url) : DataSource
 
     public override string PluginId => "grafana-clickhouse-datasource";
 
-    protected override (string Text, bool IsSeries) Read(JsonNode target) => ((string)target["rawSql"]!, (int)target["format"]! == 0);
+    protected override (string Text, bool IsSeries) Read(JsonNode target) =>
+        ((string)target["rawSql"]!, (int)target["format"]! == 0);
 
     protected override string Expand(string macro, Window window) => macro switch
     {
@@ -23,7 +24,8 @@ internal sealed class ClickHouseSource(Uri url) : DataSource
 
     protected override async Task<List<Frame>> RunAsync(string query, bool isSeries)
     {
-        const string Settings = "readonly=2&default_format=JSONCompact&date_time_output_format=iso&output_format_json_quote_64bit_integers=0";
+        const string Settings =
+            "readonly=2&default_format=JSONCompact&date_time_output_format=iso&output_format_json_quote_64bit_integers=0";
         using var content = new StringContent(query);
         using HttpResponseMessage response = await http.PostAsync($"?database={url.Segments[1]}&{Settings}", content);
         string body = await response.Content.ReadAsStringAsync();
@@ -35,7 +37,8 @@ internal sealed class ClickHouseSource(Uri url) : DataSource
             [.. answer["data"]!.AsArray().Select(row => row!.AsArray().Zip(columns, Cell).ToArray())]);
         return isSeries ? SeriesOf(table) : [table];
 
-        static object? Cell(JsonNode? cell, JsonNode? column) => ((string)column!["type"]!).StartsWith("DateTime64", StringComparison.Ordinal)
+        static object? Cell(JsonNode? cell, JsonNode? column) =>
+            ((string)column!["type"]!).StartsWith("DateTime64", StringComparison.Ordinal)
             ? DateTimeOffset.Parse((string)cell!, CultureInfo.InvariantCulture)
             : CellOf(cell);
     }

@@ -14,7 +14,8 @@ public sealed class Dashboard
     private readonly List<JsonNode> followingTime = [];
 
     private Dashboard(DataSource source, JsonNode json, Window window) =>
-        (this.source, Window, Panels) = (source, window, [.. json["panels"]!.AsArray().OfType<JsonNode>().Where(panel => (string?)panel["type"] != "row")]);
+        (this.source, Window, Panels) =
+            (source, window, [.. json["panels"]!.AsArray().OfType<JsonNode>().Where(panel => (string?)panel["type"] != "row")]);
 
     public Window Window { get; private set; }
 
@@ -26,7 +27,8 @@ public sealed class Dashboard
     public static string FolderOf(DataSource source) => Repository.PathOf($"dashboards/generated/{source.Dialect}/dashboards");
 
     /// <param name="choices">What is typed into a text box, or chosen from a list.</param>
-    public static async Task<Dashboard> OpenAsync(DataSource source, string name, Window window, params (string Name, string Value)[] choices)
+    public static async Task<Dashboard> OpenAsync(
+        DataSource source, string name, Window window, params (string Name, string Value)[] choices)
     {
         JsonNode json = JsonNode.Parse(await File.ReadAllTextAsync(Path.Combine(FolderOf(source), $"{name}.json")))!;
         var dashboard = new Dashboard(source, json, window);
@@ -49,7 +51,8 @@ public sealed class Dashboard
     public static Dictionary<string, Point[]> LinesOf(IEnumerable<Frame> frames) => frames
         .SelectMany(frame => frame.Columns.Where((_, index) => index != frame.TimeColumn).Select(column => (
             Name: frame.Label ?? column,
-            Points: frame.Rows.Zip(frame[column], (row, value) => new Point(frame.TimeColumn < 0 ? 0 : frame.TimeOf(row), value)).ToArray())))
+            Points: frame.Rows.Zip(frame[column], (row, value) => new Point(frame.TimeColumn < 0 ? 0 : frame.TimeOf(row), value))
+                .ToArray())))
         .ToDictionary(line => line.Name, line => line.Points);
 
     public async Task ZoomAsync(long from, long to, long interval = 5000)
@@ -60,8 +63,10 @@ public sealed class Dashboard
 
     public async Task<List<Frame>> ShowAsync(JsonNode panel)
     {
-        List<Frame>[] answers = await Task.WhenAll(panel["targets"]!.AsArray().Select(target => source.QueryAsync(target!, Window, Interpolate)));
-        return (panel["transformations"]?.AsArray() ?? []).Aggregate(answers.SelectMany(frames => frames).ToList(), Transformations.Apply);
+        List<Frame>[] answers =
+            await Task.WhenAll(panel["targets"]!.AsArray().Select(target => source.QueryAsync(target!, Window, Interpolate)));
+        return (panel["transformations"]?.AsArray() ?? [])
+            .Aggregate(answers.SelectMany(frames => frames).ToList(), Transformations.Apply);
     }
 
     public Task<List<Frame>> ShowAsync(string title) => ShowAsync(Panels.Single(panel => (string?)panel["title"] == title));
@@ -69,9 +74,11 @@ public sealed class Dashboard
     public async Task<Dictionary<string, Point[]>> LinesAsync(string title) => LinesOf(await ShowAsync(title));
 
     /// <summary>The number on a tile, or null if it has none.</summary>
-    public async Task<double?> NumberAsync(string title) => (double?)(await LinesAsync(title)).Values.SingleOrDefault()?.Single().Value;
+    public async Task<double?> NumberAsync(string title) =>
+        (double?)(await LinesAsync(title)).Values.SingleOrDefault()?.Single().Value;
 
-    private static string QueryOf(JsonNode variable) => (string)(variable["query"] is JsonObject model ? model["query"] : variable["query"])!;
+    private static string QueryOf(JsonNode variable) =>
+        (string)(variable["query"] is JsonObject model ? model["query"] : variable["query"])!;
 
     private async Task ResolveAsync(JsonNode variable, string? choice)
     {
@@ -89,7 +96,8 @@ public sealed class Dashboard
             : throw new InvalidOperationException($"The variable {name} has more than one column."));
         if ((string?)variable["regex"] is string regex)
         {
-            found = found.Select(text => Regex.Match(text, regex[1..^1])).Where(match => match.Success).Select(match => match.Groups[^1].Value);
+            found = found.Select(text => Regex.Match(text, regex[1..^1]))
+                .Where(match => match.Success).Select(match => match.Groups[^1].Value);
         }
 
         Options[name] = [.. found.Distinct()];
@@ -98,7 +106,8 @@ public sealed class Dashboard
     }
 
     /// <summary>Grafana has more formats, but with those a value could change the query.</summary>
-    private string Interpolate(string query) => Regex.Replace(query, @"\$(?:(?<name>\w+)|\{(?<name>\w+)(?::(?<format>[^}]+))?\})", match =>
+    private string Interpolate(string query) =>
+        Regex.Replace(query, @"\$(?:(?<name>\w+)|\{(?<name>\w+)(?::(?<format>[^}]+))?\})", match =>
         (match.Groups["name"].Value, match.Groups["format"].Value, values.GetValueOrDefault(match.Groups["name"].Value)) switch
         {
             ("__from", "", _) => Invariant($"{Window.From}"),

@@ -2,7 +2,9 @@ using System.Text.RegularExpressions;
 
 namespace SciTS.Stack.Tests.Grafana;
 
-/// <summary>Does what one of Grafana's data source plugins does with a query, on a real server and as a user who can only read.</summary>
+/// <summary>
+/// Does what one of Grafana's data source plugins does with a query, on a real server and as a user who can only read.
+/// </summary>
 public abstract class DataSource : IAsyncDisposable
 {
     public static TheoryData<string> Servers { get; } = ["clickhouse", "influxdb", "timescale", "postgres"];
@@ -53,7 +55,8 @@ public abstract class DataSource : IAsyncDisposable
         GC.SuppressFinalize(this);
     }
 
-    protected static object? CellOf(JsonNode? node) => node is null ? null : node.AsValue().TryGetValue(out double number) ? number : (string?)node;
+    protected static object? CellOf(JsonNode? node) =>
+        node is null ? null : node.AsValue().TryGetValue(out double number) ? number : (string?)node;
 
     /// <summary>The SQL plugins make a series of each value of a text column.</summary>
     protected static List<Frame> SeriesOf(Frame table)

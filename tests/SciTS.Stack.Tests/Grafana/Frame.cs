@@ -14,11 +14,16 @@ public sealed record Frame(string RefId, string[] Columns, List<object?[]> Rows,
         : throw new InvalidOperationException($"{RefId} has no column {column}, only {string.Join(", ", Columns)}.");
 
     public Frame Without(string column) => Array.IndexOf(Columns, column) is var index and >= 0
-        ? this with { Columns = [.. Columns[..index], .. Columns[(index + 1)..]], Rows = [.. Rows.Select(row => (object?[])[.. row[..index], .. row[(index + 1)..]])] }
+        ? this with
+        {
+            Columns = [.. Columns[..index], .. Columns[(index + 1)..]],
+            Rows = [.. Rows.Select(row => (object?[])[.. row[..index], .. row[(index + 1)..]])],
+        }
         : this;
 
     public IEnumerable<Frame> SplitBy(string column) => Columns.Contains(column)
-        ? Rows.GroupBy(row => (string)row[Array.IndexOf(Columns, column)]!).Select(rows => (this with { Rows = [.. rows], Label = rows.Key }).Without(column))
+        ? Rows.GroupBy(row => (string)row[Array.IndexOf(Columns, column)]!)
+            .Select(rows => (this with { Rows = [.. rows], Label = rows.Key }).Without(column))
         : [this];
 
     public long TimeOf(object?[] row) => ((DateTimeOffset)row[TimeColumn]!).ToUnixTimeMilliseconds();

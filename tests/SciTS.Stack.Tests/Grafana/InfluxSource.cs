@@ -31,7 +31,9 @@ internal sealed class InfluxSource(ScratchDatabase database, ServerLogin reader)
         _ => throw new NotSupportedException(macro),
     };
 
-    /// <summary>As series, each column of each group is a frame. As a table, the groups are one frame, with their tags as columns.</summary>
+    /// <summary>
+    /// As series, each column of each group is a frame. As a table, the groups are one frame, with their tags as columns.
+    /// </summary>
     protected override async Task<List<Frame>> RunAsync(string query, bool isSeries)
     {
         using var content = new FormUrlEncodedContent([new("q", query)]);
@@ -45,9 +47,16 @@ internal sealed class InfluxSource(ScratchDatabase database, ServerLogin reader)
         List<Frame> groups = [.. (answer["results"]![0]!["series"]?.AsArray() ?? []).Select(series => GroupOf(series!))];
         return isSeries
             ? [.. groups.SelectMany(group => group.Columns.Skip(1).Select(column =>
-                group with { Columns = ["Time", column], Rows = [.. group["Time"].Zip(group[column], (time, value) => new[] { time, value })] }))]
+                group with
+                {
+                    Columns = ["Time", column],
+                    Rows = [.. group["Time"].Zip(group[column], (time, value) => new[] { time, value })],
+                }))]
             : groups is [{ Label: not null } first, ..]
-                ? [new Frame("", ["Time", "sensor_id", .. first.Columns[1..]], [.. groups.SelectMany(group => group.Rows.Select(row => (object?[])[row[0], group.Label, .. row[1..]]))])]
+                ? [new Frame(
+                    "",
+                    ["Time", "sensor_id", .. first.Columns[1..]],
+                    [.. groups.SelectMany(group => group.Rows.Select(row => (object?[])[row[0], group.Label, .. row[1..]]))])]
                 : groups;
     }
 
@@ -60,6 +69,7 @@ internal sealed class InfluxSource(ScratchDatabase database, ServerLogin reader)
     private static Frame GroupOf(JsonNode series) => new(
         "",
         ["Time", .. series["columns"]!.AsArray().Skip(1).Select(column => (string)column!)],
-        [.. series["values"]!.AsArray().Select(row => (object?[])[DateTimeOffset.FromUnixTimeMilliseconds((long)row![0]!), .. row.AsArray().Skip(1).Select(CellOf)])],
+        [.. series["values"]!.AsArray().Select(row =>
+            (object?[])[DateTimeOffset.FromUnixTimeMilliseconds((long)row![0]!), .. row.AsArray().Skip(1).Select(CellOf)])],
         (string?)series["tags"]?["sensor_id"]);
 }

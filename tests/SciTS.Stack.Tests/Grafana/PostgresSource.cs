@@ -9,13 +9,16 @@ internal sealed class PostgresSource(ScratchDatabase database, string role, Npgs
 
     public override string PluginId => "grafana-postgresql-datasource";
 
-    /// <summary>Makes the account with the stack's own script, before the tables exist. What psql would do is done here.</summary>
+    /// <summary>
+    /// Makes the account with the stack's own script, before the tables exist. What psql would do is done here.
+    /// </summary>
     public static async Task<DataSource> CreateAsync(ScratchDatabase database)
     {
         var (url, reader) = (new Uri(database.Url), ServerLogin.NewReader());
         IEnumerable<string> statements = File.ReadLines(Repository.PathOf("deploy/stack/postgres.sql"))
             .Where(line => line.Contains("grafana", StringComparison.Ordinal))
-            .Select(line => line.Replace("grafana", reader.User, StringComparison.Ordinal).Replace(":'password'", $"'{reader.Password}'", StringComparison.Ordinal));
+            .Select(line => line.Replace("grafana", reader.User, StringComparison.Ordinal)
+                .Replace(":'password'", $"'{reader.Password}'", StringComparison.Ordinal));
         await database.ExecuteAsync(string.Join('\n', statements));
         return new PostgresSource(database, reader.User, NpgsqlDataSource.Create(new NpgsqlConnectionStringBuilder
         {
@@ -29,7 +32,8 @@ internal sealed class PostgresSource(ScratchDatabase database, string role, Npgs
         }));
     }
 
-    protected override (string Text, bool IsSeries) Read(JsonNode target) => ((string)target["rawSql"]!, (string?)target["format"] == "time_series");
+    protected override (string Text, bool IsSeries) Read(JsonNode target) =>
+        ((string)target["rawSql"]!, (string?)target["format"] == "time_series");
 
     protected override string Expand(string macro, Window window) => macro switch
     {

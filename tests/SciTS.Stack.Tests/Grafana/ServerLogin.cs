@@ -17,7 +17,8 @@ internal sealed record ServerLogin(string User, string Password)
         BaseAddress = new Uri($"http://{url.Authority}/"),
         DefaultRequestHeaders =
         {
-            Authorization = new AuthenticationHeaderValue("Basic", Convert.ToBase64String(Encoding.UTF8.GetBytes($"{login.User}:{login.Password}"))),
+            Authorization = new AuthenticationHeaderValue(
+                "Basic", Convert.ToBase64String(Encoding.UTF8.GetBytes($"{login.User}:{login.Password}"))),
         },
     };
 }

@@ -13,7 +13,8 @@ internal static class Transformations
     private static IEnumerable<Frame> Apply(string id, JsonNode options, Frame[] frames) => id switch
     {
         "organize" => frames.Select(frame => frame.Without(options["excludeByName"]!.AsObject().Single().Key)),
-        "sortBy" => frames.Select(frame => frame.TimeColumn < 0 ? frame : frame with { Rows = [.. frame.Rows.OrderBy(frame.TimeOf)] }),
+        "sortBy" =>
+            frames.Select(frame => frame.TimeColumn < 0 ? frame : frame with { Rows = [.. frame.Rows.OrderBy(frame.TimeOf)] }),
         "joinByField" => frames is [Frame left, Frame right] ? [Join(left, right, (string)options["byField"]!)] : frames,
         "partitionByValues" => frames.Take(1).SelectMany(frame => frame.SplitBy((string)options["fields"]![0]!)),
         _ => throw new NotSupportedException(id),
@@ -26,6 +27,7 @@ internal static class Transformations
         return new Frame(
             "joined",
             [.. left.Columns, .. added.Columns],
-            [.. left[key].Zip(left.Rows).SelectMany(pair => byKey[pair.First].Select(row => (object?[])[.. pair.Second, .. row]))]);
+            [.. left[key].Zip(left.Rows).SelectMany(
+                pair => byKey[pair.First].Select(row => (object?[])[.. pair.Second, .. row]))]);
     }
 }

@@ -59,7 +59,8 @@ public sealed class Chain : IAsyncLifetime, IDisposable
 
         // Whatever is stored in ClickHouse by now is in the ledger of the others too.
         JsonNode health = await gateway.HealthAsync();
-        await gateway.HealthAsync(later => Enumerable.Range(0, 4).All(each => later.Stored(each) >= health.Stored(each) + health.Waiting(each)));
+        await gateway.HealthAsync(
+            later => Enumerable.Range(0, 4).All(each => later.Stored(each) >= health.Stored(each) + health.Waiting(each)));
         RefusedRows = (long)health.Ledger(3)["dropped"]!["refused"]!;
         (await gateway.StopAsync()).Expect(0);
         simulators.Dispose();
@@ -104,7 +105,8 @@ public sealed class Chain : IAsyncLifetime, IDisposable
         IEnumerable<string> databases = Servers.Databases.Select(each =>
             RunningGateway.Database(each.Key == "timescale" ? each.Value.UrlVia(toTimescale.Port) : each.Value.Url));
         gateway = new RunningGateway(
-            string.Concat(config.Elements("OpcUa").Concat(config.Elements("Glances"))) + string.Concat(databases), config.Attribute("Name")!.Value).Start();
+            string.Concat(config.Elements("OpcUa").Concat(config.Elements("Glances"))) + string.Concat(databases),
+            config.Attribute("Name")!.Value).Start();
         await gateway.HealthAsync(health => health.IsHealthy() && Enumerable.Range(0, 4).All(each => health.Stored(each) > 0));
     }
 
@@ -112,7 +114,9 @@ public sealed class Chain : IAsyncLifetime, IDisposable
     private async Task RunCalmlyAsync()
     {
         long since = Now;
-        foreach (string sensor in new[] { "daq.Receiver.Total.Packets", "plant.Cryostat.ColdPlateTemperature", "host.disk.read", $"{Own}.spool.up" })
+        string[] awaited =
+            ["daq.Receiver.Total.Packets", "plant.Cryostat.ColdPlateTemperature", "host.disk.read", $"{Own}.spool.up"];
+        foreach (string sensor in awaited)
         {
             await StoredAsync(sensor, $"time > fromUnixTimestamp64Milli({since})", rows: 3);
         }
@@ -125,7 +129,8 @@ public sealed class Chain : IAsyncLifetime, IDisposable
         simulators["builder-b"].Signal(ChildProcess.SigKill);
         simulators["requester"].Signal(SigStop);
         await Servers.Databases["postgres"].ExecuteAsync(
-            $"ALTER TABLE samples ADD CONSTRAINT fault CHECK (sensor_id <> {SensorInfo.IdOf("daq.Receiver.Total.Senders")}) NOT VALID");
+            "ALTER TABLE samples ADD CONSTRAINT fault "
+            + $"CHECK (sensor_id <> {SensorInfo.IdOf("daq.Receiver.Total.Senders")}) NOT VALID");
 
         // A receiver that does not run at all is overloaded on any machine.
         simulators["receiver"].Signal(SigStop);
@@ -163,14 +168,16 @@ public sealed class Chain : IAsyncLifetime, IDisposable
         await BecomesAsync($"{Own}.database.timescale.lag_seconds", "< 5");
     }
 
-    private Task BecomesAsync(string sensor, string condition) => StoredAsync(sensor, $"value {condition} AND time > fromUnixTimestamp64Milli({Math.Max(Calm, Troubled)})", rows: 1);
+    private Task BecomesAsync(string sensor, string condition) =>
+        StoredAsync(sensor, $"value {condition} AND time > fromUnixTimestamp64Milli({Math.Max(Calm, Troubled)})", rows: 1);
 
     private Task StoredAsync(string sensor, string condition, int rows) => Eventually.TrueAsync(
         async () =>
         {
             await Task.Delay(150);
             string query = $"SELECT count() FROM samples WHERE sensor_id = {SensorInfo.IdOf(sensor)} AND {condition}";
-            return (double)(await Servers.Sources["clickhouse"].QueryAsync(query, isSeries: false, new Window(0, 0)))[0].Rows[0][0]! >= rows;
+            return (double)(await Servers.Sources["clickhouse"]
+                .QueryAsync(query, isSeries: false, new Window(0, 0)))[0].Rows[0][0]! >= rows;
         },
         () => $"{sensor} never had {condition}.\n{gateway.Process.Errors}{simulators.Errors()}");
 }

@@ -18,7 +18,8 @@ public sealed class Compose : IDisposable
 
     public static string Program => Environment.GetEnvironmentVariable("SCITS_COMPOSE") is { Length: > 0 } path
         ? path
-        : throw new InvalidOperationException("SCITS_COMPOSE is not set. Set it to the docker-compose program, as tests/run does.");
+        : throw new InvalidOperationException(
+            "SCITS_COMPOSE is not set. Set it to the docker-compose program, as tests/run does.");
 
     public static string[] CommandOf(JsonNode? service) => [.. service!["command"]!.AsArray().Select(word => (string)word!)];
 
@@ -36,7 +37,8 @@ public sealed class Compose : IDisposable
             .. profile == "" ? [] : new[] { "--profile", profile },
             "config", "--format", "json",
         ];
-        Finished config = await Shell.RunAsync(PathOf("compose"), arguments, ("SCITS_COMPOSE", Program), ("RECEIVER_OPTIONS", XdpOptions));
+        Finished config =
+            await Shell.RunAsync(PathOf("compose"), arguments, ("SCITS_COMPOSE", Program), ("RECEIVER_OPTIONS", XdpOptions));
         Assert.DoesNotContain("level=warning", config.Expect(0).Errors, StringComparison.Ordinal);
         return JsonNode.Parse(config.Output)!["services"]!.AsObject();
     }

@@ -58,15 +58,18 @@ public sealed class PlantedHistory : IAsyncLifetime
         using var samples = new SampleBatch(100);
         foreach ((string name, _, (int, double)[] values) in Sensors)
         {
-            Array.ForEach(values, sample => samples.Add((Origin + sample.Item1) * Micros.Second, SensorInfo.IdOf(name), sample.Item2));
+            Array.ForEach(
+                values, sample => samples.Add((Origin + sample.Item1) * Micros.Second, SensorInfo.IdOf(name), sample.Item2));
         }
 
-        await using IMonitoringWriter writer = await TestDatabases.ResolveMonitoring(database.Url, ".").OpenMonitoringWriterAsync(default);
+        await using IMonitoringWriter writer = await TestDatabases.ResolveMonitoring(database.Url, ".")
+            .OpenMonitoringWriterAsync(default);
         await writer.RegisterAsync([.. Sensors.Select(sensor => Info(sensor.Name, sensor.Unit))], default);
         await writer.WriteAsync(new DeliveryKey("samples", 0, samples.Count), samples, default);
         await writer.WriteAsync(
             new DeliveryKey("events", 0, Events.Length),
-            [.. Events.Select(row => new SensorEvent((Origin + row.Time) * Micros.Second, SensorInfo.IdOf(row.Sensor), row.Kind, 0, row.Text))],
+            [.. Events.Select(
+                row => new SensorEvent((Origin + row.Time) * Micros.Second, SensorInfo.IdOf(row.Sensor), row.Kind, 0, row.Text))],
             default);
     }
 }

@@ -2,14 +2,17 @@ using System.Text.RegularExpressions;
 
 namespace SciTS.Stack.Tests.Support;
 
-/// <summary>The stack's C programs, run with the commands of compose.yaml. Each host becomes loopback, and each port a free one.</summary>
+/// <summary>
+/// The stack's C programs, run with the commands of compose.yaml. Each host becomes loopback, and each port a free one.
+/// </summary>
 internal sealed class Simulators(JsonObject services, Func<JsonNode?, string> inRepository) : IDisposable
 {
     private readonly TempFolder folder = new();
     private readonly Dictionary<string, int> ports = [];
     private readonly Dictionary<string, ChildProcess> running = [];
 
-    public IEnumerable<string> Names => services.Where(service => service.Value!["command"]?[0]?.ToString().StartsWith("scits-", StringComparison.Ordinal) == true)
+    public IEnumerable<string> Names => services.Where(
+        service => service.Value!["command"]?[0]?.ToString().StartsWith("scits-", StringComparison.Ordinal) == true)
         .OrderBy(service => service.Value!["depends_on"] is not null)
         .Select(service => service.Key);
 
@@ -37,7 +40,8 @@ internal sealed class Simulators(JsonObject services, Func<JsonNode?, string> in
     /// <summary>Where an endpoint of the stack's network is here.</summary>
     public string EndpointFor(Uri endpoint)
     {
-        Assert.Contains($"host {endpoint.Host} --", string.Join(' ', Compose.CommandOf(services[endpoint.Host])), StringComparison.Ordinal);
+        Assert.Contains(
+            $"host {endpoint.Host} --", string.Join(' ', Compose.CommandOf(services[endpoint.Host])), StringComparison.Ordinal);
         return $"opc.tcp://127.0.0.1:{PortFor(Invariant($"{endpoint.Port}"))}";
     }
 
@@ -51,15 +55,20 @@ internal sealed class Simulators(JsonObject services, Func<JsonNode?, string> in
 
     private string BuilderConfig(JsonNode service, string path)
     {
-        string text = File.ReadAllText(inRepository(service["volumes"]!.AsArray().Single(volume => (string?)volume!["target"] == path)!["source"]));
+        string text = File.ReadAllText(
+            inRepository(service["volumes"]!.AsArray().Single(volume => (string?)volume!["target"] == path)!["source"]));
         text = Regex.Replace(text, "(?<=\"PORT\": \")[^\"]+", port => PortFor(port.Value));
 
         // A node that a busy machine holds up must not be given up for dead.
-        return folder.Write($"{Guid.NewGuid():N}.json", Regex.Replace(text, "(?<=\"HOST\": \")[^\"]+", Loopback)) + " --timeout 300";
+        return folder.Write($"{Guid.NewGuid():N}.json", Regex.Replace(text, "(?<=\"HOST\": \")[^\"]+", Loopback))
+            + " --timeout 300";
     }
 
     private string Loopback(Match host) =>
-        host.Value == "0.0.0.0" || services.ContainsKey(host.Value) ? "127.0.0.1" : throw new InvalidOperationException($"{host} is no service.");
+        host.Value == "0.0.0.0" || services.ContainsKey(host.Value)
+            ? "127.0.0.1"
+            : throw new InvalidOperationException($"{host} is no service.");
 
-    private string PortFor(string port) => Invariant($"{(ports.TryGetValue(port, out int free) ? free : ports[port] = FreePort.Next())}");
+    private string PortFor(string port) =>
+        Invariant($"{(ports.TryGetValue(port, out int free) ? free : ports[port] = FreePort.Next())}");
 }
