@@ -1,9 +1,13 @@
-.PHONY: bench install lint native test
+.PHONY: bench install lint native test test-fast
 
 PREFIX ?= /usr/local
 
 test:
 	@tests/run
+
+# Needs only the .NET SDK: no root, no servers, no C build and no browser.
+test-fast:
+	@tests/run --fast
 
 lint:
 	@tests/lint
