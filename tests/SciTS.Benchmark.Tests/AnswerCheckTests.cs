@@ -2,6 +2,7 @@ using SciTS.Benchmark.Verification;
 
 namespace SciTS.Benchmark.Tests;
 
+[Trait("Suite", "Fast")]
 public class AnswerCheckTests
 {
     private static readonly AnswerRow A = new(0, 2, 1.5);

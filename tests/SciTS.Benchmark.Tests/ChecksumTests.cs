@@ -3,6 +3,7 @@ using SciTS.Benchmark.Verification;
 
 namespace SciTS.Benchmark.Tests;
 
+[Trait("Suite", "Fast")]
 public class ChecksumTests
 {
     private static readonly DataSpec Spec = Specs.Of(1000, 600_000);

@@ -3,6 +3,7 @@ using SciTS.Benchmark.Generators;
 
 namespace SciTS.Benchmark.Tests;
 
+[Trait("Suite", "Fast")]
 public class DataSetTests
 {
     /// <summary>Kept tables depend on these. They come from a separate implementation of the definition, in Python.</summary>

@@ -3,6 +3,7 @@ using SciTS.Benchmark.Verification;
 
 namespace SciTS.Benchmark.Tests;
 
+[Trait("Suite", "Fast")]
 public class DimensionTests
 {
     private static readonly DataSpec Small = Specs.Of(3, 9) with { Dimensions = 2 };

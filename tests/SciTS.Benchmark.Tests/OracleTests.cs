@@ -4,6 +4,7 @@ using SciTS.Benchmark.Verification;
 namespace SciTS.Benchmark.Tests;
 
 /// <summary>Every expected value here was worked out on paper from the samples below.</summary>
+[Trait("Suite", "Fast")]
 public class OracleTests
 {
     private static readonly TimeRange Everything = new(0, 1000);

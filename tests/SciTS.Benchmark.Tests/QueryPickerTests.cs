@@ -4,6 +4,7 @@ using SciTS.Benchmark.Workloads;
 
 namespace SciTS.Benchmark.Tests;
 
+[Trait("Suite", "Fast")]
 public class QueryPickerTests
 {
     private static readonly DataSpec Data = Specs.Of(sensors: 20, rows: 20 * 15);

@@ -5,6 +5,7 @@ using SciTS.Recordings;
 
 namespace SciTS.Benchmark.Tests;
 
+[Trait("Suite", "Fast")]
 public sealed class ReplayTests : IDisposable
 {
     private const long Start = 1_640_995_200 * Micros.Second;

@@ -3,6 +3,7 @@ using SciTS.Benchmark.Workloads;
 
 namespace SciTS.Benchmark.Tests;
 
+[Trait("Suite", "Fast")]
 public sealed class UpstreamReaderTests : IDisposable
 {
     private readonly TempFolder folder = new();

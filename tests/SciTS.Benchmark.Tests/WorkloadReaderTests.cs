@@ -6,6 +6,7 @@ using SciTS.Benchmark.Workloads;
 
 namespace SciTS.Benchmark.Tests;
 
+[Trait("Suite", "Fast")]
 public sealed class WorkloadReaderTests : IDisposable
 {
     private const string Clean = """

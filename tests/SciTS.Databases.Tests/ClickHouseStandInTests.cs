@@ -1,6 +1,7 @@
 namespace SciTS.Databases.Tests;
 
 /// <summary>Answers that the test servers cannot be made to give.</summary>
+[Trait("Suite", "Fast")]
 public sealed class ClickHouseStandInTests
 {
     private const string Mark = "X-ClickHouse-Summary: {}";

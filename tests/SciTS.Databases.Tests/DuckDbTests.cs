@@ -3,6 +3,7 @@ using SciTS.Databases.DuckDb;
 
 namespace SciTS.Databases.Tests;
 
+[Trait("Suite", "Fast")]
 public sealed class DuckDbTests(SharedScratchDatabases scratches) : OneDatabaseTest(scratches, "duckdb")
 {
     private string FilePath => Scratch.Url["duckdb:".Length..];

@@ -10,6 +10,7 @@ using Row = (long Time, long Sensor, long ValueBits);
 
 namespace SciTS.Databases.Tests;
 
+[Trait("Suite", "Fast")]
 public sealed class EncoderTests
 {
     private static readonly Gen<double> AnyFiniteValue = Gen.OneOf(

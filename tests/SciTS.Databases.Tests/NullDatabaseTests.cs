@@ -1,5 +1,6 @@
 namespace SciTS.Databases.Tests;
 
+[Trait("Suite", "Fast")]
 public sealed class NullDatabaseTests
 {
     [Fact]

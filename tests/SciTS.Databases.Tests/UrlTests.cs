@@ -8,6 +8,7 @@ namespace SciTS.Databases.Tests;
 /// <summary>Runs alone, because some tests change the environment.</summary>
 [Collection(nameof(UrlTests))]
 [CollectionDefinition(nameof(UrlTests), DisableParallelization = true)]
+[Trait("Suite", "Fast")]
 public sealed class UrlTests
 {
     private const string Secret = "zqzq";

@@ -3,6 +3,7 @@ using SciTS.Testing.Browser;
 
 namespace SciTS.Dataflow.Tests;
 
+[Trait("Suite", "Fast")]
 public sealed class CommandTests : IDisposable
 {
     private readonly TempFolder folder = new();

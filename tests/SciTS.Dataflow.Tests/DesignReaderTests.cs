@@ -2,6 +2,7 @@ using SciTS.Core;
 
 namespace SciTS.Dataflow.Tests;
 
+[Trait("Suite", "Fast")]
 public sealed class DesignReaderTests
 {
     [Fact]

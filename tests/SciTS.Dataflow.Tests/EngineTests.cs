@@ -3,6 +3,7 @@ using SciTS.Dataflow.Engine;
 
 namespace SciTS.Dataflow.Tests;
 
+[Trait("Suite", "Fast")]
 public sealed class EngineTests
 {
     [Theory]

@@ -3,6 +3,7 @@ using SciTS.Dataflow.Results;
 namespace SciTS.Dataflow.Tests;
 
 /// <summary>Whole designs, reduced to one queue with a service time of 1 ms.</summary>
+[Trait("Suite", "Fast")]
 public sealed class QueueingTheoryTests
 {
     private const double Service = 0.001;

@@ -3,6 +3,7 @@ using SciTS.Gateway.Hosting;
 
 namespace SciTS.Gateway.Tests;
 
+[Trait("Suite", "Fast")]
 public sealed class ConfigTests : IDisposable
 {
     private readonly TempFolder folder = new();

@@ -4,6 +4,7 @@ using SciTS.Gateway.Spool;
 
 namespace SciTS.Gateway.Tests;
 
+[Trait("Suite", "Fast")]
 public sealed class DamagedSpoolTests : IDisposable
 {
     private const int Page = 8192;

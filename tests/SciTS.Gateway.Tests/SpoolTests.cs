@@ -3,6 +3,7 @@ using SciTS.Gateway.Spool;
 
 namespace SciTS.Gateway.Tests;
 
+[Trait("Suite", "Fast")]
 public class SpoolTests
 {
     private static readonly SensorEvent Bad = new(20, 1, EventKinds.Bad, 0x80310000, "broken \"wire\" ☃");

@@ -2,6 +2,7 @@ using System.Text;
 
 namespace SciTS.Import.Tests;
 
+[Trait("Suite", "Fast")]
 public class BadFileTests
 {
     [Fact]

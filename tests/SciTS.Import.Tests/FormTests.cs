@@ -3,6 +3,7 @@ using System.Text;
 namespace SciTS.Import.Tests;
 
 /// <summary>The ways in which people save one table.</summary>
+[Trait("Suite", "Fast")]
 public class FormTests
 {
     private const string Long = """

@@ -1,5 +1,6 @@
 namespace SciTS.Import.Tests;
 
+[Trait("Suite", "Fast")]
 public class NumberTests
 {
     [Theory]

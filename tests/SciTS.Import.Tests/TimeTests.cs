@@ -1,5 +1,6 @@
 namespace SciTS.Import.Tests;
 
+[Trait("Suite", "Fast")]
 public class TimeTests
 {
     private static readonly RecordingOptions Berlin = new() { TimeZone = "Europe/Berlin" };

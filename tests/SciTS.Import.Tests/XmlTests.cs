@@ -4,6 +4,7 @@ using SciTS.Configuration.Xml;
 namespace SciTS.Import.Tests;
 
 /// <summary>What workloads and gateway configs forgive alike.</summary>
+[Trait("Suite", "Fast")]
 public sealed class XmlTests : IDisposable
 {
     private readonly TempFolder folder = new();

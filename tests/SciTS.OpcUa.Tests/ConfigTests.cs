@@ -2,6 +2,7 @@ using CsCheck;
 
 namespace SciTS.OpcUa.Tests;
 
+[Trait("Suite", "Fast")]
 public sealed class ConfigTests : SourceTest
 {
     private const string Endpoint = "opc.tcp://127.0.0.1:1";

@@ -6,6 +6,7 @@ using SciTS.Gateway.Tests;
 namespace SciTS.Page.Tests;
 
 /// <summary>Alarms on a real spool. A StaleAfter of 0 lets the next commit stand for the passing of time.</summary>
+[Trait("Suite", "Fast")]
 public sealed class AlarmTests : IDisposable
 {
     private static readonly SensorInfo Plate = new(1, "plate", "plant", Unit: "K");

@@ -2,6 +2,7 @@ using SciTS.Web.Plotting;
 
 namespace SciTS.Page.Tests;
 
+[Trait("Suite", "Fast")]
 public class LineBuilderTests
 {
     private const int Length = 60;

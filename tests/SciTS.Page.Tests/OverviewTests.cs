@@ -5,6 +5,7 @@ using SciTS.Gateway.Tests;
 namespace SciTS.Page.Tests;
 
 /// <summary>The verdict, on a clock that the test moves.</summary>
+[Trait("Suite", "Fast")]
 public sealed class OverviewTests : IDisposable
 {
     private const string Packets = "hall.Receiver.Total.Packets";

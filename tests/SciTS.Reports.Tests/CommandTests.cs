@@ -2,6 +2,7 @@ using System.Net;
 
 namespace SciTS.Reports.Tests;
 
+[Trait("Suite", "Fast")]
 public sealed class CommandTests : IDisposable
 {
     private readonly TempFolder folder = new();

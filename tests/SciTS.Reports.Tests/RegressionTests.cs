@@ -3,6 +3,7 @@ using SciTS.Benchmark.Results;
 
 namespace SciTS.Reports.Tests;
 
+[Trait("Suite", "Fast")]
 public sealed class RegressionTests
 {
     private static readonly BenchmarkResults Baseline = Results(Run("postgres", Write(100), Ask(10)));

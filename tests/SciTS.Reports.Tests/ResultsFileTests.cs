@@ -4,6 +4,7 @@ using SciTS.Benchmark.Reports;
 
 namespace SciTS.Reports.Tests;
 
+[Trait("Suite", "Fast")]
 public sealed class ResultsFileTests : IDisposable
 {
     private static readonly string Json = File.ReadAllText(Path.Combine(FormatOne, "results.json"));

@@ -5,6 +5,7 @@ using SciTS.Recordings;
 
 namespace SciTS.Reports.Tests;
 
+[Trait("Suite", "Fast")]
 public sealed class SystemHistoryTests : IDisposable
 {
     private const string Header = "time,database,cpuUserPercent\n";

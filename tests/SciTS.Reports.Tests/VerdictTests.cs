@@ -4,6 +4,7 @@ using SciTS.Benchmark.Workloads;
 
 namespace SciTS.Reports.Tests;
 
+[Trait("Suite", "Fast")]
 public sealed class VerdictTests
 {
     [Fact]

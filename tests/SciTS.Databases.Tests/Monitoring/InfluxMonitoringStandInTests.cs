@@ -1,6 +1,7 @@
 namespace SciTS.Databases.Tests;
 
 /// <summary>InfluxDB 2.x and 3 as their documentation describes them, and limits that the test server has lifted.</summary>
+[Trait("Suite", "Fast")]
 public sealed class InfluxMonitoringStandInTests
 {
     private static readonly DeliveryKey Key = new("s", 7, 8);

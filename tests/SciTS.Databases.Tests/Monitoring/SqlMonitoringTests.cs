@@ -124,6 +124,7 @@ public sealed class TimescaleMonitoringTests() : PostgresMonitoringFamilyTest("t
         """);
 }
 
+[Trait("Suite", "Fast")]
 public sealed class DuckDbMonitoringTests() : CursorFamilyTest("duckdb")
 {
     [Fact]
