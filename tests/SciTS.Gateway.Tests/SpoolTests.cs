@@ -127,7 +127,7 @@ public class SpoolTests
         spool.Intake.Catalog.Announce(sensor);
         spool.Intake.Commit(checkpoint: false);
         spool.Restart();
-        Catalog catalog = spool.Intake.Catalog;
+        SensorCatalog catalog = spool.Intake.Catalog;
 
         Assert.Null(catalog.Announce(sensor));
         Assert.Equal([sensor], catalog.Changes(0, catalog.Revision));

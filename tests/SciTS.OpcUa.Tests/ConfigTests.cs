@@ -43,7 +43,7 @@ public sealed class ConfigTests : SourceTest
     public void Sensors_inherit_from_their_source_and_there_may_be_very_many()
     {
         string many = string.Concat(Enumerable.Range(0, 100_000).Select(i => $"<Sensor Name='s{i}' Node='ns=2;i={i}'/>\n"));
-        SourceSettings settings = Settings(
+        OpcUaSettings settings = Settings(
             Endpoint, many + "<Sensor Name='x' Node='i=1' Interval='5s' Deadband='0'/>",
             None + " Interval='2s' Deadband='1.5%' QueueSize='9'");
 

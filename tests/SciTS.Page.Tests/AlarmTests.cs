@@ -10,7 +10,7 @@ namespace SciTS.Page.Tests;
 public sealed class AlarmTests : IDisposable
 {
     private static readonly SensorInfo Plate = new(1, "plate", "plant", Unit: "K");
-    private static readonly Limits Band = new(Low: 2, High: 5, Hysteresis: 0.5);
+    private static readonly AlarmLimits Band = new(Low: 2, High: 5, Hysteresis: 0.5);
 
     private readonly TestSpool spool = new();
 
@@ -58,7 +58,7 @@ public sealed class AlarmTests : IDisposable
         Assert.Empty(Events());
         long before = Micros.Now;
         Restart();
-        Watch(new Limits(High: 3));
+        Watch(new AlarmLimits(High: 3));
         spool.Publish((10, 1, 4));
 
         Assert.InRange(Assert.Single(Events(checkpoint: false)).Time, before, Micros.Now);
@@ -79,7 +79,7 @@ public sealed class AlarmTests : IDisposable
         spool.Intake.RestoreAlarms(gone == "source" ? [] : [spool.Source]);
         if (gone == "limit")
         {
-            Watch(Limits.None);
+            Watch(AlarmLimits.None);
         }
         else if (gone == "sensor")
         {
@@ -93,7 +93,7 @@ public sealed class AlarmTests : IDisposable
     [Fact]
     public void A_constant_value_is_stale_only_while_its_connection_is_gone()
     {
-        Watch(new Limits(High: 5, StaleAfter: 0));
+        Watch(new AlarmLimits(High: 5, StaleAfter: 0));
         spool.Publish((10, 1, 6));
         Assert.Equal(["alarm high at 6 K, above 5 K"], Texts());
         Assert.Empty(Texts());
@@ -101,7 +101,7 @@ public sealed class AlarmTests : IDisposable
         spool.Source.Down("The cable is pulled.");
         Assert.Equal(["alarm stale for 0s: its source is down"], Texts());
         Restart();
-        Watch(new Limits(High: 5, StaleAfter: 0));
+        Watch(new AlarmLimits(High: 5, StaleAfter: 0));
         Assert.Empty(Texts());
         spool.Publish((10, 1, 6));
         Assert.Equal(["clear stale ended: a good value has come"], Texts());
@@ -115,7 +115,7 @@ public sealed class AlarmTests : IDisposable
     [Fact]
     public void Bad_quality_is_stale_if_it_is_the_last_word_and_lasts()
     {
-        Watch(new Limits(StaleAfter: 0));
+        Watch(new AlarmLimits(StaleAfter: 0));
         spool.Publish([(20, 1, 1)], [new SensorEvent(10, 1, EventKinds.Bad, 0x80000000, "Bad")]);
         Assert.Empty(Texts());
         spool.Publish([(30, 1, 1)], [new SensorEvent(40, 1, EventKinds.Uncertain, 0x40000000, "1")]);
@@ -123,7 +123,7 @@ public sealed class AlarmTests : IDisposable
         spool.Publish([], [new SensorEvent(50, 1, EventKinds.Text, 0, "Off")]);
         Assert.Equal(["clear stale ended: a good value has come"], Texts());
 
-        Watch(new Limits(StaleAfter: Micros.Hour));
+        Watch(new AlarmLimits(StaleAfter: Micros.Hour));
         spool.Publish([], [new SensorEvent(60, 1, EventKinds.Bad, 0x80000000, "Bad")]);
         Assert.Empty(Texts());
     }
@@ -158,7 +158,7 @@ public sealed class AlarmTests : IDisposable
         Assert.Contains(expected, mistake);
     }
 
-    private void Watch(Limits limits) => new SourceOutlet(spool.Intake, spool.Source, ownSensor: 0).Watch(Plate, limits);
+    private void Watch(AlarmLimits limits) => new SourceOutlet(spool.Intake, spool.Source, ownSensor: 0).Watch(Plate, limits);
 
     private void Restart()
     {

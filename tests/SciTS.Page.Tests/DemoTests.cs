@@ -36,7 +36,7 @@ public class DemoTests
     {
         using var holder = new TcpListener(IPAddress.Loopback, 0);
         holder.Start();
-        var demo = new DemoHost(new GatewayLog(TextWriter.Null), _ => { });
+        var demo = new DemoHost(new ThrottledLog(TextWriter.Null), _ => { });
         IOException error =
             await Assert.ThrowsAsync<IOException>(() => demo.RunAsync(false, ((IPEndPoint)holder.LocalEndpoint).Port, default));
         Assert.Contains("Choose another --port", error.Message);

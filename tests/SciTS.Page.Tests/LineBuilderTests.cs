@@ -14,10 +14,10 @@ public class LineBuilderTests
         for (int round = 0; round < 2_000; round++)
         {
             int[] times = [.. Enumerable.Range(0, Length).Where(_ => random.Next(6) == 0)];
-            Period[] holes = [.. Enumerable.Range(0, random.Next(5)).Select(_ => random.Next(-5, Length))
-                .Select(from => new Period(from, from + random.Next(1, 15), "gap", ""))];
+            PlotPeriod[] holes = [.. Enumerable.Range(0, random.Next(5)).Select(_ => random.Next(-5, Length))
+                .Select(from => new PlotPeriod(from, from + random.Next(1, 15), "gap", ""))];
             List<SampleBucket> samples = [.. times.Select(time => new SampleBucket(time, 1, time, time, time, time))];
-            List<List<Stretch>> lines = LineBuilder.Build(new TimeRange(0, Length), before: -1, samples, interval: 1, holes);
+            List<List<PlotSegment>> lines = LineBuilder.Build(new TimeRange(0, Length), before: -1, samples, interval: 1, holes);
 
             for (int instant = 0; instant < Length; instant++)
             {

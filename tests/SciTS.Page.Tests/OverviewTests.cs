@@ -12,7 +12,7 @@ public sealed class OverviewTests : IDisposable
     private const string RingFull = "hall.Receiver.Total.Lost.RingFull";
 
     private readonly TestSpool spool = new();
-    private readonly Lookout lookout;
+    private readonly HealthMonitor lookout;
     private readonly Dictionary<string, long> counters = new() { ["received"] = 0, ["gaps"] = 0 };
     private DatabaseHealth database = new("db", "", null, new Ledger(10, 5, new Dropped(5, 0, 0), 0));
     private string? outage;
@@ -20,7 +20,7 @@ public sealed class OverviewTests : IDisposable
 
     public OverviewTests()
     {
-        lookout = new Lookout(
+        lookout = new HealthMonitor(
             () => new GatewayStatus(
                 "test", new SpoolHealth(null, 0, 100), [new SourceHealth("plant", "", outage, 1, 0, counters)], [database], 0),
             spool.Intake);

@@ -15,7 +15,7 @@ public class TroubleTests
         await using ScriptedGateway gateway = await ScriptedGateway.StartAsync([database]);
         SensorInfo sensor = gateway.Announce("a");
         using var leave = new CancellationTokenSource();
-        Task<HttpResponseMessage>[] plots = [.. Enumerable.Range(0, Turnstile.MostRunning + Turnstile.MostWaiting + 1)
+        Task<HttpResponseMessage>[] plots = [.. Enumerable.Range(0, RequestLimiter.MostRunning + RequestLimiter.MostWaiting + 1)
             .Select(_ => gateway.Http.GetAsync($"api/plot?sensor={sensor.Id}", leave.Token))];
         Assert.Equal(HttpStatusCode.TooManyRequests, (await await Task.WhenAny(plots)).StatusCode);
 
@@ -48,7 +48,7 @@ public class TroubleTests
     [Fact]
     public async Task A_request_that_outlasts_its_time_is_stopped()
     {
-        using var turnstile = new Turnstile(patience: Micros.Millisecond);
+        using var turnstile = new RequestLimiter(patience: Micros.Millisecond);
         RequestRefusedException refusal =
             await Assert.ThrowsAsync<RequestRefusedException>(
                 () => turnstile.RunAsync(cancel => Task.Delay(Timeout.Infinite, cancel), default));

@@ -8,7 +8,7 @@ namespace SciTS.Gateway.Alarms;
 /// The alarms of all sensors. It sees values on their way into the spool, so an event is committed together with the value
 /// that caused it, and history that is fetched later raises its alarms at its own times. The intake's lock guards it.
 /// </summary>
-internal sealed class AlarmBoard(Action<SensorEvent> spool, GatewayLog log)
+internal sealed class AlarmBoard(Action<SensorEvent> spool, ThrottledLog log)
 {
     private const int MostEndedKept = 20;
 
@@ -22,7 +22,7 @@ internal sealed class AlarmBoard(Action<SensorEvent> spool, GatewayLog log)
     /// <summary>Those that stand, and the last few that have ended.</summary>
     public Alarm[] All() => [.. standing.Values, .. ended];
 
-    public Limits? LimitsOf(long sensor) => watches.GetValueOrDefault(sensor)?.Limits;
+    public AlarmLimits? LimitsOf(long sensor) => watches.GetValueOrDefault(sensor)?.Limits;
 
     /// <summary>
     /// Takes over an alarm that stood when the last run ended, so that it is neither raised again nor forgotten.
@@ -33,9 +33,9 @@ internal sealed class AlarmBoard(Action<SensorEvent> spool, GatewayLog log)
         WatchOf(sensor, source).Restore(alarm);
     }
 
-    public void Watch(SensorInfo sensor, Limits limits, SourceStatus source)
+    public void Watch(SensorInfo sensor, AlarmLimits limits, SourceStatus source)
     {
-        if (limits != Limits.None || watches.ContainsKey(sensor.Id))
+        if (limits != AlarmLimits.None || watches.ContainsKey(sensor.Id))
         {
             SensorWatch watch = WatchOf(sensor, source);
             (watch.Sensor, watch.Source) = (sensor, source);
@@ -85,7 +85,7 @@ internal sealed class AlarmBoard(Action<SensorEvent> spool, GatewayLog log)
             // A source that is up, and lacks nothing, has named all the sensors that it watches.
             if (watch is { Limits: null, Source: null or { Problem: null, FailedSensors: 0 } })
             {
-                watch.Apply(Limits.None);
+                watch.Apply(AlarmLimits.None);
             }
 
             watch.CheckStaleness(timestamp);

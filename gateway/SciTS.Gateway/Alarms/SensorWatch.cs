@@ -20,14 +20,14 @@ internal sealed class SensorWatch(SensorInfo sensor, SourceStatus? source, Actio
     public SensorInfo Sensor { get; set; } = sensor;
 
     /// <summary>Null for a sensor with an alarm from an earlier run, until its source says whether it still has limits.</summary>
-    public Limits? Limits { get; private set; }
+    public AlarmLimits? Limits { get; private set; }
 
     /// <summary>Null if it has left the config.</summary>
     public SourceStatus? Source { get; set; } = source;
 
     public void Restore(Alarm alarm) => conditions[(int)Alarm.ConditionOf(alarm.Text)] = (true, alarm.Since);
 
-    public void Apply(Limits limits)
+    public void Apply(AlarmLimits limits)
     {
         doubtSince = Limits is null ? Stopwatch.GetTimestamp() : doubtSince;
         Limits = limits;

@@ -11,7 +11,7 @@ internal sealed class RefusedRows(string spoolFolder, string database)
 
     public string Path { get; } = System.IO.Path.Combine(spoolFolder, $"refused-{database}.csv");
 
-    public void Append(Rows rows, string reason)
+    public void Append(SpoolRows rows, string reason)
     {
         if (new FileInfo(Path) is { Exists: true, Length: > LargestFile })
         {

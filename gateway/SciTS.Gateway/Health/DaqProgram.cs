@@ -7,7 +7,7 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
     private const int Ready = 2;
     private const int Failed = 5;
     private const int NotablePercentHeldBack = 5;
-    private const int TrendLength = (int)(Tally.Memory / Micros.Second);
+    private const int TrendLength = (int)(CounterTracker.Memory / Micros.Second);
 
     /// <summary>So long a pause is more than the start of a run.</summary>
     private const int IdleSeconds = 10;
@@ -15,7 +15,7 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
     private static readonly string[] States = ["waiting", "starting", "running", "closing", "closed", "failed"];
 
     private readonly Queue<long> times = [];
-    private readonly Track[] tracks = [.. kind.Metrics.Select(metric => new Track(metric))];
+    private readonly Track[] tracks = [.. kind.Counters.Select(metric => new Track(metric))];
     private double? state;
     private bool isLive;
 
@@ -29,14 +29,14 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
         state = isLive ? latest($"{name}.State")?.Sample.Value : null;
         foreach (Track track in tracks)
         {
-            (long Id, TimedValue Sample)? found = isLive ? latest($"{name}.{track.Metric.Path}") : null;
+            (long Id, TimedValue Sample)? found = isLive ? latest($"{name}.{track.Counter.Path}") : null;
             track.Sensor = found?.Id ?? track.Sensor;
-            track.Tally.Observe(now, found?.Sample);
-            track.Value = found is null ? null : track.Metric.Role switch
+            track.Tracker.Observe(now, found?.Sample);
+            track.Value = found is null ? null : track.Counter.Role switch
             {
-                Role.Gauge => track.Tally.Total,
-                Role.Holdup => track.Tally.Rate is double share ? Math.Min(100 * share, 100) : null,
-                _ => track.Tally.Rate,
+                Role.Gauge => track.Tracker.Total,
+                Role.Holdup => track.Tracker.Rate is double share ? Math.Min(100 * share, 100) : null,
+                _ => track.Tracker.Rate,
             };
             Append(track.Trend, (float?)track.Value);
         }
@@ -46,9 +46,9 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
     {
         foreach (Track track in tracks.Where(track => track.Level != Level.Good))
         {
-            string what = track.Metric.Role == Role.Holdup
+            string what = track.Counter.Role == Role.Holdup
                 ? $"Back-pressure holds its triggers back for {track.Value:0}% of the time."
-                : $"{track.Metric.Label}: {Phrase.Recently(track.Tally, track.Metric.Unit)}";
+                : $"{track.Counter.Label}: {CountText.Recently(track.Tracker, track.Counter.Unit)}";
             yield return new Finding(track.Level, name, what, track.Sensor);
         }
 
@@ -58,7 +58,7 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
         }
         else if (state == Ready && tracks[0].Trend.TakeLast(IdleSeconds).Count(rate => rate == 0) == IdleSeconds)
         {
-            string input = tracks[0].Metric.Label.ToLowerInvariant();
+            string input = tracks[0].Counter.Label.ToLowerInvariant();
             yield return new Finding(Level.Attention, name, $"It is running, but no {input} come.", tracks[0].Sensor);
         }
     }
@@ -80,9 +80,9 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
         }
     }
 
-    private sealed record Track(Metric Metric)
+    private sealed record Track(ProgramCounter Counter)
     {
-        public Tally Tally { get; } = new();
+        public CounterTracker Tracker { get; } = new();
 
         public Queue<float?> Trend { get; } = [];
 
@@ -90,23 +90,23 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
 
         public double? Value { get; set; }
 
-        public Level Level => Metric.Role switch
+        public Level Level => Counter.Role switch
         {
-            Role.Loss => Tally.AsLoss,
-            Role.Fault when Tally.Recent > 0 => Level.Attention,
+            Role.Loss => Tracker.AsLoss,
+            Role.Fault when Tracker.Recent > 0 => Level.Attention,
             Role.Holdup when Value >= NotablePercentHeldBack => Level.Attention,
             _ => Level.Good,
         };
 
         public ReadingView View() => new(
-            Metric.Role,
-            Metric.Label,
-            Metric.Unit,
+            Counter.Role,
+            Counter.Label,
+            Counter.Unit,
             Sensor!.Value,
             Value,
-            Tally.Recent,
-            Tally.Total,
+            Tracker.Recent,
+            Tracker.Total,
             Level,
-            Metric.Role == Role.Flow || Level >= Level.Lost ? [.. Trend] : []);
+            Counter.Role == Role.Flow || Level >= Level.Lost ? [.. Trend] : []);
     }
 }

@@ -12,7 +12,7 @@ public sealed record GatewayStatus(
     public bool Healthy => Spool.Problem is null && Sources.All(source => source.Problem is null) && Databases.All(database => database.Problem is null);
 
     /// <summary>Every number in it, for /metrics and for the gateway's own sensors.</summary>
-    internal IEnumerable<Figure> Figures() =>
+    internal IEnumerable<StatusFigure> Figures() =>
     [
         .. Spool.Figures(),
         .. Sources.SelectMany(source => source.Figures()),
@@ -24,17 +24,17 @@ public sealed record GatewayStatus(
 /// <param name="Scope">spool, source, database or alarms.</param>
 /// <param name="Owner">Which source or database.</param>
 /// <param name="Reason">Why rows were dropped.</param>
-internal sealed record Figure(string Scope, string? Owner, string Name, double Value, bool IsCounter = false, string? Reason = null)
+internal sealed record StatusFigure(string Scope, string? Owner, string Name, double Value, bool IsCounter = false, string? Reason = null)
 {
-    public static Figure Up(string scope, string? owner, string? problem) => new(scope, owner, "up", problem is null ? 1 : 0);
+    public static StatusFigure Up(string scope, string? owner, string? problem) => new(scope, owner, "up", problem is null ? 1 : 0);
 
     public string SensorName(string gateway) => string.Join('.', new[] { "scits", gateway, Scope, Owner, Name, Reason }.OfType<string>());
 }
 
 public sealed record SpoolHealth(string? Problem, long Bytes, long CapacityBytes)
 {
-    internal Figure[] Figures() =>
-        [Figure.Up("spool", null, Problem), new("spool", null, "bytes", Bytes), new("spool", null, "capacity_bytes", CapacityBytes)];
+    internal StatusFigure[] Figures() =>
+        [StatusFigure.Up("spool", null, Problem), new("spool", null, "bytes", Bytes), new("spool", null, "capacity_bytes", CapacityBytes)];
 }
 
 /// <param name="Counters">Since the gateway started.</param>
@@ -48,21 +48,21 @@ public sealed record SourceHealth(string Name, string Address, string? Problem, 
         status.FailedSensors,
         Enum.GetValues<SourceCounter>().ToDictionary(counter => JsonNamingPolicy.SnakeCaseLower.ConvertName(counter.ToString()), counter => status[counter]));
 
-    internal Figure[] Figures() =>
+    internal StatusFigure[] Figures() =>
     [
-        Figure.Up("source", Name, Problem),
+        StatusFigure.Up("source", Name, Problem),
         new("source", Name, "sensors", Sensors),
         new("source", Name, "failed_sensors", FailedSensors),
-        .. Counters.Select(counter => new Figure("source", Name, counter.Key, counter.Value, IsCounter: true)),
+        .. Counters.Select(counter => new StatusFigure("source", Name, counter.Key, counter.Value, IsCounter: true)),
     ];
 }
 
 /// <param name="Ledger">Over the spool's whole life. Null while the spool cannot be read.</param>
 public sealed record DatabaseHealth(string Name, string Address, string? Problem, Ledger? Ledger)
 {
-    internal Figure[] Figures() => Ledger is null ? [Figure.Up("database", Name, Problem)] :
+    internal StatusFigure[] Figures() => Ledger is null ? [StatusFigure.Up("database", Name, Problem)] :
     [
-        Figure.Up("database", Name, Problem),
+        StatusFigure.Up("database", Name, Problem),
         new("database", Name, "received", Ledger.Received, IsCounter: true),
         new("database", Name, "stored", Ledger.Stored, IsCounter: true),
         new("database", Name, "waiting", Ledger.Waiting),

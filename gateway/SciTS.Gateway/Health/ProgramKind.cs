@@ -22,10 +22,10 @@ internal enum Role
 }
 
 /// <param name="Path">The end of its sensor's name, after the program's folder.</param>
-internal sealed record Metric(Role Role, string Path, string Label, string Unit);
+internal sealed record ProgramCounter(Role Role, string Path, string Label, string Unit);
 
 /// <summary>A DAQ program that the page knows by the names of its counters. The first metric's name gives it away.</summary>
-internal sealed record ProgramKind(string Section, string Folder, params Metric[] Metrics)
+internal sealed record ProgramKind(string Section, string Folder, params ProgramCounter[] Counters)
 {
     public static ProgramKind[] All { get; } =
     [
@@ -67,5 +67,5 @@ internal sealed record ProgramKind(string Section, string Folder, params Metric[
             new(Role.Fault, "MalformedMessages", "Malformed", "messages")),
     ];
 
-    public string Ending => $".{Folder}.{Metrics[0].Path}";
+    public string Ending => $".{Folder}.{Counters[0].Path}";
 }

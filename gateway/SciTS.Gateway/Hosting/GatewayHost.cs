@@ -15,15 +15,15 @@ public sealed class GatewayHost : IDisposable
     private static readonly TimeSpan TimeForSinks = TimeSpan.FromSeconds(5);
 
     private readonly GatewayConfig config;
-    private readonly GatewayLog log;
+    private readonly ThrottledLog log;
     private readonly SpoolFile spool;
     private readonly SpoolWriter writer;
     private readonly SampleIntake intake;
     private readonly (ISource Source, SourceStatus Status)[] sources;
-    private readonly Sink[] sinks;
+    private readonly DeliveryLoop[] sinks;
 
     /// <param name="forget">Databases that have left the config, and whose waiting rows may be given up.</param>
-    public GatewayHost(GatewayConfig config, IReadOnlyList<string> forget, GatewayLog log)
+    public GatewayHost(GatewayConfig config, IReadOnlyList<string> forget, ThrottledLog log)
     {
         (this.config, this.log) = (config, log);
         string[] databases = [.. config.Databases.Select(database => database.Name)];
@@ -32,14 +32,14 @@ public sealed class GatewayHost : IDisposable
         writer = new SpoolWriter(spool, config.Spool.MaxBytes, log);
         intake = new SampleIntake(writer, log);
         sources = [.. config.Sources.Select(source => (source, new SourceStatus(source.Name, log)))];
-        sinks = [.. config.Databases.Select(database => new Sink(database, spool, intake.Catalog, log))];
+        sinks = [.. config.Databases.Select(database => new DeliveryLoop(database, spool, intake.Catalog, log))];
         intake.RestoreAlarms(sources.Select(each => each.Status));
-        Lookout = new Lookout(Status, intake);
+        HealthMonitor = new HealthMonitor(Status, intake);
     }
 
     internal SampleIntake Intake => intake;
 
-    internal Lookout Lookout { get; }
+    internal HealthMonitor HealthMonitor { get; }
 
     public void Dispose()
     {
@@ -52,12 +52,12 @@ public sealed class GatewayHost : IDisposable
     {
         using var stopSources = CancellationTokenSource.CreateLinkedTokenSource(stop);
         using CancellationTokenSource stopIntake = new(), finishSinks = new(), abortSinks = new();
-        var ledger = new LedgerSource(Status, config.LedgerInterval);
+        var ledger = new StatusSource(Status, config.LedgerInterval);
         Task[] reading =
         [
             .. sources.Select(each => Start(() => each.Source.RunAsync(OutletFor(each.Status), stopSources.Token))),
-            Start(() => ledger.RunAsync(OutletFor(new SourceStatus(LedgerSource.Name, log)), stopSources.Token)),
-            Start(() => Lookout.RunAsync(stopSources.Token)),
+            Start(() => ledger.RunAsync(OutletFor(new SourceStatus(StatusSource.Name, log)), stopSources.Token)),
+            Start(() => HealthMonitor.RunAsync(stopSources.Token)),
         ];
         Task spooling = Start(() => intake.RunAsync(stopIntake.Token));
         Task[] storing = [.. sinks.Select(sink => Start(() => sink.RunAsync(finishSinks.Token, abortSinks.Token)))];
@@ -81,7 +81,7 @@ public sealed class GatewayHost : IDisposable
     private static Task Start(Func<Task> part) => Task.Run(part);
 
     private SourceOutlet OutletFor(SourceStatus status) =>
-        new(intake, status, SensorInfo.IdOf(Figure.Up("source", status.Name, null).SensorName(config.Name)));
+        new(intake, status, SensorInfo.IdOf(StatusFigure.Up("source", status.Name, null).SensorName(config.Name)));
 
     public GatewayStatus Status() => new(
         config.Name,

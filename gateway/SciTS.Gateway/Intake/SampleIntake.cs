@@ -19,28 +19,28 @@ internal sealed class SampleIntake : IDisposable
     private static readonly TimeSpan CheckpointInterval = TimeSpan.FromSeconds(10);
 
     private readonly SpoolWriter writer;
-    private readonly GatewayLog log;
+    private readonly ThrottledLog log;
     private readonly LastSeen lastSeen;
     private readonly AlarmBoard alarms;
     private readonly Dictionary<string, long> heardUntil;
-    private readonly Rows arriving = new();
+    private readonly SpoolRows arriving = new();
     private readonly HashSet<string> heardFrom = [];
-    private readonly Commit commit = new();
+    private readonly SpoolCommit commit = new();
     private int spooledRevision;
     private long bytesArriving;
     private long bytesInCommit;
 
-    public SampleIntake(SpoolWriter writer, GatewayLog log)
+    public SampleIntake(SpoolWriter writer, ThrottledLog log)
     {
         this.writer = writer;
         this.log = log;
         (List<SensorInfo> sensors, heardUntil, lastSeen) = writer.Restore();
-        Catalog = new Catalog(sensors);
+        Catalog = new SensorCatalog(sensors);
         spooledRevision = Catalog.Revision;
         alarms = new AlarmBoard(Add, log);
     }
 
-    public Catalog Catalog { get; }
+    public SensorCatalog Catalog { get; }
 
     /// <summary>Why the last commit failed, or null.</summary>
     public string? Problem { get; private set; }
@@ -78,7 +78,7 @@ internal sealed class SampleIntake : IDisposable
         }
     }
 
-    public void Watch(SensorInfo sensor, Limits limits, SourceStatus source)
+    public void Watch(SensorInfo sensor, AlarmLimits limits, SourceStatus source)
     {
         lock (arriving)
         {

@@ -13,7 +13,7 @@ internal sealed class SourceOutlet(SampleIntake intake, SourceStatus status, lon
 
     public string? Announce(SensorInfo sensor) => intake.Catalog.Announce(sensor);
 
-    public void Watch(SensorInfo sensor, Limits limits)
+    public void Watch(SensorInfo sensor, AlarmLimits limits)
     {
         // Its events need a name in the catalog. One that is there already keeps the unit that its server gave.
         if ((intake.Catalog.Find(sensor.Id) is SensorInfo known && (known.Name, known.Source) == (sensor.Name, sensor.Source))

@@ -18,7 +18,7 @@ public interface ISourceOutlet
     string? Announce(SensorInfo sensor);
 
     /// <summary>Gives a sensor its alarms, also one that the server has not shown yet.</summary>
-    void Watch(SensorInfo sensor, Limits limits);
+    void Watch(SensorInfo sensor, AlarmLimits limits);
 
     /// <summary>The time of the sensor's last published sample or event, gaps and alarms apart, in this run or an earlier one.</summary>
     long? LastTimeOf(long sensor);

@@ -28,7 +28,7 @@ public enum SourceCounter
 }
 
 /// <summary>How a source is doing. The source writes it; the log, /healthz, /metrics and the ledger's sensors read it.</summary>
-public sealed class SourceStatus(string name, GatewayLog log)
+public sealed class SourceStatus(string name, ThrottledLog log)
 {
     private readonly long[] counters = new long[Enum.GetValues<SourceCounter>().Length];
 

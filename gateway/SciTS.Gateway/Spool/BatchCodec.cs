@@ -17,7 +17,7 @@ internal static class BatchCodec
 
     /// <summary>Replaces the buffer's content with as many rows, from <paramref name="first"/> on, as make a blob.</summary>
     /// <returns>How many those are.</returns>
-    public static int Encode(StreamKind stream, Rows rows, int first, MemoryStream blob)
+    public static int Encode(StreamKind stream, SpoolRows rows, int first, MemoryStream blob)
     {
         blob.SetLength(0);
         if (stream == StreamKind.Samples)
@@ -45,7 +45,7 @@ internal static class BatchCodec
     }
 
     /// <summary>Adds <paramref name="count"/> of the blob's rows, from <paramref name="first"/> on.</summary>
-    public static void Decode(StreamKind stream, ArraySegment<byte> blob, int first, int count, Rows rows)
+    public static void Decode(StreamKind stream, ArraySegment<byte> blob, int first, int count, SpoolRows rows)
     {
         if (stream == StreamKind.Samples)
         {

@@ -23,16 +23,16 @@ internal sealed class LastSeen
 {
     private const long Never = -1;
 
-    private readonly Dictionary<long, Entry> entries = [];
+    private readonly Dictionary<long, LastRow> entries = [];
 
-    public long? TimeOf(long sensor) => entries.TryGetValue(sensor, out Entry entry) ? Math.Max(entry.SampleTime, entry.EventTime) : null;
+    public long? TimeOf(long sensor) => entries.TryGetValue(sensor, out LastRow entry) ? Math.Max(entry.SampleTime, entry.EventTime) : null;
 
     public TimedValue? SampleOf(long sensor) =>
-        entries.TryGetValue(sensor, out Entry entry) && entry.SampleTime != Never ? new TimedValue(entry.SampleTime, entry.Value) : null;
+        entries.TryGetValue(sensor, out LastRow entry) && entry.SampleTime != Never ? new TimedValue(entry.SampleTime, entry.Value) : null;
 
     public Novelty Observe(long time, long sensor, double value)
     {
-        ref Entry entry = ref EntryOf(sensor);
+        ref LastRow entry = ref EntryOf(sensor);
         if (time == entry.SampleTime)
         {
             return value == entry.Value ? Novelty.Repeat : Novelty.Conflict;
@@ -51,14 +51,14 @@ internal sealed class LastSeen
             return Novelty.New;
         }
 
-        ref Entry entry = ref EntryOf(row.Sensor);
+        ref LastRow entry = ref EntryOf(row.Sensor);
         ulong hash = XxHash3.HashToUInt64(MemoryMarshal.AsBytes($"{row.Kind} {row.Text}".AsSpan()), row.Status);
         bool repeats = (row.Time, hash) == (entry.EventTime, entry.EventHash);
         (entry.EventTime, entry.EventHash) = (row.Time, hash);
         return repeats ? Novelty.Repeat : Novelty.New;
     }
 
-    public void Replay(Rows rows)
+    public void Replay(SpoolRows rows)
     {
         for (int i = 0; i < rows.Samples.Count; i++)
         {
@@ -71,26 +71,26 @@ internal sealed class LastSeen
     public void Save(MemoryStream checkpoint)
     {
         checkpoint.SetLength(0);
-        foreach (Entry entry in entries.Values)
+        foreach (LastRow entry in entries.Values)
         {
-            checkpoint.Write(MemoryMarshal.AsBytes(new ReadOnlySpan<Entry>(in entry)));
+            checkpoint.Write(MemoryMarshal.AsBytes(new ReadOnlySpan<LastRow>(in entry)));
         }
     }
 
     public void Load(ReadOnlySpan<byte> checkpoint)
     {
-        foreach (Entry entry in MemoryMarshal.Cast<byte, Entry>(checkpoint))
+        foreach (LastRow entry in MemoryMarshal.Cast<byte, LastRow>(checkpoint))
         {
             entries[entry.Sensor] = entry;
         }
     }
 
-    private ref Entry EntryOf(long sensor)
+    private ref LastRow EntryOf(long sensor)
     {
-        ref Entry entry = ref CollectionsMarshal.GetValueRefOrAddDefault(entries, sensor, out bool exists);
+        ref LastRow entry = ref CollectionsMarshal.GetValueRefOrAddDefault(entries, sensor, out bool exists);
         if (!exists)
         {
-            entry = new Entry { Sensor = sensor, SampleTime = Never, EventTime = Never };
+            entry = new LastRow { Sensor = sensor, SampleTime = Never, EventTime = Never };
         }
 
         return ref entry;
@@ -98,7 +98,7 @@ internal sealed class LastSeen
 
     /// <summary>Its layout is the checkpoint's format.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    private struct Entry
+    private struct LastRow
     {
         public long Sensor;
         public long SampleTime;

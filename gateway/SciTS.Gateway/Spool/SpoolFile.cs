@@ -10,11 +10,11 @@ internal sealed class SpoolFile : IDisposable
 
     private readonly FileStream ownership;
     private readonly IReadOnlyList<string> databases;
-    private readonly GatewayLog log;
+    private readonly ThrottledLog log;
     private SqliteConnection? connection;
 
     /// <param name="databases">Those that need a cursor again if a repair loses theirs.</param>
-    public SpoolFile(string folder, IReadOnlyList<string> databases, GatewayLog log)
+    public SpoolFile(string folder, IReadOnlyList<string> databases, ThrottledLog log)
     {
         Folder = folder;
         this.databases = databases;

@@ -4,14 +4,14 @@ using SciTS.Gateway.Logging;
 namespace SciTS.Gateway.Spool;
 
 /// <summary>One database's way out of the spool. A delivery's range is saved before it is sent, so a retry sends the same rows.</summary>
-internal sealed class SpoolReader(SpoolFile file, string database, GatewayLog log) : IDisposable
+internal sealed class SpoolReader(SpoolFile file, string database, ThrottledLog log) : IDisposable
 {
     private const int MostBytes = 8_000_000;
 
-    private readonly Batches batches = new(file.Folder, log);
+    private readonly BatchTable batches = new(file.Folder, log);
 
     /// <summary>The rows of the last <see cref="Next"/>.</summary>
-    public Rows Rows { get; } = new();
+    public SpoolRows Rows { get; } = new();
 
     /// <summary>Whether the last <see cref="Next"/> left rows behind.</summary>
     public bool HasMore { get; private set; }
@@ -21,8 +21,8 @@ internal sealed class SpoolReader(SpoolFile file, string database, GatewayLog lo
     public DeliveryKey? Next(StreamKind stream, int mostRows) => file.Transact<DeliveryKey?>(db =>
     {
         Rows.Clear();
-        (long position, long pendingEnd) = Cursors.PlaceOf(db, database, stream);
-        BatchHeader? batch = Batches.From(db, stream, position);
+        (long position, long pendingEnd) = CursorTable.PlaceOf(db, database, stream);
+        BatchHeader? batch = BatchTable.From(db, stream, position);
         HasMore = false;
         if (batch is null)
         {
@@ -35,23 +35,23 @@ internal sealed class SpoolReader(SpoolFile file, string database, GatewayLog lo
         {
             position = Math.Max(position, batch.First);
             pendingEnd = EndOfRun(db, batch, position + mostRows);
-            Cursors.SetPending(db, database, stream, position, pendingEnd);
+            CursorTable.SetPending(db, database, stream, position, pendingEnd);
         }
 
-        for (; batch is not null && batch.First < pendingEnd; batch = Batches.From(db, stream, batch.End))
+        for (; batch is not null && batch.First < pendingEnd; batch = BatchTable.From(db, stream, batch.End))
         {
             batches.Read(db, batch, position, pendingEnd, Rows);
         }
 
-        HasMore = Batches.From(db, stream, pendingEnd) is not null;
+        HasMore = BatchTable.From(db, stream, pendingEnd) is not null;
         return new DeliveryKey($"{epoch}-{(int)stream}", position, pendingEnd);
     });
 
-    public void Settle(StreamKind stream, Fate fate) => file.Transact(db => Cursors.Advance(db, database, stream, fate));
+    public void Settle(StreamKind stream, RowOutcome fate) => file.Transact(db => CursorTable.Advance(db, database, stream, fate));
 
     /// <summary>Frees the rows of a delivery that is known not to be stored, so that they can go in smaller ones.</summary>
     public void Withdraw(StreamKind stream, DeliveryKey key) =>
-        file.Transact(db => Cursors.SetPending(db, database, stream, key.First, key.First));
+        file.Transact(db => CursorTable.SetPending(db, database, stream, key.First, key.First));
 
     public void Dispose()
     {
@@ -64,7 +64,7 @@ internal sealed class SpoolReader(SpoolFile file, string database, GatewayLog lo
     {
         long bytes = last.Length;
         while (last.End < limit && bytes < MostBytes
-            && Batches.From(db, last.Stream, last.End) is BatchHeader next && (next.First, next.Epoch) == (last.End, last.Epoch))
+            && BatchTable.From(db, last.Stream, last.End) is BatchHeader next && (next.First, next.Epoch) == (last.End, last.Epoch))
         {
             bytes += next.Length;
             last = next;

@@ -21,10 +21,10 @@ internal static class SpoolRepair
             batches = Copy(source, target, "batches", "*");
             bool hasLedger = Copy(source, target, "cursors", "*") > 0;
             Array.ForEach(["sensors", "sources", "checkpoint", "alarms"], table => Copy(source, target, table, "*"));
-            unaccounted = hasLedger ? Cursors.WriteOffMissingRows(target) : -1;
+            unaccounted = hasLedger ? CursorTable.WriteOffMissingRows(target) : -1;
             foreach (string database in databases)
             {
-                Cursors.AddIfMissing(target, database, withBacklog: true);
+                CursorTable.AddIfMissing(target, database, withBacklog: true);
             }
 
             target.Run("COMMIT");

@@ -61,7 +61,7 @@ internal static class SpoolSchema
                 db.Run($"BEGIN; {Tables} PRAGMA user_version = {Format}; COMMIT;");
             }
 
-            db.Run(StandingAlarms.Table);
+            db.Run(AlarmTable.Table);
             return db;
         }
         catch

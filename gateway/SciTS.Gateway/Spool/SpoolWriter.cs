@@ -7,7 +7,7 @@ using SciTS.Gateway.Logging;
 namespace SciTS.Gateway.Spool;
 
 /// <summary>Writes commits, and keeps the spool within its cap and its disk.</summary>
-internal sealed class SpoolWriter(SpoolFile file, long maxBytes, GatewayLog log) : IDisposable
+internal sealed class SpoolWriter(SpoolFile file, long maxBytes, ThrottledLog log) : IDisposable
 {
     /// <summary>Left free for the log, and for the system.</summary>
     private const long DiskReserve = 32_000_000;
@@ -17,7 +17,7 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes, GatewayLog log)
     private const long SpareBytesKept = 64_000_000;
     private const double FillAfterEviction = 0.9;
 
-    private readonly Batches batches = new(file.Folder, log);
+    private readonly BatchTable batches = new(file.Folder, log);
     private readonly string epoch = Guid.NewGuid().ToString("N");
 
     public long Bytes { get; private set; }
@@ -34,9 +34,9 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes, GatewayLog log)
         return (sensors, db.Rows("SELECT name, heard_until FROM sources").ToDictionary(row => row.GetString(0), row => row.GetInt64(1)), RestoreLastSeen(db));
     });
 
-    public List<Alarm> RestoreAlarms() => file.Transact(StandingAlarms.Read);
+    public List<Alarm> RestoreAlarms() => file.Transact(AlarmTable.Read);
 
-    public void Write(Commit commit)
+    public void Write(SpoolCommit commit)
     {
         long evicted = file.Transact(db =>
         {
@@ -45,7 +45,7 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes, GatewayLog log)
             db.RunEach("INSERT OR REPLACE INTO sensors VALUES ($1, $2, $3, $4, $5)", commit.Sensors.Select(s => new object[] { s.Id, s.Name, s.Source, s.Node, s.Unit }));
             db.RunEach("INSERT OR REPLACE INTO sources VALUES ($1, $2)", commit.HeardUntil.Select(source => new object[] { source.Key, source.Value }));
             batches.Append(db, commit.Rows, epoch);
-            StandingAlarms.Update(db, commit.Rows.Events);
+            AlarmTable.Update(db, commit.Rows.Events);
             if (commit.HasCheckpoint)
             {
                 SaveCheckpoint(db, commit.Checkpoint);
@@ -72,7 +72,7 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes, GatewayLog log)
 
     private static void SaveCheckpoint(SqliteConnection db, MemoryStream checkpoint)
     {
-        long sequence = Batches.LastSequence(db);
+        long sequence = BatchTable.LastSequence(db);
         db.Run("DELETE FROM checkpoint; INSERT INTO checkpoint VALUES ($1, $2, zeroblob($3))", sequence, Checksum(checkpoint), checkpoint.Length);
         db.WriteBlob("checkpoint", sequence, checkpoint);
     }
@@ -96,8 +96,8 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes, GatewayLog log)
             }
         }
 
-        using var rows = new Rows();
-        for (BatchHeader? batch = Batches.After(db, covered); batch is not null; batch = Batches.After(db, batch.Sequence))
+        using var rows = new SpoolRows();
+        for (BatchHeader? batch = BatchTable.After(db, covered); batch is not null; batch = BatchTable.After(db, batch.Sequence))
         {
             rows.Clear();
             batches.Read(db, batch, batch.First, batch.End, rows);
@@ -109,19 +109,19 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes, GatewayLog log)
 
     private long MakeRoom(SqliteConnection db)
     {
-        Batches.RemoveDelivered(db);
-        if (SpareBytes(db) > SpareBytesKept + Batches.Bytes(db))
+        BatchTable.RemoveDelivered(db);
+        if (SpareBytes(db) > SpareBytesKept + BatchTable.Bytes(db))
         {
             // In steps, so that giving back the space of a long outage holds up no commit. The pragma works as its rows are read.
             _ = db.Rows("PRAGMA incremental_vacuum(4096)").Count();
         }
 
-        return Batches.Bytes(db) > Capacity * FillAfterEviction && Bytes > Capacity ? Batches.EvictDownTo(db, (long)(Capacity * FillAfterEviction)) : 0;
+        return BatchTable.Bytes(db) > Capacity * FillAfterEviction && Bytes > Capacity ? BatchTable.EvictDownTo(db, (long)(Capacity * FillAfterEviction)) : 0;
     }
 
     private void Measure(SqliteConnection db)
     {
-        Bytes = Batches.Bytes(db);
+        Bytes = BatchTable.Bytes(db);
         long owned = Bytes + SpareBytes(db);
         long available = new DriveInfo(file.Folder).AvailableFreeSpace - DiskReserve;
         // On a full disk the spool turns over within the pages that it has, and leaves some of them for the next commit.

@@ -4,7 +4,7 @@ using SciTS.Gateway.Sources;
 namespace SciTS.Sources.OpcUa;
 
 /// <summary>The sensors of one OPC UA server. This is the only place that reconnects.</summary>
-internal sealed class OpcUaSource(SourceSettings settings) : ISource
+internal sealed class OpcUaSource(OpcUaSettings settings) : ISource
 {
     /// <summary>A connection that ends sooner counts as a failed attempt, so the pauses keep growing.</summary>
     private static readonly TimeSpan ShortestSuccess = TimeSpan.FromSeconds(1);
@@ -15,7 +15,7 @@ internal sealed class OpcUaSource(SourceSettings settings) : ISource
 
     private string SessionName => $"SciTS gateway ({Name})";
 
-    public static SourceKind Kind { get; } = new("OpcUa", (element, folder) => new OpcUaSource(SourceReader.Read(element, folder)));
+    public static SourceKind Kind { get; } = new("OpcUa", (element, folder) => new OpcUaSource(OpcUaSettingsReader.Read(element, folder)));
 
     public async Task<SourceCheck> CheckAsync(CancellationToken cancel)
     {
@@ -38,7 +38,7 @@ internal sealed class OpcUaSource(SourceSettings settings) : ISource
     public async Task RunAsync(ISourceOutlet outlet, CancellationToken stop)
     {
         // These are watched even if the server never answers, or lacks them.
-        foreach (ListedSensor sensor in settings.Sensors.Where(sensor => sensor.Alarms != Limits.None))
+        foreach (ListedSensor sensor in settings.Sensors.Where(sensor => sensor.Alarms != AlarmLimits.None))
         {
             outlet.Watch(sensor.InfoIn(Name, serversUnit: ""), sensor.Alarms);
         }
@@ -77,7 +77,7 @@ internal sealed class OpcUaSource(SourceSettings settings) : ISource
 
     private async Task<SourceCheck> CheckAsync(Session session, string security, CancellationToken cancel)
     {
-        var finder = new SensorFinder(session, settings);
+        var finder = new SensorDiscovery(session, settings);
         List<Sensor> sensors = await finder.FindAsync(cancel);
         if (settings.Mode == ReadMode.Subscribe)
         {
@@ -86,6 +86,6 @@ internal sealed class OpcUaSource(SourceSettings settings) : ISource
 
         string found = $"Found {sensors.Count} sensors, {sensors.Count(sensor => sensor.KeepsHistory)} with history, "
             + $"using the security {security}.";
-        return new SourceCheck(finder.Failures is [], $"{found} {Failure.Summarize(finder.Failures)}".TrimEnd());
+        return new SourceCheck(finder.Failures is [], $"{found} {SensorFailure.Summarize(finder.Failures)}".TrimEnd());
     }
 }

@@ -15,7 +15,7 @@ namespace SciTS.Web.Api;
 /// <summary>
 /// The routes that the page's scripts ask. Queries have connections of their own, and share no lock with the spool.
 /// </summary>
-internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, SampleIntake intake, Lookout lookout) : IDisposable
+internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, SampleIntake intake, HealthMonitor lookout) : IDisposable
 {
     private const int LongestSearch = 400;
 
@@ -28,10 +28,10 @@ internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, SampleIntake 
         NumberHandling = JsonNumberHandling.AllowNamedFloatingPointLiterals,
     };
 
-    private readonly Archive[] archives =
-        [.. configs.Select(config => new Archive(config, new SensorDirectory(intake.Catalog, config.Database)))];
-    private readonly Turnstile searches = new(20 * Micros.Second);
-    private readonly Turnstile downloads = new(5 * Micros.Minute);
+    private readonly DatabaseAccess[] archives =
+        [.. configs.Select(config => new DatabaseAccess(config, new SensorDirectory(intake.Catalog, config.Database)))];
+    private readonly RequestLimiter searches = new(20 * Micros.Second);
+    private readonly RequestLimiter downloads = new(5 * Micros.Minute);
 
     public void Map(WebApplication app)
     {
@@ -95,7 +95,7 @@ internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, SampleIntake 
             ?? throw new RequestRefusedException(StatusCodes.Status404NotFound, $"No sensor is known by the id {id}.");
     }
 
-    private Archive ArchiveOf(HttpContext context) => Parameter(
+    private DatabaseAccess ArchiveOf(HttpContext context) => Parameter(
         context,
         "database",
         name => Array.Find(archives, archive => archive.Config.Name == name)
@@ -116,11 +116,11 @@ internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, SampleIntake 
 
     private Task PlotAsync(HttpContext context)
     {
-        (Archive archive, TimeRange range) = (ArchiveOf(context), RangeOf(context));
+        (DatabaseAccess archive, TimeRange range) = (ArchiveOf(context), RangeOf(context));
         return archive.Plots.RunAsync(
             async cancel =>
             {
-                Subject subject = Describe(await SensorOf(context, archive.Directory, cancel), archive);
+                PlotSubject subject = Describe(await SensorOf(context, archive.Directory, cancel), archive);
                 await using IMonitoringReader tables = await archive.Config.Database.OpenMonitoringReaderAsync(cancel);
                 Plot plot = await new PlotReader(tables, subject, cancel).ReadAsync(range);
                 await context.Response.WriteAsJsonAsync(plot, Json, cancel);
@@ -130,14 +130,14 @@ internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, SampleIntake 
 
     private Task DownloadAsync(HttpContext context)
     {
-        (Archive archive, TimeRange range) = (ArchiveOf(context), RangeOf(context));
+        (DatabaseAccess archive, TimeRange range) = (ArchiveOf(context), RangeOf(context));
         return downloads.RunAsync(
             async cancel => await CsvDownload.SendAsync(
                 archive.Config.Database, await SensorOf(context, archive.Directory, cancel), range, context.Response, cancel),
             context.RequestAborted);
     }
 
-    private Subject Describe(SensorInfo sensor, Archive archive)
+    private PlotSubject Describe(SensorInfo sensor, DatabaseAccess archive)
     {
         (long now, _, GatewayStatus status, _, _, _) = lookout.Latest;
         bool sourceIsDown = status.Sources.Any(source => source.Name == sensor.Source && source.Problem is not null);
@@ -145,7 +145,7 @@ internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, SampleIntake 
         bool isRead = sourceIsDown || intake.Catalog.FindAnnounced(sensor.Name)?.Id == sensor.Id;
         long? heardUntil = isRead ? intake.HeardUntil(sensor.Source) : null;
         double lag = status.Databases.First(database => database.Name == archive.Config.Name).Ledger?.LagSeconds ?? 0;
-        return new Subject(
+        return new PlotSubject(
             sensor,
             archive.Directory.GapHoldersOf(sensor),
             intake.WithAlarms(board => board.LimitsOf(sensor.Id)),
@@ -154,8 +154,8 @@ internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, SampleIntake 
     }
 
     /// <summary>Each database has its own turnstile, so that one that hangs leaves the others usable.</summary>
-    private sealed record Archive(DatabaseConfig Config, SensorDirectory Directory)
+    private sealed record DatabaseAccess(DatabaseConfig Config, SensorDirectory Directory)
     {
-        public Turnstile Plots { get; } = new(30 * Micros.Second);
+        public RequestLimiter Plots { get; } = new(30 * Micros.Second);
     }
 }

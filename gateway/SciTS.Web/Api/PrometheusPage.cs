@@ -12,7 +12,7 @@ internal static class PrometheusPage
     {
         CollectorRegistry registry = Metrics.NewCustomRegistry();
         MetricFactory metrics = Metrics.WithCustomRegistry(registry);
-        foreach (Figure figure in status.Figures())
+        foreach (StatusFigure figure in status.Figures())
         {
             (string Name, string? Value)[] labels = [.. new[] { (figure.Scope, figure.Owner), ("reason", figure.Reason) }.Where(label => label.Item2 is not null)];
             string[] names = [.. labels.Select(label => label.Name)];

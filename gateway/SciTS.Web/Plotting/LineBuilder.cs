@@ -3,19 +3,19 @@ namespace SciTS.Web.Plotting;
 /// <summary>Only changes are stored, so a value holds until the next one, but never through a gap or bad quality.</summary>
 internal sealed class LineBuilder
 {
-    private readonly List<List<Stretch>> lines = [];
+    private readonly List<List<PlotSegment>> lines = [];
     private long? joinsAt;
 
     /// <param name="known">The time of which something is known.</param>
     /// <param name="before">The value that it begins with.</param>
     /// <param name="holes">When the sensor had no value.</param>
-    public static List<List<Stretch>> Build(
-        TimeRange known, double? before, List<SampleBucket> buckets, long interval, IEnumerable<Period> holes)
+    public static List<List<PlotSegment>> Build(
+        TimeRange known, double? before, List<SampleBucket> buckets, long interval, IEnumerable<PlotPeriod> holes)
     {
         var builder = new LineBuilder();
-        Period[] ordered = [.. holes.OrderBy(hole => hole.From)];
+        PlotPeriod[] ordered = [.. holes.OrderBy(hole => hole.From)];
         int passed = 0;
-        foreach (Stretch stretch in Fill(known, before, buckets, interval).Where(stretch => stretch.From < stretch.To))
+        foreach (PlotSegment stretch in Fill(known, before, buckets, interval).Where(stretch => stretch.From < stretch.To))
         {
             while (passed < ordered.Length && ordered[passed].To <= stretch.From)
             {
@@ -28,29 +28,29 @@ internal sealed class LineBuilder
         return builder.lines;
     }
 
-    private static IEnumerable<Stretch> Fill(TimeRange known, double? held, List<SampleBucket> buckets, long interval)
+    private static IEnumerable<PlotSegment> Fill(TimeRange known, double? held, List<SampleBucket> buckets, long interval)
     {
         long time = known.From;
         foreach (SampleBucket bucket in buckets)
         {
             if (held is double value)
             {
-                yield return new Stretch(time, bucket.Time, value, value, value, Count: 0);
+                yield return new PlotSegment(time, bucket.Time, value, value, value, Count: 0);
             }
 
             (time, held) = (Math.Min(bucket.Time + interval, known.To), bucket.Last);
             // A sum can round, or overflow, out of its terms' range.
             double mean = Math.Clamp(double.IsNaN(bucket.Mean) ? 0 : bucket.Mean, bucket.Min, bucket.Max);
-            yield return new Stretch(Math.Max(bucket.Time, known.From), time, bucket.Min, mean, bucket.Max, bucket.Count);
+            yield return new PlotSegment(Math.Max(bucket.Time, known.From), time, bucket.Min, mean, bucket.Max, bucket.Count);
         }
 
         if (held is double last)
         {
-            yield return new Stretch(time, known.To, last, last, last, Count: 0);
+            yield return new PlotSegment(time, known.To, last, last, last, Count: 0);
         }
     }
 
-    private void AddAround(Stretch stretch, ReadOnlySpan<Period> holes)
+    private void AddAround(PlotSegment stretch, ReadOnlySpan<PlotPeriod> holes)
     {
         long from = stretch.From;
         bool isShown = false;
@@ -76,7 +76,7 @@ internal sealed class LineBuilder
         }
     }
 
-    private void Add(Stretch stretch)
+    private void Add(PlotSegment stretch)
     {
         if (joinsAt != stretch.From)
         {

@@ -9,22 +9,22 @@ namespace SciTS.Web.Plotting;
 /// <param name="Events">The newest few, and the newest first.</param>
 internal sealed record Plot(
     SensorInfo Sensor,
-    Limits? Limits,
+    AlarmLimits? Limits,
     TimeRange Range,
     bool IsShortened,
     long Interval,
-    List<List<Stretch>> Lines,
-    List<Period> Periods,
+    List<List<PlotSegment>> Lines,
+    List<PlotPeriod> Periods,
     SensorEvent[] Events);
 
 /// <summary>A bucket or, with a <paramref name="Count"/> of 0, a time in which the value stayed as it was.</summary>
-internal sealed record Stretch(long From, long To, double Min, double Mean, double Max, long Count);
+internal sealed record PlotSegment(long From, long To, double Min, double Mean, double Max, long Count);
 
 /// <param name="Kind">That of the event that began it.</param>
-internal sealed record Period(long From, long To, string Kind, string Text);
+internal sealed record PlotPeriod(long From, long To, string Kind, string Text);
 
 /// <summary>What the gateway knows of a sensor beyond the database.</summary>
 /// <param name="GapHolders">The sensors under which the gaps of its whole source are stored.</param>
 /// <param name="StoredUntil">Up to when the database would have a change of it. Null if this gateway does not read it.</param>
-internal sealed record Subject(
-    SensorInfo Sensor, IEnumerable<long> GapHolders, Limits? Limits, long? StoredUntil, bool SourceIsDown);
+internal sealed record PlotSubject(
+    SensorInfo Sensor, IEnumerable<long> GapHolders, AlarmLimits? Limits, long? StoredUntil, bool SourceIsDown);

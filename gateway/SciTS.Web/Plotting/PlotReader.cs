@@ -4,7 +4,7 @@ using SciTS.Gateway.Alarms;
 namespace SciTS.Web.Plotting;
 
 /// <summary>Asks a database for all that one plot needs.</summary>
-internal sealed class PlotReader(IMonitoringReader tables, Subject subject, CancellationToken cancel)
+internal sealed class PlotReader(IMonitoringReader tables, PlotSubject subject, CancellationToken cancel)
 {
     public const int MostBuckets = 1_000;
     public const int MostEvents = 10_000;
@@ -44,11 +44,11 @@ internal sealed class PlotReader(IMonitoringReader tables, Subject subject, Canc
         long end = Math.Min(range.To, Math.Max(latest is [var last, ..] ? last.Time + 1 : range.From, subject.StoredUntil ?? 0));
         end = end < range.To && await LastInAsync(range.To, Micros.MaxTime + 1) is not null ? range.To : end;
 
-        List<Period> holes =
+        List<PlotPeriod> holes =
             [.. Gaps(events), .. await WithoutNumberAsync(events, before, buckets, interval, Math.Max(end, present))];
         if (subject.SourceIsDown && end < present)
         {
-            holes.Add(new Period(end, present, EventKinds.Gap, "the source is down"));
+            holes.Add(new PlotPeriod(end, present, EventKinds.Gap, "the source is down"));
         }
 
         return new Plot(
@@ -64,7 +64,7 @@ internal sealed class PlotReader(IMonitoringReader tables, Subject subject, Canc
             [.. events.Where(row => row.Time >= range.From).TakeLast(EventsListed).Reverse()]);
     }
 
-    private static IEnumerable<Period> Gaps(List<SensorEvent> events)
+    private static IEnumerable<PlotPeriod> Gaps(List<SensorEvent> events)
     {
         foreach (SensorEvent gap in events.Where(row => row.Kind == EventKinds.Gap))
         {
@@ -73,11 +73,11 @@ internal sealed class PlotReader(IMonitoringReader tables, Subject subject, Canc
                 ? Micros.FromUtc(time.UtcDateTime)
                 : gap.Time;
             // A sample at the very start is the last one before it.
-            yield return new Period(gap.Time + 1, Math.Max(end, gap.Time + 2), gap.Kind, endAndReason[^1]);
+            yield return new PlotPeriod(gap.Time + 1, Math.Max(end, gap.Time + 2), gap.Kind, endAndReason[^1]);
         }
     }
 
-    private static IEnumerable<Period> Alarms(List<SensorEvent> events, long present)
+    private static IEnumerable<PlotPeriod> Alarms(List<SensorEvent> events, long present)
     {
         foreach (var changes in events.Where(row => row.Kind is EventKinds.Alarm or EventKinds.Clear)
             .GroupBy(row => Alarm.ConditionOf(row.Text)))
@@ -86,19 +86,19 @@ internal sealed class PlotReader(IMonitoringReader tables, Subject subject, Canc
             {
                 if (row.Kind == EventKinds.Alarm)
                 {
-                    yield return new Period(row.Time, until, row.Kind, row.Text);
+                    yield return new PlotPeriod(row.Time, until, row.Kind, row.Text);
                 }
             }
         }
     }
 
     /// <summary>From each reading that is no good number until the next reading of any kind.</summary>
-    private async Task<List<Period>> WithoutNumberAsync(
+    private async Task<List<PlotPeriod>> WithoutNumberAsync(
         List<SensorEvent> events, TimedValue? before, List<SampleBucket> buckets, long interval, long end)
     {
         SensorEvent[] readings = [.. events.Where(row => row.Time >= (before?.Time ?? 0)
             && row.Kind is not (EventKinds.Gap or EventKinds.Conflict or EventKinds.Alarm or EventKinds.Clear))];
-        List<Period> periods = [];
+        List<PlotPeriod> periods = [];
         int next = 0;
         foreach ((SensorEvent row, long following) in readings.Zip(readings.Skip(1).Select(row => row.Time).Append(end)))
         {
@@ -115,7 +115,7 @@ internal sealed class PlotReader(IMonitoringReader tables, Subject subject, Canc
                 until = (await LastInAsync(row.Time + 1, endOfItsBucket))?.Time ?? until;
             }
 
-            periods.Add(new Period(row.Time + 1, until, row.Kind, row.Text));
+            periods.Add(new PlotPeriod(row.Time + 1, until, row.Kind, row.Text));
         }
 
         return periods.FindAll(period => period.From < period.To);

@@ -5,10 +5,10 @@ using SciTS.Gateway.Spool;
 namespace SciTS.Web.Plotting;
 
 /// <param name="IsPartial">Whether the database's own catalog is missing from it.</param>
-internal sealed record Matches(int Count, SensorInfo[] Sensors, bool IsPartial);
+internal sealed record SearchResult(int Count, SensorInfo[] Sensors, bool IsPartial);
 
 /// <summary>The gateway's sensors, and those that imports and other gateways have put into one database.</summary>
-internal sealed class SensorDirectory(Catalog catalog, IMonitoringDatabase database)
+internal sealed class SensorDirectory(SensorCatalog catalog, IMonitoringDatabase database)
 {
     private const int MostListed = 50;
 
@@ -42,14 +42,14 @@ internal sealed class SensorDirectory(Catalog catalog, IMonitoringDatabase datab
     public long[] GapHoldersOf(SensorInfo sensor) => [.. List().SourcesOf([sensor]).Select(holder => holder.Id)];
 
     /// <summary>The names that hold every word, in any case. Those that end in the last one come first.</summary>
-    public Matches Search(string text)
+    public SearchResult Search(string text)
     {
         const StringComparison AnyCase = StringComparison.OrdinalIgnoreCase;
         string[] words = [.. text.Split([' ', '*'], StringSplitOptions.RemoveEmptyEntries).Distinct()];
         bool isPartial = others is null;
         SensorInfo[] found = [.. List().All.Where(sensor => HasAllWords(sensor.Name))];
         IEnumerable<SensorInfo> ranked = found.OrderBy(sensor => words is [.., var last] && !sensor.Name.EndsWith(last, AnyCase));
-        return new Matches(found.Length, [.. ranked.Take(MostListed)], isPartial);
+        return new SearchResult(found.Length, [.. ranked.Take(MostListed)], isPartial);
 
         bool HasAllWords(string name)
         {

@@ -16,7 +16,7 @@ internal sealed class DemoCommand : Command
     {
         Add(faults);
         Add(port);
-        SetAction((parsed, cancel) => new DemoHost(new GatewayLog(Console.Error), Announce)
+        SetAction((parsed, cancel) => new DemoHost(new ThrottledLog(Console.Error), Announce)
             .RunAsync(parsed.GetValue(faults), port.IsIn(parsed) ? port.ValueIn(parsed) : null, cancel));
     }
 

@@ -30,7 +30,7 @@ internal sealed class GatewayCommand : Command
         if (!parsed.GetValue(check))
         {
             // A signal is how a service is meant to end, so it is no interruption.
-            await GatewayService.RunAsync(config, parsed.GetValue(forget) ?? [], new GatewayLog(Console.Error), cancel);
+            await GatewayService.RunAsync(config, parsed.GetValue(forget) ?? [], new ThrottledLog(Console.Error), cancel);
             return ExitCode.Done;
         }
 

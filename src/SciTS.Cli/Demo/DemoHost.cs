@@ -7,7 +7,7 @@ namespace SciTS.Cli.Demo;
 
 /// <summary>Runs a simulated experiment and a gateway on it, in a temporary folder.</summary>
 /// <param name="onReady">Gets the page's address.</param>
-internal sealed class DemoHost(GatewayLog log, Action<Uri> onReady)
+internal sealed class DemoHost(ThrottledLog log, Action<Uri> onReady)
 {
     private const int UsualPort = 9480;
 

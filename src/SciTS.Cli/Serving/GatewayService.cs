@@ -12,7 +12,7 @@ public static class GatewayService
     public static GatewayConfig ReadConfig(string path) =>
         GatewayConfigReader.Read(path, SourceList.Kinds, KnownDatabases.All.ResolveMonitoring);
 
-    public static async Task RunAsync(GatewayConfig config, IReadOnlyList<string> forget, GatewayLog log, CancellationToken stop)
+    public static async Task RunAsync(GatewayConfig config, IReadOnlyList<string> forget, ThrottledLog log, CancellationToken stop)
     {
         using var gateway = new GatewayHost(config, forget, log);
         using var page = new PageApi(config.Databases, gateway.Intake, gateway.Lookout);

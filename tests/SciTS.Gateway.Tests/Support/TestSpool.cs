@@ -18,7 +18,7 @@ internal sealed class TestSpool : IDisposable
     {
         this.maxBytes = maxBytes;
         this.databases = databases ?? ["db"];
-        Log = new GatewayLog(messages);
+        Log = new ThrottledLog(messages);
         Source = new SourceStatus("plant", Log);
         Open();
     }
@@ -27,7 +27,7 @@ internal sealed class TestSpool : IDisposable
 
     public string FilePath => folder.PathOf("spool.db");
 
-    public GatewayLog Log { get; }
+    public ThrottledLog Log { get; }
 
     public string Messages => messages.ToString();
 
@@ -63,20 +63,20 @@ internal sealed class TestSpool : IDisposable
         Intake.Commit(checkpoint);
     }
 
-    public Ledger LedgerOf(string database = "db") => File.Transact(db => Cursors.LedgerOf(db, database));
+    public Ledger LedgerOf(string database = "db") => File.Transact(db => CursorTable.LedgerOf(db, database));
 
     /// <summary>Takes all waiting rows, as a healthy database does.</summary>
     public (List<double> Values, List<SensorEvent> Events) Drain(string database = "db")
     {
         (List<double> Values, List<SensorEvent> Events) all = ([], []);
         using var reader = new SpoolReader(File, database, Log);
-        foreach (StreamKind stream in Rows.Streams)
+        foreach (StreamKind stream in SpoolRows.Streams)
         {
             while (reader.Next(stream, 100_000) is not null)
             {
                 all.Values.AddRange(reader.Rows.Samples.Values);
                 all.Events.AddRange(reader.Rows.Events);
-                reader.Settle(stream, Fate.Stored);
+                reader.Settle(stream, RowOutcome.Stored);
             }
         }
 

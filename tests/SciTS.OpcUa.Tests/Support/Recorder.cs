@@ -16,7 +16,7 @@ internal sealed class Recorder : ISourceOutlet, IDisposable
     public Recorder()
     {
         log = TextWriter.Synchronized(new StringWriter(logged));
-        Status = new SourceStatus("plant", new GatewayLog(log));
+        Status = new SourceStatus("plant", new ThrottledLog(log));
     }
 
     public SourceStatus Status { get; }

@@ -145,16 +145,16 @@ public abstract class SourceTest : IAsyncLifetime
         return missing;
     }
 
-    private protected SourceSettings Settings(string endpoint, string body = AllLoad, string attributes = "Security='None'")
+    private protected OpcUaSettings Settings(string endpoint, string body = AllLoad, string attributes = "Security='None'")
     {
         var file = new ConfigFile(
             Folder.Write("source.xml", $"<OpcUa Name='plant' Endpoint='{endpoint}' {attributes}>{body}</OpcUa>"), []);
-        SourceSettings settings = SourceReader.Read(file.Root, file.Folder);
+        OpcUaSettings settings = OpcUaSettingsReader.Read(file.Root, file.Folder);
         file.ThrowIfMistaken();
         return settings with { Server = settings.Server with { Program = Folder.PathOf("scits-opcua") } };
     }
 
-    private protected void Start(SourceSettings settings)
+    private protected void Start(OpcUaSettings settings)
     {
         var stop = new CancellationTokenSource();
         running = (stop, Task.Run(() => new OpcUaSource(settings).RunAsync(Outlet, stop.Token)));

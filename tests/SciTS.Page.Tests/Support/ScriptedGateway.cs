@@ -29,7 +29,7 @@ internal sealed class ScriptedGateway : ISource, IAsyncDisposable
             [.. databases.Select(
                 database => new DatabaseConfig(database.Name, database, TimeSpan.FromMinutes(1), Retention: null))],
             new HttpConfig(listen, token));
-        running = GatewayService.RunAsync(config, [], new GatewayLog(TextWriter.Null), stop.Token);
+        running = GatewayService.RunAsync(config, [], new ThrottledLog(TextWriter.Null), stop.Token);
     }
 
     public string Name => "rig";

@@ -80,7 +80,7 @@ internal sealed class Session(Child child, TimeSpan timeout) : IAsyncDisposable
         readLimit.SplitAsync(nodes, async some =>
         {
             using Reply reply = await CallAsync("Read", ReadRequest(ChildCommand.Read, some, attribute), cancel);
-            return Values.TakeAll(reply);
+            return ValueColumns.TakeAll(reply);
         });
 
     /// <summary>For each node that is not null, its EngineeringUnits property if it has one.</summary>

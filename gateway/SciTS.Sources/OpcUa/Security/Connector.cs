@@ -19,7 +19,7 @@ internal sealed class Connector(ServerSettings settings, Action<string> warn)
     // The child gives up after the timeout, and it should be the one to say why.
     private TimeSpan Patience => 2 * settings.Timeout + TimeSpan.FromSeconds(1);
 
-    public async Task<Offer[]> DiscoverAsync(CancellationToken cancel)
+    public async Task<EndpointOffer[]> DiscoverAsync(CancellationToken cancel)
     {
         await using Child child = await StartChildAsync(cancel);
         return await DiscoverAsync(child, cancel);
@@ -30,7 +30,7 @@ internal sealed class Connector(ServerSettings settings, Action<string> warn)
         Child child = await StartChildAsync(cancel);
         try
         {
-            Offer offer = Offer.Choose(await DiscoverAsync(child, cancel), settings);
+            EndpointOffer offer = EndpointOffer.Choose(await DiscoverAsync(child, cancel), settings);
             (Request open, Identity? own) = Prepare(offer);
             try
             {
@@ -64,14 +64,14 @@ internal sealed class Connector(ServerSettings settings, Action<string> warn)
     private Task<Child> StartChildAsync(CancellationToken cancel) =>
         Child.StartAsync(settings.Program ?? ChildProgram.Find(), warn, cancel);
 
-    private async Task<Offer[]> DiscoverAsync(Child child, CancellationToken cancel)
+    private async Task<EndpointOffer[]> DiscoverAsync(Child child, CancellationToken cancel)
     {
         try
         {
-            (await child.CallAsync("OpenSecureChannel", Prepare(Offer.Discovery).Open, Patience, cancel)).Dispose();
+            (await child.CallAsync("OpenSecureChannel", Prepare(EndpointOffer.Discovery).Open, Patience, cancel)).Dispose();
             var request = new Request(ChildCommand.Endpoints).Put(settings.Endpoint);
             using Reply reply = await child.CallAsync("GetEndpoints", request, settings.Timeout, cancel);
-            return Offer.TakeAll(reply);
+            return EndpointOffer.TakeAll(reply);
         }
         catch (RefusalException refusal)
         {
@@ -105,7 +105,7 @@ internal sealed class Connector(ServerSettings settings, Action<string> warn)
         return child.CallAsync("the login", request, Patience, cancel);
     }
 
-    private (Request Open, Identity? Own) Prepare(Offer offer)
+    private (Request Open, Identity? Own) Prepare(EndpointOffer offer)
     {
         try
         {
@@ -126,7 +126,7 @@ internal sealed class Connector(ServerSettings settings, Action<string> warn)
     private static string UriOf(Identity own) => Certificates.ApplicationUriOf(own.Certificate)
         ?? throw new OpcUaException($"{own.File} has no URI among its alternative names, which OPC UA needs.");
 
-    private byte[] TrustedCertificateOf(Offer offer)
+    private byte[] TrustedCertificateOf(EndpointOffer offer)
     {
         List<X509Certificate2> chain = Certificates.Split(offer.Certificates);
         new TrustStore(settings.Pki).Verify(chain, settings.Endpoint, warn);
@@ -144,7 +144,7 @@ internal sealed class Connector(ServerSettings settings, Action<string> warn)
         return login == LoginType.UserName ? open.Put(settings.User!.Name).Put(settings.User.Password) : open.Put("").Put("");
     }
 
-    private string Explain(RefusalException refusal, Offer offer, Identity? own) => refusal.Status.Name switch
+    private string Explain(RefusalException refusal, EndpointOffer offer, Identity? own) => refusal.Status.Name switch
     {
         "BadUserAccessDenied" or "BadIdentityTokenRejected" or "BadIdentityTokenInvalid" or "BadUserSignatureInvalid" =>
             $"The server refused the login ({refusal.Status}). " + offer.Login switch

@@ -21,7 +21,7 @@ public sealed class TrustStore(string pki)
     public async Task<string> TrustServerAsync(
         string endpoint, string thumbprint, Action<string> complain, CancellationToken cancel)
     {
-        Offer[] offers = await new Connector(new ServerSettings(endpoint, SecurityMode.None, pki), complain).DiscoverAsync(cancel);
+        EndpointOffer[] offers = await new Connector(new ServerSettings(endpoint, SecurityMode.None, pki), complain).DiscoverAsync(cancel);
         X509Certificate2[] presented =
             [.. offers.Where(offer => offer.Certificates is not []).Select(offer => Certificates.Split(offer.Certificates)[0])];
         return presented is []

@@ -10,20 +10,20 @@ internal sealed class Connection : IDisposable
     private static readonly TimeSpan WaitForFirstValues = TimeSpan.FromSeconds(5);
 
     private readonly Session session;
-    private readonly SourceSettings settings;
+    private readonly OpcUaSettings settings;
     private readonly ISourceOutlet outlet;
     private readonly Sequencer sequencer;
     private readonly IFeed feed;
-    private readonly SensorFinder finder;
-    private readonly List<Failure> collisions = [];
+    private readonly SensorDiscovery finder;
+    private readonly List<SensorFailure> collisions = [];
     private readonly Stopwatch upTime = new();
     private List<(Sensor Sensor, string Reason)> refused = [];
 
-    public Connection(Session session, SourceSettings settings, ISourceOutlet outlet)
+    public Connection(Session session, OpcUaSettings settings, ISourceOutlet outlet)
     {
         (this.session, this.settings, this.outlet) = (session, settings, outlet);
         sequencer = new Sequencer(outlet, settings);
-        finder = new SensorFinder(session, settings);
+        finder = new SensorDiscovery(session, settings);
         feed = settings.Mode == ReadMode.Poll
             ? new Poller(session, sequencer)
             : new Subscriber(session, sequencer, settings.ShortestInterval, outlet.Status.Warn);
@@ -92,7 +92,7 @@ internal sealed class Connection : IDisposable
         }
         else
         {
-            collisions.Add(new Failure(sensor.Info.Name, objection));
+            collisions.Add(new SensorFailure(sensor.Info.Name, objection));
         }
 
         return objection is null;
@@ -101,12 +101,12 @@ internal sealed class Connection : IDisposable
     private void Report(int attached, string security)
     {
         SourceStatus status = outlet.Status;
-        Failure[] failures =
-            [.. finder.Failures, .. collisions, .. refused.Select(each => new Failure(each.Sensor.Info.Name, each.Reason))];
+        SensorFailure[] failures =
+            [.. finder.Failures, .. collisions, .. refused.Select(each => new SensorFailure(each.Sensor.Info.Name, each.Reason))];
         (status.Sensors, status.FailedSensors) = (status.Sensors + attached, failures.Length);
         if (status.Sensors == 0)
         {
-            status.Down($"It is connected, but reads no sensor. {Failure.Summarize(failures)}");
+            status.Down($"It is connected, but reads no sensor. {SensorFailure.Summarize(failures)}");
             return;
         }
 
@@ -119,7 +119,7 @@ internal sealed class Connection : IDisposable
         status.Up($"Reading {status.Sensors} sensors from {settings.Server.Endpoint} with the security {security}.");
         if (failures.Length > 0)
         {
-            status.Warn($"Not all can be read. {Failure.Summarize(failures)}");
+            status.Warn($"Not all can be read. {SensorFailure.Summarize(failures)}");
         }
     }
 

@@ -93,7 +93,7 @@ internal sealed class HistoryFiller(Session session, Sequencer sequencer)
                     .PutEach(open, (each, node) => each.Put(node.Hole.Sensor.Node).Put(node.Continuation));
                 using Reply reply = await session.CallAsync("HistoryRead", request, cancel);
                 Page[] pages = CallLimit.Expect(
-                    open.Length, reply.TakeEach(_ => new Page(reply.TakeStatus(), reply.TakeBytes(), Values.TakeAll(reply))));
+                    open.Length, reply.TakeEach(_ => new Page(reply.TakeStatus(), reply.TakeBytes(), ValueColumns.TakeAll(reply))));
                 (Hole Hole, Page Page)[] results = [.. open.Select(node => node.Hole).Zip(pages)];
                 await sequencer.FillAsync(results.Select(result => (result.Hole, result.Page.Values)));
                 Array.ForEach(results, result => result.Hole.Refusal = result.Page.Status.IsBad ? result.Page.Status : null);

@@ -3,7 +3,7 @@ using SciTS.Gateway.Alarms;
 namespace SciTS.Sources.OpcUa;
 
 /// <summary>A variable of the server, for the length of one connection.</summary>
-internal sealed class Sensor(SensorInfo info, string node, Sampling sampling, Limits alarms, bool keepsHistory)
+internal sealed class Sensor(SensorInfo info, string node, Sampling sampling, AlarmLimits alarms, bool keepsHistory)
 {
     public const long Never = -1;
 
@@ -16,7 +16,7 @@ internal sealed class Sensor(SensorInfo info, string node, Sampling sampling, Li
 
     public Sampling Sampling { get; set; } = sampling;
 
-    public Limits Alarms => alarms;
+    public AlarmLimits Alarms => alarms;
 
     public bool KeepsHistory => keepsHistory;
 

@@ -7,7 +7,7 @@ namespace SciTS.Sources.OpcUa;
 /// until the hole is filled from history or recorded as a gap. So, wherever the gateway is killed, a sensor's last
 /// published time is the place to go on from, and held values can be dropped without loss of account.
 /// </summary>
-internal sealed class Sequencer(ISourceOutlet outlet, SourceSettings settings) : IDisposable
+internal sealed class Sequencer(ISourceOutlet outlet, OpcUaSettings settings) : IDisposable
 {
     private readonly SemaphoreSlim turn = new(1);
     private readonly Outbox outbox = new(outlet);
@@ -43,7 +43,7 @@ internal sealed class Sequencer(ISourceOutlet outlet, SourceSettings settings) :
     /// <param name="completeUntil">From the time at which the values arrived, tells up to when nothing is on its way.</param>
     public Task AcceptAsync(Reply notifications, Func<long, long> completeUntil) => InTurnAsync(() =>
     {
-        var values = new Values(notifications);
+        var values = new ValueColumns(notifications);
         for (int row = 0; row < values.Handles.Length; row++)
         {
             Reading value = values.Take(row);

@@ -29,7 +29,7 @@ internal sealed class Subscriber(Session session, Sequencer sequencer, long shor
     public async Task<List<(Sensor Sensor, string Reason)>> AddAsync(IReadOnlyList<Sensor> sensors, CancellationToken cancel)
     {
         var refused = new List<(Sensor, string)>();
-        var remarks = new List<Failure>();
+        var remarks = new List<SensorFailure>();
         var waiting = new Queue<Sensor>(sensors);
         while (waiting.TryPeek(out Sensor? first))
         {
@@ -69,7 +69,7 @@ internal sealed class Subscriber(Session session, Sequencer sequencer, long shor
                 else if (sensor.Sampling.Deadband is not null && item.Status.Name.Contains("Filter", StringComparison.Ordinal))
                 {
                     string remark = $"The server takes no deadband ({item.Status}), so every change is stored.";
-                    remarks.Add(new Failure(sensor.Info.Name, remark));
+                    remarks.Add(new SensorFailure(sensor.Info.Name, remark));
                     sensor.Sampling = sensor.Sampling with { Deadband = null };
                     waiting.Enqueue(sensor);
                 }
@@ -83,7 +83,7 @@ internal sealed class Subscriber(Session session, Sequencer sequencer, long shor
 
         if (remarks.Count > 0)
         {
-            warn(Failure.Summarize(remarks));
+            warn(SensorFailure.Summarize(remarks));
         }
 
         return refused;
@@ -91,14 +91,14 @@ internal sealed class Subscriber(Session session, Sequencer sequencer, long shor
 
     private static double Milliseconds(long span) => (double)span / Micros.Millisecond;
 
-    private void Accept(Sensor sensor, Item item, Subscription subscription, List<Failure> remarks)
+    private void Accept(Sensor sensor, Item item, Subscription subscription, List<SensorFailure> remarks)
     {
         long asked = sensor.Sampling.Interval;
         revisedIntervals[asked] = Math.Min(revisedIntervals.GetValueOrDefault(asked, Milliseconds(asked)), item.Interval);
         // A queue of one never reports an overflow.
         if (item.QueueSize <= 1 && item.Interval < subscription.Interval)
         {
-            remarks.Add(new Failure(sensor.Info.Name, "The queue on the server holds one value, so of the changes within "
+            remarks.Add(new SensorFailure(sensor.Info.Name, "The queue on the server holds one value, so of the changes within "
                 + $"{subscription.Interval:0}ms only the last arrives."));
         }
     }

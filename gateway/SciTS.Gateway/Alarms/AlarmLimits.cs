@@ -6,13 +6,13 @@ namespace SciTS.Gateway.Alarms;
 /// <summary>When a sensor is in alarm.</summary>
 /// <param name="Hysteresis">How far inside its limit a value must be for the alarm to clear.</param>
 /// <param name="StaleAfter">In microseconds.</param>
-public sealed record Limits(double? Low = null, double? High = null, double Hysteresis = 0, long? StaleAfter = null)
+public sealed record AlarmLimits(double? Low = null, double? High = null, double Hysteresis = 0, long? StaleAfter = null)
 {
-    internal static Limits None { get; } = new();
+    internal static AlarmLimits None { get; } = new();
 
-    internal static Limits Read(ConfigElement element)
+    internal static AlarmLimits Read(ConfigElement element)
     {
-        var limits = new Limits(
+        var limits = new AlarmLimits(
             element.Optional<double>("Low", Parse.Number),
             element.Optional<double>("High", Parse.Number),
             element.Optional("Hysteresis", ParseHysteresis, 0),

@@ -3,7 +3,7 @@ using Microsoft.Data.Sqlite;
 namespace SciTS.Gateway.Spool;
 
 /// <summary>The ledger's columns.</summary>
-internal enum Fate
+internal enum RowOutcome
 {
     Stored,
     Evicted,
@@ -12,7 +12,7 @@ internal enum Fate
 }
 
 /// <summary>The table of each database's place in each stream, and of what became of the rows before it.</summary>
-internal static class Cursors
+internal static class CursorTable
 {
     /// <summary>The rows that the spool holds beyond a cursor.</summary>
     private const string RowsAhead = """
@@ -44,7 +44,7 @@ internal static class Cursors
         db.Run("UPDATE cursors SET position = $3, pending_end = $4 WHERE database = $1 AND stream = $2", database, stream, first, end);
 
     /// <summary>Moves the cursor past its pending rows.</summary>
-    public static void Advance(SqliteConnection db, string database, StreamKind stream, Fate fate) => db.Run(
+    public static void Advance(SqliteConnection db, string database, StreamKind stream, RowOutcome fate) => db.Run(
         $"""
         UPDATE cursors SET position = pending_end, {fate} = {fate} + (
             SELECT coalesce(sum(min(end_row, pending_end) - max(first_row, position)), 0) FROM batches
@@ -54,7 +54,7 @@ internal static class Cursors
         database, stream, BatchCodec.MostRowsInABlob);
 
     /// <summary>Counts a batch that leaves the spool against every database that was still waiting for it.</summary>
-    public static void WriteOff(SqliteConnection db, BatchHeader batch, Fate fate) => db.Run(
+    public static void WriteOff(SqliteConnection db, BatchHeader batch, RowOutcome fate) => db.Run(
         $"UPDATE cursors SET {fate} = {fate} + max(0, $3 - max($2, position)) WHERE stream = $1", batch.Stream, batch.First, batch.End);
 
     /// <summary>After a repair: counts as damaged the rows that the ledger has as waiting, but that the spool lacks.</summary>

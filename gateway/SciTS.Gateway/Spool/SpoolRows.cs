@@ -8,7 +8,7 @@ internal enum StreamKind
 }
 
 /// <summary>Samples and events on their way into the spool or out of it. The memory is reused.</summary>
-internal sealed class Rows : IDisposable
+internal sealed class SpoolRows : IDisposable
 {
     public static IReadOnlyList<StreamKind> Streams { get; } = Enum.GetValues<StreamKind>();
 
@@ -18,7 +18,7 @@ internal sealed class Rows : IDisposable
 
     public int CountOf(StreamKind stream) => stream == StreamKind.Samples ? Samples.Count : Events.Count;
 
-    public void MoveTo(Rows target)
+    public void MoveTo(SpoolRows target)
     {
         int start = target.Samples.Count;
         target.Samples.Resize(start + Samples.Count);

@@ -9,7 +9,7 @@ internal enum LoginType
 
 /// <summary>One way into a server: an endpoint's security with one of its logins.</summary>
 /// <param name="LoginPolicy">The policy that protects the login. Empty stands for the channel's.</param>
-internal sealed record Offer(
+internal sealed record EndpointOffer(
     SecurityMode Mode, string Policy, byte[] Certificates, LoginType Login, string LoginId, string LoginPolicy)
 {
     public const string NoPolicy = PolicyPrefix + "None";
@@ -18,7 +18,7 @@ internal sealed record Offer(
     private const string BinaryTransport = "http://opcfoundation.org/UA-Profile/Transport/uatcp-uasc-uabinary";
 
     /// <summary>The channel on which servers tell what they offer.</summary>
-    public static Offer Discovery { get; } = new(SecurityMode.None, NoPolicy, [], LoginType.Anonymous, "", "");
+    public static EndpointOffer Discovery { get; } = new(SecurityMode.None, NoPolicy, [], LoginType.Anonymous, "", "");
 
     public bool UsesCertificates => Mode != SecurityMode.None || (Login != LoginType.Anonymous && ProtectsLogin);
 
@@ -33,12 +33,12 @@ internal sealed record Offer(
     private bool LoginIsSupported =>
         Login == LoginType.Anonymous || Known(EffectiveLoginPolicy) is not null || (Login == LoginType.UserName && !ProtectsLogin);
 
-    public static Offer[] TakeAll(Reply reply) => [.. reply.TakeEach(TakeEndpoint).SelectMany(offers => offers)];
+    public static EndpointOffer[] TakeAll(Reply reply) => [.. reply.TakeEach(TakeEndpoint).SelectMany(offers => offers)];
 
     /// <summary>The best offer that is exactly what the settings ask for. There is no second choice.</summary>
-    public static Offer Choose(Offer[] offers, ServerSettings settings)
+    public static EndpointOffer Choose(EndpointOffer[] offers, ServerSettings settings)
     {
-        Offer[] secured = [.. offers.Where(offer => offer.Mode == settings.Security && offer.HasPolicy(settings.Policy))];
+        EndpointOffer[] secured = [.. offers.Where(offer => offer.Mode == settings.Security && offer.HasPolicy(settings.Policy))];
         if (secured is [])
         {
             string wanted = settings.Policy is null ? $"{settings.Security}" : $"{settings.Security} ({settings.Policy})";
@@ -49,7 +49,7 @@ internal sealed record Offer(
 
         LoginType login = settings.User is not null ? LoginType.UserName
             : settings.UserCertificate is not null ? LoginType.Certificate : LoginType.Anonymous;
-        Offer best = secured.Where(offer => offer.Login == login && offer.LoginIsSupported)
+        EndpointOffer best = secured.Where(offer => offer.Login == login && offer.LoginIsSupported)
             .MaxBy(offer => (!offer.ExposesPassword, Known(offer.Policy), Known(offer.EffectiveLoginPolicy)))
             ?? throw new OpcUaException($"With the security {settings.Security}, the server takes no {login} login that SciTS "
                 + $"can give. It takes {Listed(secured.Select(offer => offer.DescribeLogin()))}.");
@@ -62,12 +62,12 @@ internal sealed record Offer(
         return login == LoginType.Anonymous ? best with { LoginPolicy = NoPolicy } : best;
     }
 
-    private static Offer[] TakeEndpoint(Reply reply)
+    private static EndpointOffer[] TakeEndpoint(Reply reply)
     {
         (string transport, var mode, string policy, byte[] certificates) =
             (reply.TakeText(), reply.Take<SecurityMode>(), reply.TakeText(), reply.TakeBytes());
-        Offer[] offers = reply.TakeEach(
-            _ => new Offer(mode, policy, certificates, reply.Take<LoginType>(), reply.TakeText(), reply.TakeText()));
+        EndpointOffer[] offers = reply.TakeEach(
+            _ => new EndpointOffer(mode, policy, certificates, reply.Take<LoginType>(), reply.TakeText(), reply.TakeText()));
         // Some PLCs leave the transport empty.
         return transport is "" or BinaryTransport ? offers : [];
     }

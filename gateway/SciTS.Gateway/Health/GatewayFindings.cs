@@ -4,12 +4,12 @@ using static System.FormattableString;
 namespace SciTS.Gateway.Health;
 
 /// <summary>Says what is wrong with the gateway's sources, spool and databases.</summary>
-internal sealed class GatewayJudge
+internal sealed class GatewayFindings
 {
     private const double NearlyFull = 0.8;
     private const double LongLagSeconds = 30;
 
-    private readonly Dictionary<string, Tally> tallies = [];
+    private readonly Dictionary<string, CounterTracker> tallies = [];
 
     public double RateOf(SourceHealth source, long now) =>
         Follow($"received {source.Name}", now, source.Counters["received"]).Rate ?? 0;
@@ -44,14 +44,14 @@ internal sealed class GatewayJudge
         else if (source.FailedSensors > 0)
         {
             yield return new Finding(
-                Level.Attention, where, $"{Phrase.Count(source.FailedSensors, "sensors")} cannot be read. The log says why.");
+                Level.Attention, where, $"{CountText.Count(source.FailedSensors, "sensors")} cannot be read. The log says why.");
         }
 
         // A gap is recorded when it is over.
         if (Follow($"gaps {source.Name}", now, source.Counters["gaps"]) is { Recent: > 0 } gaps)
         {
             yield return new Finding(
-                Level.Lost, where, $"Values that no history could bring back: {Phrase.Recently(gaps, "gaps")}");
+                Level.Lost, where, $"Values that no history could bring back: {CountText.Recently(gaps, "gaps")}");
         }
     }
 
@@ -60,8 +60,8 @@ internal sealed class GatewayJudge
         string where = $"database {database.Name}";
         string waiting = database.Ledger is null
             ? ""
-            : $"The spool holds {Phrase.Count(database.Ledger.Waiting, "rows")} for it.";
-        if (database.Problem is string problem and not LossWatch.Complaint)
+            : $"The spool holds {CountText.Count(database.Ledger.Waiting, "rows")} for it.";
+        if (database.Problem is string problem and not RecentLoss.Complaint)
         {
             yield return new Finding(Level.Attention, where, $"{problem} {waiting}");
         }
@@ -85,11 +85,11 @@ internal sealed class GatewayJudge
         {
             if (Follow($"{cause} {database.Name}", now, rows) is { Recent: > 0 } loss)
             {
-                yield return new Finding(loss.AsLoss, where, $"{cause}: {Phrase.Recently(loss, "rows")}");
+                yield return new Finding(loss.AsLoss, where, $"{cause}: {CountText.Recently(loss, "rows")}");
             }
         }
     }
 
-    private Tally Follow(string counter, long now, long value) =>
-        (tallies.GetValueOrDefault(counter) ?? (tallies[counter] = new Tally())).Observe(now, new TimedValue(now, value));
+    private CounterTracker Follow(string counter, long now, long value) =>
+        (tallies.GetValueOrDefault(counter) ?? (tallies[counter] = new CounterTracker())).Observe(now, new TimedValue(now, value));
 }

@@ -1,7 +1,7 @@
 namespace SciTS.Gateway.Health;
 
 /// <summary>Follows a counter that is looked at every second, also through its resets.</summary>
-internal sealed class Tally
+internal sealed class CounterTracker
 {
     public const long Memory = 5 * Micros.Minute;
 
@@ -31,7 +31,7 @@ internal sealed class Tally
     public Level AsLoss => IsRising ? Level.Losing : rises.Count > 0 ? Level.Lost : Level.Good;
 
     /// <param name="reading">The counter's latest sample, by its own clock. Null while there is none to trust.</param>
-    public Tally Observe(long time, TimedValue? reading)
+    public CounterTracker Observe(long time, TimedValue? reading)
     {
         now = time;
         if (reading is TimedValue next && last is TimedValue before && next != before)

@@ -10,7 +10,7 @@ internal sealed record BatchHeader(long Sequence, StreamKind Stream, long First,
 }
 
 /// <summary>The table of spooled batches. One instance serves one caller at a time.</summary>
-internal sealed class Batches(string folder, GatewayLog log) : IDisposable
+internal sealed class BatchTable(string folder, ThrottledLog log) : IDisposable
 {
     private const string Headers = "SELECT sequence, stream, first_row, end_row, epoch, checksum, length(data) FROM batches";
 
@@ -28,7 +28,7 @@ internal sealed class Batches(string folder, GatewayLog log) : IDisposable
 
     public static void RemoveDelivered(SqliteConnection db)
     {
-        foreach (StreamKind stream in Rows.Streams)
+        foreach (StreamKind stream in SpoolRows.Streams)
         {
             db.Run("DELETE FROM batches WHERE stream = $1 AND end_row <= (SELECT min(position) FROM cursors WHERE stream = $1)", stream);
         }
@@ -47,16 +47,16 @@ internal sealed class Batches(string folder, GatewayLog log) : IDisposable
         long rows = 0;
         while (Bytes(db) > bytes && First(db, OldestUnsent) is BatchHeader oldest)
         {
-            Remove(db, oldest, Fate.Evicted);
+            Remove(db, oldest, RowOutcome.Evicted);
             rows += oldest.Count;
         }
 
         return rows;
     }
 
-    public void Append(SqliteConnection db, Rows rows, string epoch)
+    public void Append(SqliteConnection db, SpoolRows rows, string epoch)
     {
-        foreach (StreamKind stream in Rows.Streams)
+        foreach (StreamKind stream in SpoolRows.Streams)
         {
             for (int done = 0; done < rows.CountOf(stream);)
             {
@@ -72,7 +72,7 @@ internal sealed class Batches(string folder, GatewayLog log) : IDisposable
     }
 
     /// <summary>Adds the batch's rows within [first, end). A damaged batch is set aside and counted instead.</summary>
-    public void Read(SqliteConnection db, BatchHeader batch, long first, long end, Rows rows)
+    public void Read(SqliteConnection db, BatchHeader batch, long first, long end, SpoolRows rows)
     {
         db.ReadBlob("batches", batch.Sequence, blob);
         if (Checksum(batch.Stream, batch.First, batch.End) == batch.Checksum)
@@ -84,15 +84,15 @@ internal sealed class Batches(string folder, GatewayLog log) : IDisposable
 
         string aside = Path.Combine(folder, $"damaged-batch-{batch.Sequence}.bin");
         File.WriteAllBytes(aside, blob.ToArray());
-        Remove(db, batch, Fate.Damaged);
+        Remove(db, batch, RowOutcome.Damaged);
         log.Error("spool", $"A batch of {batch.Count:N0} rows was damaged. It is counted, and kept as {aside}. Check the disk.");
     }
 
     public void Dispose() => blob.Dispose();
 
-    private static void Remove(SqliteConnection db, BatchHeader batch, Fate fate)
+    private static void Remove(SqliteConnection db, BatchHeader batch, RowOutcome fate)
     {
-        Cursors.WriteOff(db, batch, fate);
+        CursorTable.WriteOff(db, batch, fate);
         db.Run("DELETE FROM batches WHERE sequence = $1", batch.Sequence);
     }
 

@@ -6,14 +6,14 @@ using SciTS.Gateway.Sources;
 namespace SciTS.Sources.OpcUa;
 
 /// <summary>Reads an <c>&lt;OpcUa&gt;</c> element.</summary>
-internal static class SourceReader
+internal static class OpcUaSettingsReader
 {
     private static readonly Parser<long> Interval = Parse.Span(0, Micros.Day);
     private static readonly Parser<int> QueueSize = Parse.Count(1, 1_000_000);
     private static readonly Parser<long> Id = Parse.Whole(0, SensorInfo.MaxId);
     private static readonly NodeAddress AnyNode = NodeAddress.Parse("i=0");
 
-    public static SourceSettings Read(ConfigElement element, string folder)
+    public static OpcUaSettings Read(ConfigElement element, string folder)
     {
         string name = element.Required("Name", PlainName.Parse, "plant");
         ServerSettings server = ReadServer(element, folder);
@@ -26,7 +26,7 @@ internal static class SourceReader
             element.Report("this <OpcUa> reads nothing. Add a <Sensor>, or <Browse Path=\"Objects\"/> for every variable.");
         }
 
-        return new SourceSettings(name, server, mode, element.Optional("History", Parse.Flag, true), sensors, browses);
+        return new OpcUaSettings(name, server, mode, element.Optional("History", Parse.Flag, true), sensors, browses);
     }
 
     private static ServerSettings ReadServer(ConfigElement element, string folder)
@@ -143,7 +143,7 @@ internal static class SourceReader
                 element.Required("Node", NodeAddress.Parse, AnyNode),
                 element.Optional<string?>("Unit", text => text, null),
                 ReadSampling(element, defaults, mode),
-                Limits.Read(element));
+                AlarmLimits.Read(element));
             sensors.Add(sensor);
             if (element.IsSound && !lineByName.TryAdd(name, element.Line))
             {
@@ -169,6 +169,6 @@ internal static class SourceReader
             new BrowseLimits(
                 element.Optional("MaxDepth", Parse.Count(1, BrowseLimits.Deepest), usual.MaxDepth),
                 element.Optional("MaxSensors", Parse.Count(1, BrowseLimits.Most), usual.MaxSensors)),
-            Limits.Read(element));
+            AlarmLimits.Read(element));
     }
 }

@@ -4,7 +4,7 @@ using SciTS.Gateway.Spool;
 namespace SciTS.Gateway.Health;
 
 /// <summary>A database that answers but loses rows is not healthy. The loss stays in view long enough for a monitor to see it.</summary>
-internal sealed class LossWatch
+internal sealed class RecentLoss
 {
     public const string Complaint = "Rows were dropped in the last five minutes. The ledger and the log say why.";
 

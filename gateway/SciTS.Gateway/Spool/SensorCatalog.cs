@@ -1,14 +1,14 @@
 namespace SciTS.Gateway.Spool;
 
 /// <summary>Every sensor that this spool has known. Each change has a number, by which a database asks for what it lacks.</summary>
-internal sealed class Catalog
+internal sealed class SensorCatalog
 {
     private readonly Dictionary<long, SensorInfo> byId;
     private readonly Dictionary<string, SensorInfo> announcedByName = [];
     private readonly List<SensorInfo> announced = [];
     private readonly List<SensorInfo> changes;
 
-    public Catalog(List<SensorInfo> known)
+    public SensorCatalog(List<SensorInfo> known)
     {
         changes = known;
         byId = known.ToDictionary(sensor => sensor.Id);

@@ -4,7 +4,7 @@ using SciTS.Gateway.Alarms;
 namespace SciTS.Gateway.Spool;
 
 /// <summary>The alarms whose clear event is not spooled yet. They change in the transaction that spools the events.</summary>
-internal static class StandingAlarms
+internal static class AlarmTable
 {
     /// <summary>It adds to format 1, so an existing spool may lack it.</summary>
     public const string Table = """

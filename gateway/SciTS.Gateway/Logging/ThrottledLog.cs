@@ -1,7 +1,7 @@
 namespace SciTS.Gateway.Logging;
 
 /// <summary>One line per message. A fault that lasts for years must not fill a disk, so repeats are held back for a while.</summary>
-public sealed class GatewayLog(TextWriter target)
+public sealed class ThrottledLog(TextWriter target)
 {
     private const long QuietTime = 5 * Micros.Minute;
     private const int MessagesPerQuietTime = 200;

@@ -8,7 +8,7 @@ using SciTS.Gateway.Spool;
 namespace SciTS.Gateway.Delivery;
 
 /// <summary>Carries the spool's rows to one database, at that database's own pace, and retries without end.</summary>
-internal sealed class Sink(DatabaseConfig config, SpoolFile spool, Catalog catalog, GatewayLog log) : IDisposable
+internal sealed class DeliveryLoop(DatabaseConfig config, SpoolFile spool, SensorCatalog catalog, ThrottledLog log) : IDisposable
 {
     private const int SensorsAtOnce = 20_000;
 
@@ -16,9 +16,9 @@ internal sealed class Sink(DatabaseConfig config, SpoolFile spool, Catalog catal
     private static readonly TimeSpan WriteInterval = TimeSpan.FromSeconds(1);
     private static readonly TimeSpan ExpiryInterval = TimeSpan.FromHours(1);
 
-    private readonly Courier courier = new(config, spool, log);
+    private readonly DeliverySender courier = new(config, spool, log);
     private readonly Backoff backoff = new();
-    private readonly LossWatch losses = new();
+    private readonly RecentLoss losses = new();
     private int registered;
     private long? lastExpiry;
     private string? outage = "It has not connected yet.";
@@ -61,7 +61,7 @@ internal sealed class Sink(DatabaseConfig config, SpoolFile spool, Catalog catal
     {
         try
         {
-            return spool.Transact(db => Cursors.LedgerOf(db, config.Name));
+            return spool.Transact(db => CursorTable.LedgerOf(db, config.Name));
         }
         catch (IOException)
         {

@@ -12,7 +12,7 @@ internal sealed class RequestRefusedException(int status, string message) : Exce
 
 /// <summary>Bounds one kind of request in number and in time.</summary>
 /// <param name="patience">Includes the wait for a turn.</param>
-internal sealed class Turnstile(long patience) : IDisposable
+internal sealed class RequestLimiter(long patience) : IDisposable
 {
     public const int MostRunning = 2;
     public const int MostWaiting = 16;

@@ -29,7 +29,7 @@ internal readonly record struct Reading(long Time, double Number, string? Text, 
 }
 
 /// <summary>A batch of values, read in place. Its layout is described in gateway/opcua/client/values.h.</summary>
-internal readonly ref struct Values
+internal readonly ref struct ValueColumns
 {
     private const byte TimeFallback = 0x80;
 
@@ -39,7 +39,7 @@ internal readonly ref struct Values
     private readonly ReadOnlySpan<uint> statuses;
     private readonly ReadOnlySpan<byte> kinds;
 
-    public Values(Reply reply)
+    public ValueColumns(Reply reply)
     {
         this.reply = reply;
         int count = reply.Take<int>();
@@ -57,7 +57,7 @@ internal readonly ref struct Values
 
     public static Reading[] TakeAll(Reply reply)
     {
-        var values = new Values(reply);
+        var values = new ValueColumns(reply);
         var readings = new Reading[values.Handles.Length];
         for (int row = 0; row < readings.Length; row++)
         {

@@ -4,7 +4,7 @@ using SciTS.Gateway.Intake;
 namespace SciTS.Gateway.Health;
 
 /// <summary>Makes the overview once a second. Requests only fetch the latest, so no number of viewers slows the intake.</summary>
-internal sealed class Lookout
+internal sealed class HealthMonitor
 {
     private const int MostAlarmsListed = 100;
     private const int MostProgramsDrawn = 12;
@@ -12,11 +12,11 @@ internal sealed class Lookout
     private readonly Func<GatewayStatus> status;
     private readonly SampleIntake intake;
     private readonly long started = Micros.Now;
-    private readonly GatewayJudge judge = new();
+    private readonly GatewayFindings judge = new();
     private readonly SortedDictionary<string, DaqProgram> programs = new(StringComparer.Ordinal);
     private int sensorsSearched;
 
-    public Lookout(Func<GatewayStatus> status, SampleIntake intake)
+    public HealthMonitor(Func<GatewayStatus> status, SampleIntake intake)
     {
         (this.status, this.intake) = (status, intake);
         Latest = Look(started);
@@ -55,7 +55,7 @@ internal sealed class Lookout
     {
         if (alarms is [{ Until: null } newest, ..])
         {
-            string more = standing > 1 ? $", and {Phrase.Count(standing - 1, "others")}" : "";
+            string more = standing > 1 ? $", and {CountText.Count(standing - 1, "others")}" : "";
             yield return new Finding(Level.Attention, "alarm", $"{newest.Name}: {newest.Text}{more}", newest.Sensor);
         }
     }

@@ -1,7 +1,7 @@
 namespace SciTS.Sources.OpcUa;
 
 /// <summary>Finds the configured sensors on a server. Asked again, it looks only for what was missing.</summary>
-internal sealed class SensorFinder(Session session, SourceSettings settings)
+internal sealed class SensorDiscovery(Session session, OpcUaSettings settings)
 {
     private readonly HashSet<string> takenNodes = [];
     private readonly HashSet<string> takenNames = [.. settings.Sensors.Select(sensor => sensor.Name)];
@@ -10,7 +10,7 @@ internal sealed class SensorFinder(Session session, SourceSettings settings)
     private List<BrowseRule> missingRules = [.. settings.Browses];
 
     /// <summary>What is asked for but was not found.</summary>
-    public List<Failure> Failures { get; } = [];
+    public List<SensorFailure> Failures { get; } = [];
 
     public bool IsDone => missingSensors.Count + missingRules.Count == 0;
 
@@ -26,7 +26,7 @@ internal sealed class SensorFinder(Session session, SourceSettings settings)
             found.AddRange(await BrowseAsync(rule, namespaces, cancel));
         }
 
-        Failures.AddRange(problemsByRule.SelectMany(rule => rule.Value.Select(text => new Failure($"{rule.Key.Path}", text))));
+        Failures.AddRange(problemsByRule.SelectMany(rule => rule.Value.Select(text => new SensorFailure($"{rule.Key.Path}", text))));
         return found;
     }
 
@@ -52,7 +52,7 @@ internal sealed class SensorFinder(Session session, SourceSettings settings)
                 }
 
                 missingSensors.Add(sensor);
-                Failures.Add(new Failure(sensor.Name, nodes[i] is null
+                Failures.Add(new SensorFailure(sensor.Name, nodes[i] is null
                     ? $"The server has no namespace {sensor.Node.NamespaceUri}, only {namespaces}."
                     : $"The server has no such node ({access[i].Text}). `scits browse` shows those that it has."));
             }

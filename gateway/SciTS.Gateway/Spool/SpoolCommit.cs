@@ -1,9 +1,9 @@
 namespace SciTS.Gateway.Spool;
 
 /// <summary>What one commit writes. It is cleared only once that has succeeded.</summary>
-internal sealed class Commit : IDisposable
+internal sealed class SpoolCommit : IDisposable
 {
-    public Rows Rows { get; } = new();
+    public SpoolRows Rows { get; } = new();
 
     public List<SensorInfo> Sensors { get; } = [];
 

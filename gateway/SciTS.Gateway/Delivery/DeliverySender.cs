@@ -5,7 +5,7 @@ using SciTS.Gateway.Spool;
 namespace SciTS.Gateway.Delivery;
 
 /// <summary>Makes deliveries to one database. When one is refused, it halves their size until it has the row at fault.</summary>
-internal sealed class Courier(DatabaseConfig config, SpoolFile spool, GatewayLog log) : IDisposable
+internal sealed class DeliverySender(DatabaseConfig config, SpoolFile spool, ThrottledLog log) : IDisposable
 {
     private const int MostRows = 250_000;
     private const int MostPatience = 32;
@@ -32,7 +32,7 @@ internal sealed class Courier(DatabaseConfig config, SpoolFile spool, GatewayLog
                 await WriteAsync(writer, stream, key, abort);
             }
 
-            reader.Settle(stream, Fate.Stored);
+            reader.Settle(stream, RowOutcome.Stored);
             sizes[(int)stream] = Math.Min(MostRows, 2 * size);
             return reader.HasMore;
         }
@@ -46,7 +46,7 @@ internal sealed class Courier(DatabaseConfig config, SpoolFile spool, GatewayLog
             }
 
             refused.Append(reader.Rows, error.Message);
-            reader.Settle(stream, Fate.Refused);
+            reader.Settle(stream, RowOutcome.Refused);
             log.Error(config.Name, $"A row was refused, and is set aside in {refused.Path}. {error.Message}");
             return reader.HasMore;
         }

@@ -9,7 +9,7 @@ internal enum ReadMode
 }
 
 /// <summary>One <c>&lt;OpcUa&gt;</c> element.</summary>
-internal sealed record SourceSettings(
+internal sealed record OpcUaSettings(
     string Name,
     ServerSettings Server,
     ReadMode Mode,
@@ -30,12 +30,12 @@ internal sealed record Sampling(long Interval, Deadband? Deadband, int? QueueSiz
 internal readonly record struct Deadband(double Size, bool IsPercent);
 
 /// <param name="Unit">Null asks the server.</param>
-internal sealed record ListedSensor(long Id, string Name, NodeAddress Node, string? Unit, Sampling Sampling, Limits Alarms)
+internal sealed record ListedSensor(long Id, string Name, NodeAddress Node, string? Unit, Sampling Sampling, AlarmLimits Alarms)
 {
     public SensorInfo InfoIn(string source, string serversUnit) => new(Id, Name, source, $"{Node}", Unit ?? serversUnit);
 }
 
-internal sealed record BrowseRule(PathPattern Path, string Prefix, string? Unit, Sampling Sampling, BrowseLimits Limits, Limits Alarms);
+internal sealed record BrowseRule(PathPattern Path, string Prefix, string? Unit, Sampling Sampling, BrowseLimits Limits, AlarmLimits Alarms);
 
 public sealed record BrowseLimits(int MaxDepth = 20, int MaxSensors = 100_000)
 {

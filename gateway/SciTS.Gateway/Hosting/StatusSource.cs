@@ -4,7 +4,7 @@ using SciTS.Gateway.Sources;
 namespace SciTS.Gateway.Hosting;
 
 /// <summary>Stores the gateway's own figures as sensors, so that dashboards can show them.</summary>
-internal sealed class LedgerSource(Func<GatewayStatus> status, TimeSpan interval)
+internal sealed class StatusSource(Func<GatewayStatus> status, TimeSpan interval)
 {
     public const string Name = "scits";
 
@@ -18,7 +18,7 @@ internal sealed class LedgerSource(Func<GatewayStatus> status, TimeSpan interval
             GatewayStatus now = status();
             long time = Micros.Now;
             samples.Clear();
-            foreach (Figure figure in now.Figures())
+            foreach (StatusFigure figure in now.Figures())
             {
                 string name = figure.SensorName(now.Name);
                 var sensor = new SensorInfo(SensorInfo.IdOf(name), name, figure.Scope == "source" ? figure.Owner! : Name);
