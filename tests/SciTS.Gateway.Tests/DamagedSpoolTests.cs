@@ -109,7 +109,7 @@ public sealed class DamagedSpoolTests : IDisposable
 
         Assert.Equal(values.Distinct().Order(), values);
         Assert.Equal(Spooled + 4, values[^1]);
-        Assert.Equal(new Ledger(Spooled + 5, values.Count, new Dropped(0, 0, Damaged: Spooled + 5 - values.Count), 0), ledger);
+        Assert.Equal(new Ledger(Spooled + 5, values.Count, new DroppedRows(0, 0, Damaged: Spooled + 5 - values.Count), 0), ledger);
         Assert.Contains("was damaged", spool.Messages);
         return ledger.Dropped.Damaged;
     }

@@ -85,7 +85,7 @@ public class SpoolTests
         }
 
         Ledger dead = spool.LedgerOf("dead");
-        Assert.Equal(new Ledger(100_000, 100_000, new Dropped(0, 0, 0), 0), spool.LedgerOf("alive"));
+        Assert.Equal(new Ledger(100_000, 100_000, new DroppedRows(0, 0, 0), 0), spool.LedgerOf("alive"));
         Assert.Equal(Enumerable.Range((int)dead.Dropped.Evicted, (int)dead.Waiting).Select(n => (double)n), spool.Drain("dead").Values);
         Assert.InRange(dead.Waiting, 37_000, 43_000);
         Assert.Single(spool.Messages.Split('\n'), line => line.Contains("reached its MaxSize of 1.00 MB"));
@@ -172,7 +172,7 @@ public class SpoolTests
 
     private static DeliveryKey? NextOf(TestSpool spool, int mostRows, out double[] values)
     {
-        using var reader = new SpoolReader(spool.File, "db", spool.Log);
+        using var reader = new SpoolReader(spool.File, "db");
         DeliveryKey? key = reader.Next(StreamKind.Samples, mostRows);
         values = reader.Rows.Samples.Values.ToArray();
         return key;

@@ -2,6 +2,7 @@ using SciTS.Cli.Serving;
 using SciTS.Gateway.Alarms;
 using SciTS.Gateway.Intake;
 using SciTS.Gateway.Tests;
+using SciTS.Page.Tests.Support;
 
 namespace SciTS.Page.Tests;
 
@@ -40,13 +41,13 @@ public sealed class AlarmTests : IDisposable
         spool.Publish((10, 1, 6));
         spool.Intake.Commit(checkpoint: false);
         spool.Publish((20, 1, 3));
-        Restart();
+        spool.Restart();
         Assert.Equal((1, 10), (Standing(), spool.Intake.LastTimeOf(1)));
 
         Watch(Band);
         spool.Publish((10, 1, 6), (15, 1, 7), (20, 1, 3));
         Assert.Equal([(10, "alarm"), (20, "clear")], Events().Select(row => ((int)row.Time, row.Kind)));
-        Restart();
+        spool.Restart();
         Assert.Equal(0, Standing());
     }
 
@@ -57,12 +58,12 @@ public sealed class AlarmTests : IDisposable
         spool.Publish((10, 1, 4));
         Assert.Empty(Events());
         long before = Micros.Now;
-        Restart();
+        spool.Restart();
         Watch(new AlarmLimits(High: 3));
         spool.Publish((10, 1, 4));
 
         Assert.InRange(Assert.Single(Events(checkpoint: false)).Time, before, Micros.Now);
-        Restart();
+        spool.Restart();
         Assert.Equal(10, spool.Intake.LastTimeOf(1));
     }
 
@@ -75,8 +76,8 @@ public sealed class AlarmTests : IDisposable
         Watch(Band);
         spool.Publish((10, 1, 6));
         Assert.Single(Events());
+        spool.HasSource = gone != "source";
         spool.Restart();
-        spool.Intake.RestoreAlarms(gone == "source" ? [] : [spool.Source]);
         if (gone == "limit")
         {
             Watch(AlarmLimits.None);
@@ -100,7 +101,7 @@ public sealed class AlarmTests : IDisposable
 
         spool.Source.Down("The cable is pulled.");
         Assert.Equal(["alarm stale for 0s: its source is down"], Texts());
-        Restart();
+        spool.Restart();
         Watch(new AlarmLimits(High: 5, StaleAfter: 0));
         Assert.Empty(Texts());
         spool.Publish((10, 1, 6));
@@ -158,13 +159,8 @@ public sealed class AlarmTests : IDisposable
         Assert.Contains(expected, mistake);
     }
 
-    private void Watch(AlarmLimits limits) => new SourceOutlet(spool.Intake, spool.Source, ownSensor: 0).Watch(Plate, limits);
-
-    private void Restart()
-    {
-        spool.Restart();
-        spool.Intake.RestoreAlarms([spool.Source]);
-    }
+    private void Watch(AlarmLimits limits) =>
+        new SourceOutlet(new ScriptedSource(), spool.Source, ownSensor: 0, spool.Intake, spool.Clock).Announce(Plate, limits);
 
     private int Standing() => spool.Intake.WithAlarms(board => board.Count);
 

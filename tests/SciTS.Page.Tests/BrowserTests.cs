@@ -63,7 +63,7 @@ public class BrowserTests
             await ScriptedGateway.StartAsync([TestDatabases.ResolveMonitoring(scratch.Url)], Token);
         SensorInfo[] sensors = [.. Enumerable.Range(0, 100_000).Select(n => gateway.Announce($"rig.Load.S{n}"))];
         SensorInfo odd = gateway.Announce($"{Markup}.Receiver.Total.Packets", unit: Markup);
-        gateway.Outlet.Watch(odd, new AlarmLimits(High: 5));
+        gateway.Outlet.Announce(odd, new AlarmLimits(High: 5));
         long now = Micros.Now;
         await gateway.PublishAsync(odd, [(now - 3_000, 6), (now - 1_000, 7)], (now - 2_000, EventKinds.Bad, Markup));
         await gateway.PublishAsync(sensors[7], [(now, 77)]);

@@ -2,8 +2,8 @@ using System.Net;
 using System.Net.Http.Json;
 using System.Net.Sockets;
 using System.Text.Json.Nodes;
+using Microsoft.Extensions.Logging.Abstractions;
 using SciTS.Cli.Demo;
-using SciTS.Gateway.Logging;
 using SciTS.Page.Tests.Support;
 
 namespace SciTS.Page.Tests;
@@ -36,7 +36,7 @@ public class DemoTests
     {
         using var holder = new TcpListener(IPAddress.Loopback, 0);
         holder.Start();
-        var demo = new DemoHost(new ThrottledLog(TextWriter.Null), _ => { });
+        var demo = new DemoHost(NullLoggerFactory.Instance, _ => { });
         IOException error =
             await Assert.ThrowsAsync<IOException>(() => demo.RunAsync(false, ((IPEndPoint)holder.LocalEndpoint).Port, default));
         Assert.Contains("Choose another --port", error.Message);

@@ -12,18 +12,19 @@ public sealed class OverviewTests : IDisposable
     private const string RingFull = "hall.Receiver.Total.Lost.RingFull";
 
     private readonly TestSpool spool = new();
-    private readonly HealthMonitor lookout;
+    private readonly HealthMonitor monitor;
     private readonly Dictionary<string, long> counters = new() { ["received"] = 0, ["gaps"] = 0 };
-    private DatabaseHealth database = new("db", "", null, new Ledger(10, 5, new Dropped(5, 0, 0), 0));
+    private DatabaseHealth database = new("db", "", null, new Ledger(10, 5, new DroppedRows(5, 0, 0), 0));
     private string? outage;
     private long now;
 
     public OverviewTests()
     {
-        lookout = new HealthMonitor(
+        monitor = new HealthMonitor(
             () => new GatewayStatus(
                 "test", new SpoolHealth(null, 0, 100), [new SourceHealth("plant", "", outage, 1, 0, counters)], [database], 0),
-            spool.Intake);
+            spool.Intake,
+            spool.Clock);
         now = Micros.Now;
     }
 
@@ -80,11 +81,11 @@ public sealed class OverviewTests : IDisposable
     [Fact]
     public void Rows_that_wait_are_no_loss_but_dropped_rows_and_gaps_are()
     {
-        database = database with { Problem = "It is down.", Ledger = new Ledger(2_010, 5, new Dropped(5, 0, 0), 60) };
+        database = database with { Problem = "It is down.", Ledger = new Ledger(2_010, 5, new DroppedRows(5, 0, 0), 60) };
         Assert.Equal(
             [new Finding(Level.Attention, "database db", "It is down. The spool holds 2,000 rows for it.")], After(1).Findings);
 
-        database = database with { Ledger = new Ledger(2_010, 5, new Dropped(6, 0, 0), 60) };
+        database = database with { Ledger = new Ledger(2_010, 5, new DroppedRows(6, 0, 0), 60) };
         counters["gaps"]++;
         Finding[] findings = After(1).Findings;
         Assert.Equal(
@@ -98,6 +99,6 @@ public sealed class OverviewTests : IDisposable
         Array.ForEach(
             values, each => spool.Intake.Catalog.Announce(new SensorInfo(SensorInfo.IdOf(each.Name), each.Name, "plant")));
         spool.Publish(values.Select(each => (now, SensorInfo.IdOf(each.Name), each.Value)), [], heardUntil: now);
-        return lookout.Look(now);
+        return monitor.Look(now);
     }
 }

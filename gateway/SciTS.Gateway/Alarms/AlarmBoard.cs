@@ -1,19 +1,17 @@
-using System.Diagnostics;
-using SciTS.Gateway.Logging;
-using SciTS.Gateway.Sources;
+using Microsoft.Extensions.Logging;
 
 namespace SciTS.Gateway.Alarms;
 
 /// <summary>
-/// The alarms of all sensors. It sees values on their way into the spool, so an event is committed together with the value
+/// The alarms of all sensors. It sees values on their way into the spool, so a change is committed together with the value
 /// that caused it, and history that is fetched later raises its alarms at its own times. The intake's lock guards it.
 /// </summary>
-internal sealed class AlarmBoard(Action<SensorEvent> spool, ThrottledLog log)
+internal sealed class AlarmBoard(Action<AlarmChange> spool, ILogger log, TimeProvider clock)
 {
     private const int MostEndedKept = 20;
 
     private readonly Dictionary<long, SensorWatch> watches = [];
-    private readonly Dictionary<(long Sensor, Condition Condition), Alarm> standing = [];
+    private readonly Dictionary<(long Sensor, AlarmCondition Condition), Alarm> standing = [];
     private readonly Queue<Alarm> ended = [];
     private readonly Dictionary<long, long> lastSampleTimes = [];
 
@@ -27,13 +25,13 @@ internal sealed class AlarmBoard(Action<SensorEvent> spool, ThrottledLog log)
     /// <summary>
     /// Takes over an alarm that stood when the last run ended, so that it is neither raised again nor forgotten.
     /// </summary>
-    public void Restore(Alarm alarm, SensorInfo sensor, SourceStatus? source)
+    public void Restore(Alarm alarm, SensorInfo sensor, IWatchedSource? source)
     {
-        standing[(alarm.Sensor, Alarm.ConditionOf(alarm.Text))] = alarm;
+        standing[(alarm.Sensor, alarm.Condition)] = alarm;
         WatchOf(sensor, source).Restore(alarm);
     }
 
-    public void Watch(SensorInfo sensor, AlarmLimits limits, SourceStatus source)
+    public void Watch(SensorInfo sensor, AlarmLimits limits, IWatchedSource source)
     {
         if (limits != AlarmLimits.None || watches.ContainsKey(sensor.Id))
         {
@@ -66,7 +64,7 @@ internal sealed class AlarmBoard(Action<SensorEvent> spool, ThrottledLog log)
             lastSampleTimes[samples.Sensors[i]] = samples.Times[i];
         }
 
-        foreach (SensorEvent row in events.Where(row => row.Kind != EventKinds.Gap))
+        foreach (SensorEvent row in events)
         {
             if (row.Time >= lastSampleTimes.GetValueOrDefault(row.Sensor)
                 && watches.TryGetValue(row.Sensor, out SensorWatch? watch))
@@ -79,11 +77,11 @@ internal sealed class AlarmBoard(Action<SensorEvent> spool, ThrottledLog log)
     /// <summary>Does what the passing of time calls for.</summary>
     public void Review()
     {
-        long timestamp = Stopwatch.GetTimestamp();
+        long timestamp = clock.GetTimestamp();
         foreach (SensorWatch watch in watches.Values)
         {
             // A source that is up, and lacks nothing, has named all the sensors that it watches.
-            if (watch is { Limits: null, Source: null or { Problem: null, FailedSensors: 0 } })
+            if (watch is { Limits: null, Source: null or { IsUp: true, FailedSensors: 0 } })
             {
                 watch.Apply(AlarmLimits.None);
             }
@@ -92,27 +90,33 @@ internal sealed class AlarmBoard(Action<SensorEvent> spool, ThrottledLog log)
         }
     }
 
-    private SensorWatch WatchOf(SensorInfo sensor, SourceStatus? source) =>
-        watches.GetValueOrDefault(sensor.Id) ?? (watches[sensor.Id] = new SensorWatch(sensor, source, Record));
+    private SensorWatch WatchOf(SensorInfo sensor, IWatchedSource? source)
+    {
+        if (!watches.TryGetValue(sensor.Id, out SensorWatch? watch))
+        {
+            watch = new SensorWatch(sensor, source, Record, clock);
+            watches[sensor.Id] = watch;
+        }
 
-    private void Record(SensorEvent change)
+        return watch;
+    }
+
+    private void Record(AlarmChange change)
     {
         spool(change);
-        (long, Condition) key = (change.Sensor, Alarm.ConditionOf(change.Text));
-        string message = $"{watches[change.Sensor].Sensor.Name}: {change.Text}.";
-        if (standing.Remove(key, out Alarm? over))
+        LogLevel level = change.Begins ? LogLevel.Warning : LogLevel.Information;
+        log.Log(level, "{Sensor}: {Change}.", watches[change.Sensor].Sensor.Name, change.Text);
+        if (change.Begins)
         {
-            log.Info("alarms", message);
+            standing[(change.Sensor, change.Condition)] = new Alarm(change.Sensor, change.Condition, change.Time, change.Text);
+        }
+        else if (standing.Remove((change.Sensor, change.Condition), out Alarm? over))
+        {
             ended.Enqueue(over with { Until = change.Time });
             if (ended.Count > MostEndedKept)
             {
                 ended.Dequeue();
             }
-        }
-        else
-        {
-            log.Warning("alarms", message);
-            standing[key] = new Alarm(change.Sensor, change.Time, change.Text);
         }
     }
 }

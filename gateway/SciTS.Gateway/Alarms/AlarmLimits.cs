@@ -8,9 +8,9 @@ namespace SciTS.Gateway.Alarms;
 /// <param name="StaleAfter">In microseconds.</param>
 public sealed record AlarmLimits(double? Low = null, double? High = null, double Hysteresis = 0, long? StaleAfter = null)
 {
-    internal static AlarmLimits None { get; } = new();
+    public static AlarmLimits None { get; } = new();
 
-    internal static AlarmLimits Read(ConfigElement element)
+    public static AlarmLimits Read(ConfigElement element)
     {
         var limits = new AlarmLimits(
             element.Optional<double>("Low", Parse.Number),

@@ -23,10 +23,16 @@ internal sealed class RefusedRows(string spoolFolder, string database)
         using var csv = new CsvOutput(new StreamWriter(file, new UTF8Encoding(false)), header);
         for (int i = 0; i < rows.Samples.Count; i++)
         {
-            csv.Time(rows.Samples.Times[i]).Whole(rows.Samples.Sensors[i]).Number(rows.Samples.Values[i]).Text("").Text("").Text("").Text(reason).EndRow();
+            csv.Time(rows.Samples.Times[i]).Whole(rows.Samples.Sensors[i]).Number(rows.Samples.Values[i]);
+            csv.Text("").Text("").Text("").Text(reason).EndRow();
         }
 
-        rows.Events.ForEach(row => csv.Time(row.Time).Whole(row.Sensor).Text("").Text(row.Kind).Whole(row.Status).Text(row.Text).Text(reason).EndRow());
+        foreach (SensorEvent row in rows.Events)
+        {
+            csv.Time(row.Time).Whole(row.Sensor).Text("");
+            csv.Text(row.Kind).Whole(row.Status).Text(row.Text).Text(reason).EndRow();
+        }
+
         csv.Flush();
         file.Flush(flushToDisk: true);
     }

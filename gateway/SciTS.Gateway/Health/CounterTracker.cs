@@ -64,7 +64,8 @@ internal sealed class CounterTracker
         rateHoldsUntil = now + Math.Clamp(2 * span, ShortestHold, LongestHold);
         if (amount > 0)
         {
-            rises.Enqueue((lastRise = now, amount));
+            lastRise = now;
+            rises.Enqueue((now, amount));
         }
     }
 }

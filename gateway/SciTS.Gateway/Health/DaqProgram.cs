@@ -34,8 +34,8 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
             track.Tracker.Observe(now, found?.Sample);
             track.Value = found is null ? null : track.Counter.Role switch
             {
-                Role.Gauge => track.Tracker.Total,
-                Role.Holdup => track.Tracker.Rate is double share ? Math.Min(100 * share, 100) : null,
+                CounterRole.Gauge => track.Tracker.Total,
+                CounterRole.Holdup => track.Tracker.Rate is double share ? Math.Min(100 * share, 100) : null,
                 _ => track.Tracker.Rate,
             };
             Append(track.Trend, (float?)track.Value);
@@ -46,7 +46,7 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
     {
         foreach (Track track in tracks.Where(track => track.Level != Level.Good))
         {
-            string what = track.Counter.Role == Role.Holdup
+            string what = track.Counter.Role == CounterRole.Holdup
                 ? $"Back-pressure holds its triggers back for {track.Value:0}% of the time."
                 : $"{track.Counter.Label}: {CountText.Recently(track.Tracker, track.Counter.Unit)}";
             yield return new Finding(track.Level, name, what, track.Sensor);
@@ -92,9 +92,9 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
 
         public Level Level => Counter.Role switch
         {
-            Role.Loss => Tracker.AsLoss,
-            Role.Fault when Tracker.Recent > 0 => Level.Attention,
-            Role.Holdup when Value >= NotablePercentHeldBack => Level.Attention,
+            CounterRole.Loss => Tracker.AsLoss,
+            CounterRole.Fault when Tracker.Recent > 0 => Level.Attention,
+            CounterRole.Holdup when Value >= NotablePercentHeldBack => Level.Attention,
             _ => Level.Good,
         };
 
@@ -107,6 +107,6 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
             Tracker.Recent,
             Tracker.Total,
             Level,
-            Counter.Role == Role.Flow || Level >= Level.Lost ? [.. Trend] : []);
+            Counter.Role == CounterRole.Flow || Level >= Level.Lost ? [.. Trend] : []);
     }
 }

@@ -1,3 +1,4 @@
+using SciTS.Gateway.Sources;
 using SciTS.Gateway.Spool;
 using static System.FormattableString;
 
@@ -9,10 +10,10 @@ internal sealed class GatewayFindings
     private const double NearlyFull = 0.8;
     private const double LongLagSeconds = 30;
 
-    private readonly Dictionary<string, CounterTracker> tallies = [];
+    private readonly Dictionary<string, CounterTracker> trackers = [];
 
     public double RateOf(SourceHealth source, long now) =>
-        Follow($"received {source.Name}", now, source.Counters["received"]).Rate ?? 0;
+        Follow($"received {source.Name}", now, source[SourceCounter.Received]).Rate ?? 0;
 
     public Finding[] Judge(GatewayStatus status, long now) =>
     [
@@ -48,7 +49,7 @@ internal sealed class GatewayFindings
         }
 
         // A gap is recorded when it is over.
-        if (Follow($"gaps {source.Name}", now, source.Counters["gaps"]) is { Recent: > 0 } gaps)
+        if (Follow($"gaps {source.Name}", now, source[SourceCounter.Gaps]) is { Recent: > 0 } gaps)
         {
             yield return new Finding(
                 Level.Lost, where, $"Values that no history could bring back: {CountText.Recently(gaps, "gaps")}");
@@ -61,7 +62,7 @@ internal sealed class GatewayFindings
         string waiting = database.Ledger is null
             ? ""
             : $"The spool holds {CountText.Count(database.Ledger.Waiting, "rows")} for it.";
-        if (database.Problem is string problem and not RecentLoss.Complaint)
+        if (database is { Problem: string problem, ProblemIsLoss: false })
         {
             yield return new Finding(Level.Attention, where, $"{problem} {waiting}");
         }
@@ -71,7 +72,7 @@ internal sealed class GatewayFindings
                 Level.Attention, where, Invariant($"It is {database.Ledger.LagSeconds:N0} s behind. {waiting}"));
         }
 
-        if (database.Ledger?.Dropped is not Dropped dropped)
+        if (database.Ledger?.Dropped is not DroppedRows dropped)
         {
             yield break;
         }
@@ -90,6 +91,14 @@ internal sealed class GatewayFindings
         }
     }
 
-    private CounterTracker Follow(string counter, long now, long value) =>
-        (tallies.GetValueOrDefault(counter) ?? (tallies[counter] = new CounterTracker())).Observe(now, new TimedValue(now, value));
+    private CounterTracker Follow(string counter, long now, long value)
+    {
+        if (!trackers.TryGetValue(counter, out CounterTracker? tracker))
+        {
+            tracker = new CounterTracker();
+            trackers[counter] = tracker;
+        }
+
+        return tracker.Observe(now, new TimedValue(now, value));
+    }
 }

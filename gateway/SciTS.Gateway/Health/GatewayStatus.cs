@@ -7,12 +7,17 @@ namespace SciTS.Gateway.Health;
 /// <summary>The gateway at one moment, as /healthz shows it. A <c>Problem</c> is null while all is well.</summary>
 /// <param name="ActiveAlarms">They are about the experiment, so the gateway is healthy in spite of them.</param>
 public sealed record GatewayStatus(
-    string Name, SpoolHealth Spool, IReadOnlyList<SourceHealth> Sources, IReadOnlyList<DatabaseHealth> Databases, int ActiveAlarms)
+    string Name,
+    SpoolHealth Spool,
+    IReadOnlyList<SourceHealth> Sources,
+    IReadOnlyList<DatabaseHealth> Databases,
+    int ActiveAlarms)
 {
-    public bool Healthy => Spool.Problem is null && Sources.All(source => source.Problem is null) && Databases.All(database => database.Problem is null);
+    public bool Healthy => Spool.Problem is null
+        && Sources.All(source => source.Problem is null)
+        && Databases.All(database => database.Problem is null);
 
-    /// <summary>Every number in it, for /metrics and for the gateway's own sensors.</summary>
-    internal IEnumerable<StatusFigure> Figures() =>
+    public IEnumerable<StatusFigure> Figures() =>
     [
         .. Spool.Figures(),
         .. Sources.SelectMany(source => source.Figures()),
@@ -21,32 +26,29 @@ public sealed record GatewayStatus(
     ];
 }
 
-/// <param name="Scope">spool, source, database or alarms.</param>
-/// <param name="Owner">Which source or database.</param>
-/// <param name="Reason">Why rows were dropped.</param>
-internal sealed record StatusFigure(string Scope, string? Owner, string Name, double Value, bool IsCounter = false, string? Reason = null)
-{
-    public static StatusFigure Up(string scope, string? owner, string? problem) => new(scope, owner, "up", problem is null ? 1 : 0);
-
-    public string SensorName(string gateway) => string.Join('.', new[] { "scits", gateway, Scope, Owner, Name, Reason }.OfType<string>());
-}
-
 public sealed record SpoolHealth(string? Problem, long Bytes, long CapacityBytes)
 {
     internal StatusFigure[] Figures() =>
-        [StatusFigure.Up("spool", null, Problem), new("spool", null, "bytes", Bytes), new("spool", null, "capacity_bytes", CapacityBytes)];
+    [
+        StatusFigure.Up("spool", null, Problem),
+        new("spool", null, "bytes", Bytes),
+        new("spool", null, "capacity_bytes", CapacityBytes),
+    ];
 }
 
-/// <param name="Counters">Since the gateway started.</param>
-public sealed record SourceHealth(string Name, string Address, string? Problem, int Sensors, int FailedSensors, IReadOnlyDictionary<string, long> Counters)
+/// <param name="Counters">Since the gateway started, by their public names.</param>
+public sealed record SourceHealth(
+    string Name, string Address, string? Problem, int Sensors, int FailedSensors, IReadOnlyDictionary<string, long> Counters)
 {
-    internal static SourceHealth Of(ISource source, SourceStatus status) => new(
+    internal long this[SourceCounter counter] => Counters[NameOf(counter)];
+
+    internal static SourceHealth Of(SourceSettings source, SourceStatus status) => new(
         source.Name,
         source.Address,
         status.Problem,
         status.Sensors,
         status.FailedSensors,
-        Enum.GetValues<SourceCounter>().ToDictionary(counter => JsonNamingPolicy.SnakeCaseLower.ConvertName(counter.ToString()), counter => status[counter]));
+        Enum.GetValues<SourceCounter>().ToDictionary(NameOf, counter => status[counter]));
 
     internal StatusFigure[] Figures() =>
     [
@@ -55,11 +57,16 @@ public sealed record SourceHealth(string Name, string Address, string? Problem, 
         new("source", Name, "failed_sensors", FailedSensors),
         .. Counters.Select(counter => new StatusFigure("source", Name, counter.Key, counter.Value, IsCounter: true)),
     ];
+
+    private static string NameOf(SourceCounter counter) => JsonNamingPolicy.SnakeCaseLower.ConvertName(counter.ToString());
 }
 
-/// <param name="Ledger">Over the spool's whole life. Null while the spool cannot be read.</param>
+/// <param name="Ledger">Over the spool's whole life. Null until the spool is open.</param>
 public sealed record DatabaseHealth(string Name, string Address, string? Problem, Ledger? Ledger)
 {
+    /// <summary>Whether the problem is that rows were dropped lately, while the database itself answers.</summary>
+    internal bool ProblemIsLoss { get; init; }
+
     internal StatusFigure[] Figures() => Ledger is null ? [StatusFigure.Up("database", Name, Problem)] :
     [
         StatusFigure.Up("database", Name, Problem),

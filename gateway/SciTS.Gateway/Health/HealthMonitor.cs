@@ -11,14 +11,16 @@ internal sealed class HealthMonitor
 
     private readonly Func<GatewayStatus> status;
     private readonly SampleIntake intake;
-    private readonly long started = Micros.Now;
-    private readonly GatewayFindings judge = new();
+    private readonly TimeProvider clock;
+    private readonly long started;
+    private readonly GatewayFindings gatewayFindings = new();
     private readonly SortedDictionary<string, DaqProgram> programs = new(StringComparer.Ordinal);
     private int sensorsSearched;
 
-    public HealthMonitor(Func<GatewayStatus> status, SampleIntake intake)
+    public HealthMonitor(Func<GatewayStatus> status, SampleIntake intake, TimeProvider clock)
     {
-        (this.status, this.intake) = (status, intake);
+        (this.status, this.intake, this.clock) = (status, intake, clock);
+        started = clock.Now();
         Latest = Look(started);
     }
 
@@ -26,13 +28,15 @@ internal sealed class HealthMonitor
 
     public async Task RunAsync(CancellationToken stop)
     {
-        using var timer = new PeriodicTimer(TimeSpan.FromSeconds(1));
+        using var timer = new PeriodicTimer(TimeSpan.FromSeconds(1), clock);
         using CancellationTokenRegistration _ = stop.Register(timer.Dispose);
         while (await timer.WaitForNextTickAsync(CancellationToken.None))
         {
-            Latest = Look(Micros.Now);
+            Refresh();
         }
     }
+
+    public void Refresh() => Latest = Look(clock.Now());
 
     public Overview Look(long now)
     {
@@ -40,13 +44,13 @@ internal sealed class HealthMonitor
         ObservePrograms(gateway, now);
         AlarmView[] alarms = ListAlarms();
         IEnumerable<Finding> findings = programs.Values.SelectMany(program => program.Findings())
-            .Concat(judge.Judge(gateway, now))
+            .Concat(gatewayFindings.Judge(gateway, now))
             .Concat(Summarize(alarms, gateway.ActiveAlarms));
         return new Overview(
             now,
             [.. findings.OrderByDescending(finding => finding.Level)],
             gateway,
-            gateway.Sources.ToDictionary(source => source.Name, source => judge.RateOf(source, now)),
+            gateway.Sources.ToDictionary(source => source.Name, source => gatewayFindings.RateOf(source, now)),
             ViewPrograms(),
             alarms);
     }

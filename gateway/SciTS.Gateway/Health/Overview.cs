@@ -1,7 +1,7 @@
 namespace SciTS.Gateway.Health;
 
 /// <summary>From the best to the worst.</summary>
-internal enum Level
+public enum Level
 {
     Good,
 
@@ -18,12 +18,12 @@ internal enum Level
 
 /// <param name="Where">Such as "source plant" or "daq.Receiver".</param>
 /// <param name="Sensor">The one whose plot shows it.</param>
-internal sealed record Finding(Level Level, string Where, string What, long? Sensor = null);
+public sealed record Finding(Level Level, string Where, string What, long? Sensor = null);
 
 /// <summary>All that the page shows without asking a database, so that it still works when none answers.</summary>
 /// <param name="Findings">The worst first.</param>
 /// <param name="Rates">Values a second, by source.</param>
-internal sealed record Overview(
+public sealed record Overview(
     long Time,
     Finding[] Findings,
     GatewayStatus Status,
@@ -31,14 +31,14 @@ internal sealed record Overview(
     ProgramView[] Programs,
     AlarmView[] Alarms);
 
-internal sealed record AlarmView(long Sensor, string Name, string Text, long Since, long? Until);
+public sealed record AlarmView(long Sensor, string Name, string Text, long Since, long? Until);
 
 /// <param name="Section">The part of the page that it belongs to.</param>
 /// <param name="Times">Those of the readings' trends.</param>
-internal sealed record ProgramView(string Section, string Name, string State, Level Level, long[] Times, ReadingView[] Readings);
+public sealed record ProgramView(string Section, string Name, string State, Level Level, long[] Times, ReadingView[] Readings);
 
 /// <param name="Value">A gauge's value or a counter's rate. Null while it is not known.</param>
 /// <param name="Recent">How far a counter rose in the last five minutes.</param>
 /// <param name="Trend">Empty if it is not drawn.</param>
-internal sealed record ReadingView(
-    Role Role, string Label, string Unit, long Sensor, double? Value, double Recent, double Total, Level Level, float?[] Trend);
+public sealed record ReadingView(
+    CounterRole Role, string Label, string Unit, long Sensor, double? Value, double Recent, double Total, Level Level, float?[] Trend);

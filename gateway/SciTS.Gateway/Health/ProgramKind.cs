@@ -1,6 +1,6 @@
 namespace SciTS.Gateway.Health;
 
-internal enum Role
+public enum CounterRole
 {
     /// <summary>A counter whose rate is drawn.</summary>
     Flow,
@@ -22,7 +22,7 @@ internal enum Role
 }
 
 /// <param name="Path">The end of its sensor's name, after the program's folder.</param>
-internal sealed record ProgramCounter(Role Role, string Path, string Label, string Unit);
+internal sealed record ProgramCounter(CounterRole Role, string Path, string Label, string Unit);
 
 /// <summary>A DAQ program that the page knows by the names of its counters. The first metric's name gives it away.</summary>
 internal sealed record ProgramKind(string Section, string Folder, params ProgramCounter[] Counters)
@@ -32,39 +32,39 @@ internal sealed record ProgramKind(string Section, string Folder, params Program
         new(
             "daq",
             "Receiver",
-            new(Role.Flow, "Total.Packets", "Packets", ""),
-            new(Role.Rate, "Total.Events", "Events", ""),
-            new(Role.Rate, "Total.Bytes", "Data", "B"),
-            new(Role.Gauge, "Total.RingOccupancy", "Fullest ring", "%"),
-            new(Role.Gauge, "Total.BufferOccupancy", "Disk buffer", "%"),
-            new(Role.Loss, "Total.Sequence.MissingEvents", "Missing from the sequence", "events"),
-            new(Role.Loss, "Total.Lost.NoFrame", "No free frame", "packets"),
-            new(Role.Loss, "Total.Lost.RingFull", "Ring full", "packets"),
-            new(Role.Loss, "Total.Lost.UnboundQueue", "Queue without a worker", "packets"),
-            new(Role.Loss, "Total.Lost.SocketFull", "Socket full", "packets"),
-            new(Role.Loss, "Total.InvalidPackets", "Invalid", "packets"),
-            new(Role.Loss, "Total.SkippedEvents", "Outside the histogram", "events"),
-            new(Role.Loss, "Total.UnsavedPackets", "Disk buffer full", "packets"),
-            new(Role.Loss, "Total.UnwrittenBytes", "Refused by the disk", "bytes")),
+            new(CounterRole.Flow, "Total.Packets", "Packets", ""),
+            new(CounterRole.Rate, "Total.Events", "Events", ""),
+            new(CounterRole.Rate, "Total.Bytes", "Data", "B"),
+            new(CounterRole.Gauge, "Total.RingOccupancy", "Fullest ring", "%"),
+            new(CounterRole.Gauge, "Total.BufferOccupancy", "Disk buffer", "%"),
+            new(CounterRole.Loss, "Total.Sequence.MissingEvents", "Missing from the sequence", "events"),
+            new(CounterRole.Loss, "Total.Lost.NoFrame", "No free frame", "packets"),
+            new(CounterRole.Loss, "Total.Lost.RingFull", "Ring full", "packets"),
+            new(CounterRole.Loss, "Total.Lost.UnboundQueue", "Queue without a worker", "packets"),
+            new(CounterRole.Loss, "Total.Lost.SocketFull", "Socket full", "packets"),
+            new(CounterRole.Loss, "Total.InvalidPackets", "Invalid", "packets"),
+            new(CounterRole.Loss, "Total.SkippedEvents", "Outside the histogram", "events"),
+            new(CounterRole.Loss, "Total.UnsavedPackets", "Disk buffer full", "packets"),
+            new(CounterRole.Loss, "Total.UnwrittenBytes", "Refused by the disk", "bytes")),
         new(
             "dataflow",
             "Builder",
-            new(Role.Flow, "Triggers", "Triggers", ""),
-            new(Role.Flow, "BuiltEvents", "Built", ""),
-            new(Role.Gauge, "BufferOccupancy", "Buffer", "%"),
-            new(Role.Holdup, "BackPressure", "Held back", "%"),
-            new(Role.Gauge, "LivePeers", "Peers", ""),
-            new(Role.Loss, "IncompleteEvents", "Incomplete", "events"),
-            new(Role.Loss, "LostEvents", "Lost with a dead node", "events")),
+            new(CounterRole.Flow, "Triggers", "Triggers", ""),
+            new(CounterRole.Flow, "BuiltEvents", "Built", ""),
+            new(CounterRole.Gauge, "BufferOccupancy", "Buffer", "%"),
+            new(CounterRole.Holdup, "BackPressure", "Held back", "%"),
+            new(CounterRole.Gauge, "LivePeers", "Peers", ""),
+            new(CounterRole.Loss, "IncompleteEvents", "Incomplete", "events"),
+            new(CounterRole.Loss, "LostEvents", "Lost with a dead node", "events")),
         new(
             "dataflow",
             "Readout",
-            new(Role.Flow, "Triggers", "Triggers", ""),
-            new(Role.Flow, "Requests", "Requests", ""),
-            new(Role.Gauge, "BufferOccupancy", "Buffer", "%"),
-            new(Role.Holdup, "BackPressure", "Held back", "%"),
-            new(Role.Fault, "UnknownIds", "Not in the buffer", "ids"),
-            new(Role.Fault, "MalformedMessages", "Malformed", "messages")),
+            new(CounterRole.Flow, "Triggers", "Triggers", ""),
+            new(CounterRole.Flow, "Requests", "Requests", ""),
+            new(CounterRole.Gauge, "BufferOccupancy", "Buffer", "%"),
+            new(CounterRole.Holdup, "BackPressure", "Held back", "%"),
+            new(CounterRole.Fault, "UnknownIds", "Not in the buffer", "ids"),
+            new(CounterRole.Fault, "MalformedMessages", "Malformed", "messages")),
     ];
 
     public string Ending => $".{Folder}.{Counters[0].Path}";

@@ -1,4 +1,6 @@
 using SciTS.Configuration.Text;
+using SciTS.Gateway.Alarms;
+using SciTS.Gateway.Delivery;
 using SciTS.Gateway.Sources;
 
 namespace SciTS.Gateway.Hosting;
@@ -13,10 +15,20 @@ public static class GatewayCheck
             .Concat(config.Databases.Select(database => CheckAsync(database, cancel)))
             .Append(Task.FromResult(CheckSpool(config.Spool))));
 
-    private static async Task<CheckResult> CheckAsync(ISource source, CancellationToken cancel)
+    private static async Task<CheckResult> CheckAsync(SourceSettings source, CancellationToken cancel)
     {
-        SourceCheck check = await source.CheckAsync(cancel);
-        return new CheckResult(source.Name, check.Passed, check.Message);
+        try
+        {
+            SourceCheck check = await source.CreateSource().CheckAsync(cancel);
+            AlarmRule? unmatched = source.Alarms.FirstOrDefault(rule => !check.Sensors.Any(rule.Matches));
+            return check.Passed && unmatched is not null
+                ? new CheckResult(source.Name, false, unmatched.Unmatched)
+                : new CheckResult(source.Name, check.Passed, check.Message);
+        }
+        catch (SourceException fault)
+        {
+            return new CheckResult(source.Name, false, fault.Message);
+        }
     }
 
     private static async Task<CheckResult> CheckAsync(DatabaseConfig config, CancellationToken cancel)
@@ -40,7 +52,8 @@ public static class GatewayCheck
             Directory.CreateDirectory(spool.Folder);
             File.Create(Path.Combine(spool.Folder, $"check-{Guid.NewGuid():N}"), 1, FileOptions.DeleteOnClose).Dispose();
             string free = Figures.Bytes(new DriveInfo(spool.Folder).AvailableFreeSpace);
-            return new CheckResult("spool", true, $"{spool.Folder}, with {free} free for a MaxSize of {Figures.Bytes(spool.MaxBytes)}");
+            return new CheckResult(
+                "spool", true, $"{spool.Folder}, with {free} free for a MaxSize of {Figures.Bytes(spool.MaxBytes)}");
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {

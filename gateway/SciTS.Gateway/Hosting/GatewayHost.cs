@@ -1,109 +1,135 @@
+using Microsoft.Extensions.Logging;
+using SciTS.Gateway.Alarms;
 using SciTS.Gateway.Delivery;
 using SciTS.Gateway.Health;
 using SciTS.Gateway.Intake;
-using SciTS.Gateway.Logging;
 using SciTS.Gateway.Sources;
 using SciTS.Gateway.Spool;
 
 namespace SciTS.Gateway.Hosting;
 
-/// <summary>Joins sources, spool and sinks, and stops them in the order that loses nothing.</summary>
-public sealed class GatewayHost : IDisposable
+/// <summary>Joins sources, spool and deliveries, and stops them in the order that loses nothing.</summary>
+public sealed class GatewayHost : IGatewayView, IDisposable
 {
     /// <summary>Together they fit into the ten seconds that Docker allows between SIGTERM and SIGKILL.</summary>
     private static readonly TimeSpan TimeForSources = TimeSpan.FromSeconds(4);
-    private static readonly TimeSpan TimeForSinks = TimeSpan.FromSeconds(5);
+    private static readonly TimeSpan TimeForDeliveries = TimeSpan.FromSeconds(5);
 
-    private readonly GatewayConfig config;
-    private readonly ThrottledLog log;
-    private readonly SpoolFile spool;
+    private readonly ILoggerFactory logs;
     private readonly SpoolWriter writer;
     private readonly SampleIntake intake;
-    private readonly (ISource Source, SourceStatus Status)[] sources;
-    private readonly DeliveryLoop[] sinks;
+    private readonly (SourceSettings Settings, SourceStatus Status)[] sources;
+    private readonly DeliveryLoop[] deliveries;
+    private readonly StatusCollector collector;
+    private readonly HealthMonitor monitor;
 
-    /// <param name="forget">Databases that have left the config, and whose waiting rows may be given up.</param>
-    public GatewayHost(GatewayConfig config, IReadOnlyList<string> forget, ThrottledLog log)
+    /// <summary>Takes the spool's lock. Call <see cref="OpenSpool"/> next, and then <see cref="RunAsync"/>.</summary>
+    public GatewayHost(GatewayConfig config, ILoggerFactory logs, TimeProvider clock)
     {
-        (this.config, this.log) = (config, log);
-        string[] databases = [.. config.Databases.Select(database => database.Name)];
-        spool = new SpoolFile(config.Spool.Folder, databases, log);
-        spool.Transact(db => DatabaseRoster.Update(db, databases, forget));
-        writer = new SpoolWriter(spool, config.Spool.MaxBytes, log);
-        intake = new SampleIntake(writer, log);
-        sources = [.. config.Sources.Select(source => (source, new SourceStatus(source.Name, log)))];
-        sinks = [.. config.Databases.Select(database => new DeliveryLoop(database, spool, intake.Catalog, log))];
-        intake.RestoreAlarms(sources.Select(each => each.Status));
-        HealthMonitor = new HealthMonitor(Status, intake);
+        (Config, this.logs, Clock) = (config, logs, clock);
+        Spool = new SpoolFile(config.Spool.Folder, DatabaseNames, logs, clock);
+        writer = new SpoolWriter(Spool, config.Spool.MaxBytes);
+        intake = new SampleIntake(writer, logs, clock);
+        sources = [.. config.Sources.Select(source => (source, new SourceStatus(source.Name, logs, clock)))];
+        deliveries = [.. config.Databases.Select(database => new DeliveryLoop(database, Spool, intake.Catalog, logs, clock))];
+        collector = new StatusCollector(config.Name, Spool, writer, intake, sources, deliveries);
+        monitor = new HealthMonitor(collector.Collect, intake, clock);
     }
 
-    internal SampleIntake Intake => intake;
+    /// <summary>How long opening a sound spool takes at most. Past this, it is being repaired or its disk is stuck.</summary>
+    public static TimeSpan TimeForOpening => SpoolFile.LongestTransaction;
 
-    internal HealthMonitor HealthMonitor { get; }
+    public GatewayConfig Config { get; }
 
-    public void Dispose()
+    public TimeProvider Clock { get; }
+
+    public SensorCatalog Catalog => intake.Catalog;
+
+    public Overview Overview => monitor.Latest;
+
+    internal SpoolFile Spool { get; }
+
+    private string[] DatabaseNames => [.. Config.Databases.Select(database => database.Name)];
+
+    public GatewayStatus Status() => collector.Collect();
+
+    public long? HeardUntil(string source) => intake.HeardUntil(source);
+
+    public AlarmLimits? LimitsOf(long sensor) => intake.WithAlarms(board => board.LimitsOf(sensor));
+
+    /// <summary>Reads back what the last run left, and repairs it if need be.</summary>
+    /// <param name="forget">Databases that have left the config, and whose waiting rows may be given up.</param>
+    public void OpenSpool(IReadOnlyList<string> forget)
     {
-        intake.Dispose();
-        writer.Dispose();
-        spool.Dispose();
+        Spool.Transact(db => DatabaseRoster.Update(db, DatabaseNames, forget));
+        intake.Restore(sources.Select(source => source.Status));
+        monitor.Refresh();
     }
 
     public async Task RunAsync(CancellationToken stop)
     {
-        using var stopSources = CancellationTokenSource.CreateLinkedTokenSource(stop);
-        using CancellationTokenSource stopIntake = new(), finishSinks = new(), abortSinks = new();
-        var ledger = new StatusSource(Status, config.LedgerInterval);
-        Task[] reading =
+        using CancellationTokenSource stopIntake = new(), finishDeliveries = new();
+        using var abortDeliveries = new CancellationTokenSource(Timeout.InfiniteTimeSpan, Clock);
+        var ownFigures = new StatusSource(Status, Config.LedgerInterval);
+        SourceRunner[] runners =
         [
-            .. sources.Select(each => Start(() => each.Source.RunAsync(OutletFor(each.Status), stopSources.Token))),
-            Start(() => ledger.RunAsync(OutletFor(new SourceStatus(StatusSource.Name, log)), stopSources.Token)),
-            Start(() => HealthMonitor.RunAsync(stopSources.Token)),
+            .. sources.Select(source => Start(source.Settings, source.Status)),
+            Start(ownFigures, new SourceStatus(ownFigures.Name, logs, Clock)),
         ];
-        Task spooling = Start(() => intake.RunAsync(stopIntake.Token));
-        Task[] storing = [.. sinks.Select(sink => Start(() => sink.RunAsync(finishSinks.Token, abortSinks.Token)))];
-        Task[] parts = [.. reading, spooling, .. storing];
+        Task[] reading = [.. runners.Select(runner => runner.Completion)];
+        Task watching = Task.Run(() => monitor.RunAsync(stopIntake.Token), CancellationToken.None);
+        Task spooling = Task.Run(() => intake.RunAsync(stopIntake.Token), CancellationToken.None);
+        Task[] storing =
+            [.. deliveries.Select(delivery => Task.Run(() => delivery.RunAsync(finishDeliveries.Token, abortDeliveries.Token)))];
+        Task[] parts = [.. reading, watching, spooling, .. storing];
 
         // No part ends before it is told to. If a bug ends one, a gateway that exits is better than one that seems to work.
         await Task.WhenAny([.. parts, Task.Delay(Timeout.Infinite, stop)]);
-        await stopSources.CancelAsync();
-        await Task.WhenAny(Task.WhenAll(reading), Task.Delay(TimeForSources, CancellationToken.None));
+        Array.ForEach(runners, runner => runner.Stop());
+        await Task.WhenAny(Task.WhenAll(reading), Task.Delay(TimeForSources, Clock, CancellationToken.None));
         await stopIntake.CancelAsync();
         await Task.WhenAny(spooling);
-        await finishSinks.CancelAsync();
-        abortSinks.CancelAfter(TimeForSinks);
+        await finishDeliveries.CancelAsync();
+        abortDeliveries.CancelAfter(TimeForDeliveries);
         await Task.WhenAny(Task.WhenAll(storing));
-        Array.ForEach(sinks, sink => sink.Dispose());
+        Array.ForEach(runners, runner => runner.Dispose());
 
         await Task.WhenAll(parts.Where(part => part.IsFaulted));
-        SayFarewell();
-    }
-
-    private static Task Start(Func<Task> part) => Task.Run(part);
-
-    private SourceOutlet OutletFor(SourceStatus status) =>
-        new(intake, status, SensorInfo.IdOf(StatusFigure.Up("source", status.Name, null).SensorName(config.Name)));
-
-    public GatewayStatus Status() => new(
-        config.Name,
-        new SpoolHealth(intake.Problem, writer.Bytes, writer.Capacity),
-        [.. sources.Select(each => SourceHealth.Of(each.Source, each.Status))],
-        [.. sinks.Select(sink => sink.Health())],
-        intake.WithAlarms(board => board.Count));
-
-    private void SayFarewell()
-    {
-        foreach (DatabaseHealth database in Status().Databases)
-        {
-            if (database.Ledger is Ledger ledger)
-            {
-                log.Info("gateway", $"Stopped. {database.Name}: {ledger.Received} received = {ledger.Stored} stored + {ledger.Waiting} waiting"
-                    + $" + {ledger.Dropped.Evicted} evicted + {ledger.Dropped.Refused} refused + {ledger.Dropped.Damaged} damaged.");
-            }
-        }
-
+        LogLedgers();
         if (intake.Problem is string problem)
         {
-            throw new IOException($"The last rows could not be spooled; the next start fetches them from history, or records a gap. {problem}");
+            throw new IOException(
+                $"The last rows could not be spooled; the next start fetches them from history, or records a gap. {problem}");
+        }
+    }
+
+    public void Dispose()
+    {
+        Array.ForEach(deliveries, delivery => delivery.Dispose());
+        intake.Dispose();
+        writer.Dispose();
+        Spool.Dispose();
+    }
+
+    private SourceRunner Start(SourceSettings settings, SourceStatus status)
+    {
+        long ownSensor = SensorInfo.IdOf(StatusFigure.Up("source", settings.Name, null).SensorName(Config.Name));
+        var outlet = new SourceOutlet(settings, status, ownSensor, intake, Clock);
+        outlet.WatchConfiguredSensors();
+        return new SourceRunner(settings.CreateSource(), outlet);
+    }
+
+    private void LogLedgers()
+    {
+        ILogger log = logs.CreateLogger("gateway");
+        foreach (string database in DatabaseNames)
+        {
+            Ledger ledger = Spool.LedgerOf(database)!;
+            log.LogInformation(
+                "Stopped. {Database}: {Received} received = {Stored} stored + {Waiting} waiting"
+                + " + {Evicted} evicted + {Refused} refused + {Damaged} damaged.",
+                database, ledger.Received, ledger.Stored, ledger.Waiting,
+                ledger.Dropped.Evicted, ledger.Dropped.Refused, ledger.Dropped.Damaged);
         }
     }
 }

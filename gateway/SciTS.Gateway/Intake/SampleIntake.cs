@@ -1,13 +1,15 @@
-using System.Diagnostics;
 using System.Globalization;
+using Microsoft.Extensions.Logging;
 using SciTS.Gateway.Alarms;
-using SciTS.Gateway.Logging;
 using SciTS.Gateway.Sources;
 using SciTS.Gateway.Spool;
 
 namespace SciTS.Gateway.Intake;
 
-/// <summary>Gathers what all sources publish, leaves out repeats, adds alarms, and commits it to the spool in groups.</summary>
+/// <summary>
+/// Gathers what all sources publish, leaves out repeats, adds alarms, and commits it to the spool in groups.
+/// Its lock is never held while a disk or a log is written.
+/// </summary>
 internal sealed class SampleIntake : IDisposable
 {
     /// <summary>In memory and not yet spooled. Past this, sources wait.</summary>
@@ -19,31 +21,51 @@ internal sealed class SampleIntake : IDisposable
     private static readonly TimeSpan CheckpointInterval = TimeSpan.FromSeconds(10);
 
     private readonly SpoolWriter writer;
-    private readonly ThrottledLog log;
-    private readonly LastSeen lastSeen;
+    private readonly ILogger log;
+    private readonly TimeProvider clock;
     private readonly AlarmBoard alarms;
-    private readonly Dictionary<string, long> heardUntil;
     private readonly SpoolRows arriving = new();
+    private readonly List<AlarmChange> arrivingAlarmChanges = [];
     private readonly HashSet<string> heardFrom = [];
+    private readonly PendingReceipts receipts = new();
     private readonly SpoolCommit commit = new();
+    private LastSeen lastSeen = new();
+    private Dictionary<string, long> heardUntil = [];
     private int spooledRevision;
     private long bytesArriving;
     private long bytesInCommit;
 
-    public SampleIntake(SpoolWriter writer, ThrottledLog log)
+    public SampleIntake(SpoolWriter writer, ILoggerFactory logs, TimeProvider clock)
     {
-        this.writer = writer;
-        this.log = log;
-        (List<SensorInfo> sensors, heardUntil, lastSeen) = writer.Restore();
-        Catalog = new SensorCatalog(sensors);
-        spooledRevision = Catalog.Revision;
-        alarms = new AlarmBoard(Add, log);
+        (this.writer, this.clock) = (writer, clock);
+        log = logs.CreateLogger("spool");
+        alarms = new AlarmBoard(Add, logs.CreateLogger("alarms"), clock);
     }
 
-    public SensorCatalog Catalog { get; }
+    public SensorCatalog Catalog { get; } = new();
 
-    /// <summary>Why the last commit failed, or null.</summary>
-    public string? Problem { get; private set; }
+    /// <summary>Why nothing can be committed, or null.</summary>
+    public string? Problem { get; private set; } = "It is being opened.";
+
+    /// <summary>Takes over what the last run knew, with its alarms. Call it before the sources start.</summary>
+    public void Restore(IEnumerable<SourceStatus> sources)
+    {
+        SpooledState state = writer.Restore();
+        Dictionary<string, SourceStatus> byName = sources.ToDictionary(source => source.Name);
+        Catalog.Restore(state.Sensors);
+        spooledRevision = Catalog.Revision;
+        lock (arriving)
+        {
+            (heardUntil, lastSeen) = (state.HeardUntil, state.LastSeen);
+            foreach (Alarm alarm in state.Alarms)
+            {
+                SensorInfo sensor = Catalog.Find(alarm.Sensor) ?? new SensorInfo(alarm.Sensor, $"{alarm.Sensor}", Source: "");
+                alarms.Restore(alarm, sensor, byName.GetValueOrDefault(sensor.Source));
+            }
+        }
+
+        Problem = null;
+    }
 
     public long? HeardUntil(string source)
     {
@@ -86,55 +108,52 @@ internal sealed class SampleIntake : IDisposable
         }
     }
 
-    /// <summary>Takes over the last run's alarms. Call it before the sources start.</summary>
-    public void RestoreAlarms(IEnumerable<SourceStatus> sources)
-    {
-        Dictionary<string, SourceStatus> byName = sources.ToDictionary(source => source.Name);
-        foreach (Alarm alarm in writer.RestoreAlarms())
-        {
-            SensorInfo sensor = Catalog.Find(alarm.Sensor) ?? new SensorInfo(alarm.Sensor, $"{alarm.Sensor}", Source: "");
-            alarms.Restore(alarm, sensor, byName.GetValueOrDefault(sensor.Source));
-        }
-    }
-
-    public async ValueTask PublishAsync(SourceStatus source, SampleBatch samples, IReadOnlyList<SensorEvent> events, long? heard)
+    public async ValueTask<Receipt> PublishAsync(SourceStatus source, SourceBatch batch, long? heard)
     {
         while (Volatile.Read(ref bytesArriving) + Volatile.Read(ref bytesInCommit) > MostBytesHeld)
         {
-            await Task.Delay(CommitInterval / 10);
+            await Task.Delay(CommitInterval / 10, clock);
         }
 
         lock (arriving)
         {
-            int before = arriving.Samples.Count + arriving.Events.Count;
-            Take(samples, source);
-            alarms.Observe(events, samples);
-            foreach (SensorEvent row in events)
-            {
-                Take(row, source);
-            }
-
-            source.Count(SourceCounter.Received, arriving.Samples.Count + arriving.Events.Count - before);
+            int before = arriving.Count;
+            Take(batch.Samples, source);
+            alarms.Observe(batch.Events, batch.Samples);
+            batch.Events.ForEach(row => Take(row, source));
+            batch.Gaps.ForEach(gap => Add(gap.ToRow()));
+            source.Count(SourceCounter.Gaps, batch.Gaps.Count);
+            source.Count(SourceCounter.Received, arriving.Count - before);
             if (heard is long time)
             {
                 heardUntil[source.Name] = time;
                 heardFrom.Add(source.Name);
             }
+
+            return receipts.ForArrivingRows();
         }
     }
 
     /// <summary>Commits until <paramref name="stop"/>, and then once more.</summary>
     public async Task RunAsync(CancellationToken stop)
     {
-        long lastCheckpoint = Stopwatch.GetTimestamp();
-        for (bool isLast = false; !isLast;)
+        long lastCheckpoint = clock.GetTimestamp();
+        await clock.PauseAsync(CommitInterval, stop);
+        while (!stop.IsCancellationRequested)
         {
-            await Task.Delay(CommitInterval, stop).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
-            isLast = stop.IsCancellationRequested;
-            bool checkpoint = isLast || Problem is not null || writer.Bytes > writer.Capacity || Stopwatch.GetElapsedTime(lastCheckpoint) > CheckpointInterval;
+            bool needsRoom = Problem is not null || writer.Bytes > writer.Capacity;
+            bool checkpoint = needsRoom || clock.GetElapsedTime(lastCheckpoint) > CheckpointInterval;
             Commit(checkpoint);
-            lastCheckpoint = checkpoint ? Stopwatch.GetTimestamp() : lastCheckpoint;
+            if (checkpoint)
+            {
+                lastCheckpoint = clock.GetTimestamp();
+            }
+
+            await clock.PauseAsync(CommitInterval, stop);
         }
+
+        Commit(checkpoint: true);
+        receipts.Close();
     }
 
     /// <summary>After a failure the rows stay in memory, and join the next commit.</summary>
@@ -147,19 +166,21 @@ internal sealed class SampleIntake : IDisposable
             {
                 writer.Write(commit);
             }
-
-            commit.Clear();
-            Volatile.Write(ref bytesInCommit, 0);
-            if (Problem is not null)
-            {
-                Problem = null;
-                log.Info("spool", "It can be written again.");
-            }
         }
         catch (IOException error)
         {
             Problem = error.Message;
-            log.Error("spool", $"{error.Message} New rows wait in memory, and then the sources wait.");
+            log.LogError("{Problem} New rows wait in memory, and then the sources wait.", error.Message);
+            return;
+        }
+
+        commit.Clear();
+        Volatile.Write(ref bytesInCommit, 0);
+        receipts.CompleteGathered();
+        if (Problem is not null)
+        {
+            Problem = null;
+            log.LogInformation("It can be written again.");
         }
     }
 
@@ -184,7 +205,8 @@ internal sealed class SampleIntake : IDisposable
                     source.Count(SourceCounter.Repeats);
                     continue;
                 case Novelty.Conflict:
-                    Take(new SensorEvent(times[i], sensors[i], EventKinds.Conflict, 0, values[i].ToString(CultureInfo.InvariantCulture)), source);
+                    string value = values[i].ToString(CultureInfo.InvariantCulture);
+                    Take(new SensorEvent(times[i], sensors[i], EventKinds.Conflict, 0, value), source);
                     continue;
                 case Novelty.Older:
                     source.Count(SourceCounter.OutOfOrder);
@@ -207,6 +229,12 @@ internal sealed class SampleIntake : IDisposable
         Add(row);
     }
 
+    private void Add(AlarmChange change)
+    {
+        arrivingAlarmChanges.Add(change);
+        Add(change.ToRow());
+    }
+
     private void Add(SensorEvent row)
     {
         arriving.Events.Add(row);
@@ -219,6 +247,9 @@ internal sealed class SampleIntake : IDisposable
         {
             alarms.Review();
             arriving.MoveTo(commit.Rows);
+            commit.AlarmChanges.AddRange(arrivingAlarmChanges);
+            arrivingAlarmChanges.Clear();
+            receipts.Gather();
             bytesInCommit += bytesArriving;
             bytesArriving = 0;
             foreach (string source in heardFrom)

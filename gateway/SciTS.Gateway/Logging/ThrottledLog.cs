@@ -1,61 +1,91 @@
+using Microsoft.Extensions.Logging;
+
 namespace SciTS.Gateway.Logging;
 
-/// <summary>One line per message. A fault that lasts for years must not fill a disk, so repeats are held back for a while.</summary>
-public sealed class ThrottledLog(TextWriter target)
+/// <summary>
+/// The gateway's log: one line for each message, which names its logger's category as the subject. A fault that lasts for
+/// years must not fill a disk, so repeats are held back for a while.
+/// </summary>
+/// <param name="writeLine">It is called under the callers' locks, so it must not wait.</param>
+public sealed class ThrottledLog(Action<string> writeLine, TimeProvider clock) : ILoggerFactory
 {
-    private const long QuietTime = 5 * Micros.Minute;
     private const int MessagesPerQuietTime = 200;
 
-    private readonly Dictionary<string, Recent> recentBySubject = [];
+    private static readonly TimeSpan QuietTime = TimeSpan.FromMinutes(5);
 
-    public void Info(string subject, string message) => Write("info", subject, message);
+    private readonly Dictionary<string, RecentMessages> recentBySubject = [];
 
-    public void Warning(string subject, string message) => Write("warning", subject, message);
+    public ILogger CreateLogger(string categoryName) => new SubjectLogger(this, categoryName);
 
-    public void Error(string subject, string message) => Write("error", subject, message);
+    public void AddProvider(ILoggerProvider provider) => throw new NotSupportedException("This log has one target.");
 
-    private void Write(string level, string subject, string message)
+    public void Dispose()
     {
-        long now = Micros.Now;
+    }
+
+    private static string NameOf(LogLevel level) => level switch
+    {
+        LogLevel.Information => "info",
+        LogLevel.Warning => "warning",
+        _ => "error",
+    };
+
+    private void Write(LogLevel level, string subject, string message)
+    {
         lock (recentBySubject)
         {
-            if (!recentBySubject.TryGetValue(subject, out Recent? recent) || Math.Abs(now - recent.Since) > QuietTime)
+            RecentMessages recent = RecentOf(subject);
+            if (level == LogLevel.Information)
             {
-                recentBySubject[subject] = recent = new Recent(now);
-            }
-
-            // After a recovery, the same fault is news again.
-            if (level == "info")
-            {
+                // After a recovery, the same fault is news again.
                 recent.Faults.Clear();
             }
 
-            if (recent.Count < MessagesPerQuietTime && (level == "info" || recent.Faults.Add(message)))
+            if (recent.Count == MessagesPerQuietTime || (level > LogLevel.Information && !recent.Faults.Add(message)))
             {
-                string more = ++recent.Count == MessagesPerQuietTime ? " (Further messages are held back for some minutes.)" : "";
-                // Servers and users choose parts of a message, and must not be able to forge a line.
-                string line = string.Concat($"{subject}: {message}".Select(c => char.IsControl(c) ? ' ' : c));
-                TryWrite($"{Micros.ToIso(Micros.Bucket(now, Micros.Second))} {level}: {line}{more}");
+                return;
             }
+
+            recent.Count++;
+            string more = recent.Count == MessagesPerQuietTime ? " (Further messages are held back for some minutes.)" : "";
+            // Servers and users choose parts of a message, and must not be able to forge a line.
+            string line = string.Concat($"{subject}: {message}".Select(c => char.IsControl(c) ? ' ' : c));
+            writeLine($"{Micros.ToIso(Micros.Bucket(clock.Now(), Micros.Second))} {NameOf(level)}: {line}{more}");
         }
     }
 
-    private void TryWrite(string line)
+    private RecentMessages RecentOf(string subject)
     {
-        try
+        if (!recentBySubject.TryGetValue(subject, out RecentMessages? recent) || clock.GetElapsedTime(recent.Since) > QuietTime)
         {
-            target.WriteLine(line);
+            recent = new RecentMessages(clock.GetTimestamp());
+            recentBySubject[subject] = recent;
         }
-        catch (IOException)
-        {
-            // The log may be on the very disk that is full, and the data matters more.
-        }
+
+        return recent;
     }
 
-    private sealed record Recent(long Since)
+    private sealed record RecentMessages(long Since)
     {
         public HashSet<string> Faults { get; } = [];
 
         public int Count { get; set; }
+    }
+
+    private sealed class SubjectLogger(ThrottledLog log, string subject) : ILogger
+    {
+        public bool IsEnabled(LogLevel logLevel) => logLevel is >= LogLevel.Information and < LogLevel.None;
+
+        public IDisposable? BeginScope<TState>(TState state)
+            where TState : notnull => null;
+
+        public void Log<TState>(
+            LogLevel logLevel, EventId eventId, TState state, Exception? exception, Func<TState, Exception?, string> formatter)
+        {
+            if (IsEnabled(logLevel))
+            {
+                log.Write(logLevel, subject, formatter(state, exception));
+            }
+        }
     }
 }

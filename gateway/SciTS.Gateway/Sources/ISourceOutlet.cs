@@ -7,26 +7,32 @@ public interface ISourceOutlet
 {
     SourceStatus Status { get; }
 
-    /// <summary>The id under which events about the whole source, such as gaps, are stored.</summary>
+    TimeProvider Clock { get; }
+
+    /// <summary>The id under which gaps of the whole source are stored.</summary>
     long OwnSensor { get; }
 
     /// <summary>The latest <c>heardUntil</c> that was published, in this run or an earlier one. Null for a new source.</summary>
     long? HeardUntil { get; }
 
-    /// <summary>Adds the sensor to the catalog, or updates its unit. Do so before publishing its values.</summary>
+    /// <summary>Adds the sensor to the catalog, or updates it there, and gives it its alarms. Do so before publishing it.</summary>
+    /// <param name="limits">Its own. Without any, the source's alarm rules apply.</param>
     /// <returns>Null, or why the sensor must not be published: its id or name belongs to another.</returns>
-    string? Announce(SensorInfo sensor);
+    string? Announce(SensorInfo sensor, AlarmLimits? limits = null);
 
-    /// <summary>Gives a sensor its alarms, also one that the server has not shown yet.</summary>
-    void Watch(SensorInfo sensor, AlarmLimits limits);
-
-    /// <summary>The time of the sensor's last published sample or event, gaps and alarms apart, in this run or an earlier one.</summary>
+    /// <summary>The time of the sensor's last published sample or event, in this run or an earlier one.</summary>
     long? LastTimeOf(long sensor);
 
     /// <summary>
     /// Copies the rows, leaving out repeats of a sensor's last one. All that one call publishes is spooled together, and
     /// after what came before it, so a crash loses only an end. It waits while the spool cannot keep up.
     /// </summary>
-    /// <param name="heardUntil">The gateway's time up to which all that the source sent is now published or marked as a gap.</param>
-    ValueTask PublishAsync(SampleBatch samples, IReadOnlyList<SensorEvent> events, long? heardUntil);
+    /// <param name="heardUntil">The gateway's time up to which all that the source sent is published or in a gap.</param>
+    ValueTask<Receipt> PublishAsync(SourceBatch batch, long? heardUntil);
 }
+
+/// <summary>For a source that acknowledges values to their sender, which it may do only once no crash can lose them.</summary>
+/// <param name="Committed">
+/// Completes when the rows are synced to the spool. It fails with an <see cref="IOException"/> if the gateway stops first.
+/// </param>
+public readonly record struct Receipt(Task Committed);

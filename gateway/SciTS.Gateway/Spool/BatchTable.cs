@@ -1,6 +1,6 @@
 using System.IO.Hashing;
 using Microsoft.Data.Sqlite;
-using SciTS.Gateway.Logging;
+using Microsoft.Extensions.Logging;
 
 namespace SciTS.Gateway.Spool;
 
@@ -10,7 +10,7 @@ internal sealed record BatchHeader(long Sequence, StreamKind Stream, long First,
 }
 
 /// <summary>The table of spooled batches. One instance serves one caller at a time.</summary>
-internal sealed class BatchTable(string folder, ThrottledLog log) : IDisposable
+internal sealed class BatchTable(SpoolFile file) : IDisposable
 {
     private const string Headers = "SELECT sequence, stream, first_row, end_row, epoch, checksum, length(data) FROM batches";
 
@@ -64,7 +64,7 @@ internal sealed class BatchTable(string folder, ThrottledLog log) : IDisposable
                 long head = db.Number("SELECT head FROM streams WHERE stream = $1", stream)!.Value;
                 long sequence = db.Number(
                     "INSERT INTO batches VALUES (NULL, $1, $2, $3, $4, $5, $6, zeroblob($7)) RETURNING sequence",
-                    stream, head, head + count, epoch, Micros.Now, Checksum(stream, head, head + count), blob.Length)!.Value;
+                    stream, head, head + count, epoch, file.Clock.Now(), Checksum(stream, head, head + count), blob.Length)!.Value;
                 db.WriteBlob("batches", sequence, blob);
                 done += count;
             }
@@ -82,17 +82,18 @@ internal sealed class BatchTable(string folder, ThrottledLog log) : IDisposable
             return;
         }
 
-        string aside = Path.Combine(folder, $"damaged-batch-{batch.Sequence}.bin");
+        string aside = Path.Combine(file.Folder, $"damaged-batch-{batch.Sequence}.bin");
         File.WriteAllBytes(aside, blob.ToArray());
         Remove(db, batch, RowOutcome.Damaged);
-        log.Error("spool", $"A batch of {batch.Count:N0} rows was damaged. It is counted, and kept as {aside}. Check the disk.");
+        file.Log.LogError(
+            "A batch of {Count:N0} rows was damaged. It is counted, and kept as {Path}. Check the disk.", batch.Count, aside);
     }
 
     public void Dispose() => blob.Dispose();
 
-    private static void Remove(SqliteConnection db, BatchHeader batch, RowOutcome fate)
+    private static void Remove(SqliteConnection db, BatchHeader batch, RowOutcome outcome)
     {
-        CursorTable.WriteOff(db, batch, fate);
+        CursorTable.WriteOff(db, batch, outcome);
         db.Run("DELETE FROM batches WHERE sequence = $1", batch.Sequence);
     }
 

@@ -4,15 +4,15 @@ namespace SciTS.Gateway.Spool;
 
 internal static class DatabaseRoster
 {
-    /// <summary>Gives new databases their cursors, and removes those of the ones that have left, but never rows in silence.</summary>
-    public static void Update(SqliteConnection db, string[] configured, IReadOnlyList<string> forget)
+    /// <summary>Gives new databases their cursors, and removes those of the ones that have left, but no row in silence.</summary>
+    public static void Update(SqliteConnection db, IReadOnlyList<string> configured, IReadOnlyList<string> forget)
     {
-        foreach (string gone in CursorTable.Databases(db).Except(configured))
+        foreach ((string gone, SpooledLedger ledger) in CursorTable.ReadLedgers(db).ExceptBy(configured, each => each.Key))
         {
-            long waiting = CursorTable.LedgerOf(db, gone).Waiting;
-            if (waiting > 0 && !forget.Contains(gone))
+            if (ledger.At(now: 0).Waiting is > 0 and long waiting && !forget.Contains(gone))
             {
-                throw new BadInputException($"The spool holds {waiting:N0} rows for the database {gone}, which is not in the config. "
+                throw new BadInputException(
+                    $"The spool holds {waiting:N0} rows for the database {gone}, which is not in the config. "
                     + $"Give a <Database> Name=\"{gone}\", or give the rows up with --forget {gone}.");
             }
 
@@ -20,6 +20,9 @@ internal static class DatabaseRoster
         }
 
         // A new name may be an old database that was renamed, and that has the spool's rows already.
-        Array.ForEach(configured, database => CursorTable.AddIfMissing(db, database, withBacklog: false));
+        foreach (string database in configured)
+        {
+            CursorTable.AddIfMissing(db, database, withBacklog: false);
+        }
     }
 }

@@ -1,18 +1,12 @@
 namespace SciTS.Gateway.Spool;
 
-/// <summary>Every sensor that this spool has known. Each change has a number, by which a database asks for what it lacks.</summary>
-internal sealed class SensorCatalog
+/// <summary>Every sensor that this spool has known. A database asks for what it lacks by the number of a change.</summary>
+public sealed class SensorCatalog
 {
-    private readonly Dictionary<long, SensorInfo> byId;
+    private readonly Dictionary<long, SensorInfo> byId = [];
     private readonly Dictionary<string, SensorInfo> announcedByName = [];
     private readonly List<SensorInfo> announced = [];
-    private readonly List<SensorInfo> changes;
-
-    public SensorCatalog(List<SensorInfo> known)
-    {
-        changes = known;
-        byId = known.ToDictionary(sensor => sensor.Id);
-    }
+    private readonly List<SensorInfo> changes = [];
 
     public int Revision
     {
@@ -22,6 +16,16 @@ internal sealed class SensorCatalog
             {
                 return changes.Count;
             }
+        }
+    }
+
+    /// <summary>Takes over the sensors of earlier runs.</summary>
+    public void Restore(List<SensorInfo> known)
+    {
+        lock (changes)
+        {
+            changes.AddRange(known);
+            known.ForEach(sensor => byId[sensor.Id] = sensor);
         }
     }
 
@@ -57,22 +61,24 @@ internal sealed class SensorCatalog
         lock (changes)
         {
             SensorInfo? holder = byId.GetValueOrDefault(sensor.Id);
-            if (holder is not null && holder.Name != sensor.Name && announcedByName.GetValueOrDefault(holder.Name)?.Id == sensor.Id)
+            if (holder is not null && holder.Name != sensor.Name && FindAnnounced(holder.Name)?.Id == sensor.Id)
             {
                 return $"{sensor.Name} has the id {sensor.Id}, which is {holder.Name}'s. Give one of them another Id.";
             }
 
-            if (announcedByName.GetValueOrDefault(sensor.Name) is SensorInfo namesake && (namesake.Id, namesake.Source) != (sensor.Id, sensor.Source))
+            SensorInfo? namesake = announcedByName.GetValueOrDefault(sensor.Name);
+            if (namesake is not null && (namesake.Id, namesake.Source) != (sensor.Id, sensor.Source))
             {
                 return $"The source {namesake.Source} has a sensor named {sensor.Name} already. Rename one of them.";
             }
 
             if (holder != sensor)
             {
-                changes.Add(byId[sensor.Id] = sensor);
+                byId[sensor.Id] = sensor;
+                changes.Add(sensor);
             }
 
-            if (!announcedByName.ContainsKey(sensor.Name))
+            if (namesake is null)
             {
                 announced.Add(byId[sensor.Id]);
             }

@@ -7,6 +7,9 @@ internal sealed class SpoolCommit : IDisposable
 
     public List<SensorInfo> Sensors { get; } = [];
 
+    /// <summary>Each is among the rows too.</summary>
+    public List<AlarmChange> AlarmChanges { get; } = [];
+
     public Dictionary<string, long> HeardUntil { get; } = [];
 
     /// <summary>A <see cref="LastSeen"/> that covers exactly these rows and the earlier ones.</summary>
@@ -15,12 +18,13 @@ internal sealed class SpoolCommit : IDisposable
     /// <summary>Only with a checkpoint may batches be removed, since a restart replays those after the last one.</summary>
     public bool HasCheckpoint { get; set; }
 
-    public bool IsEmpty => Rows.Samples.Count + Rows.Events.Count + Sensors.Count + HeardUntil.Count == 0 && !HasCheckpoint;
+    public bool IsEmpty => Rows.Count + Sensors.Count + HeardUntil.Count == 0 && !HasCheckpoint;
 
     public void Clear()
     {
         Rows.Clear();
         Sensors.Clear();
+        AlarmChanges.Clear();
         HeardUntil.Clear();
         HasCheckpoint = false;
     }

@@ -1,30 +1,107 @@
 using Microsoft.Data.Sqlite;
-using SciTS.Gateway.Logging;
+using Microsoft.Extensions.Logging;
 
 namespace SciTS.Gateway.Spool;
 
-/// <summary>The spool's folder and its SQLite file: one gateway, one transaction at a time, and repair when it is damaged.</summary>
+/// <summary>
+/// The spool's folder and its SQLite file: one gateway, one transaction at a time, and repair when it is damaged.
+/// Its ledgers and its state can be read without waiting for a transaction.
+/// </summary>
 internal sealed class SpoolFile : IDisposable
 {
+    /// <summary>A transaction takes milliseconds. One that takes this long is held up by the disk.</summary>
+    public static readonly TimeSpan LongestTransaction = TimeSpan.FromSeconds(5);
+
     private const int DiskFull = 13;
+    private const long Idle = long.MinValue;
 
     private readonly FileStream ownership;
     private readonly IReadOnlyList<string> databases;
-    private readonly ThrottledLog log;
     private SqliteConnection? connection;
+    private volatile Dictionary<string, SpooledLedger> ledgers = [];
+    private volatile bool isBeingRepaired;
+    private long busySince = Idle;
 
     /// <param name="databases">Those that need a cursor again if a repair loses theirs.</param>
-    public SpoolFile(string folder, IReadOnlyList<string> databases, ThrottledLog log)
+    public SpoolFile(string folder, IReadOnlyList<string> databases, ILoggerFactory logs, TimeProvider clock)
     {
         Folder = folder;
+        Log = logs.CreateLogger("spool");
+        Clock = clock;
         this.databases = databases;
-        this.log = log;
         ownership = Claim(folder);
     }
 
     public string Folder { get; }
 
+    public ILogger Log { get; }
+
+    public TimeProvider Clock { get; }
+
+    /// <summary>What keeps every transaction waiting just now, or null.</summary>
+    public string? Obstruction
+    {
+        get
+        {
+            if (isBeingRepaired)
+            {
+                return "Its file is damaged, and is being repaired. New rows wait in memory, and then the sources wait.";
+            }
+
+            long since = Volatile.Read(ref busySince);
+            TimeSpan busy = since == Idle ? TimeSpan.Zero : Clock.GetElapsedTime(since);
+            return busy > LongestTransaction
+                ? $"Its disk has not answered for {(long)busy.TotalSeconds} s. Check the disk of {Folder}."
+                : null;
+        }
+    }
+
     private string FilePath => Path.Combine(Folder, "spool.db");
+
+    /// <summary>As of the last transaction. Null before the first.</summary>
+    public Ledger? LedgerOf(string database) => ledgers.GetValueOrDefault(database)?.At(Clock.Now());
+
+    public void Transact(Action<SqliteConnection> work) => Transact(db =>
+    {
+        work(db);
+        return true;
+    });
+
+    /// <summary>Runs <paramref name="work"/> wholly or not at all. It runs again if the file had to be repaired.</summary>
+    public T Transact<T>(Func<SqliteConnection, T> work)
+    {
+        lock (ownership)
+        {
+            Volatile.Write(ref busySince, Clock.GetTimestamp());
+            try
+            {
+                return RunOrRepair(work);
+            }
+            catch (SqliteException error)
+            {
+                // Lets the next transaction reuse the log's space instead of needing more.
+                TryToRecover("PRAGMA wal_checkpoint(RESTART)");
+                throw new SpoolException(
+                    error.SqliteErrorCode == DiskFull
+                        ? $"The disk of the spool {Folder} is full. Free some space; what is spooled is safe."
+                        : $"The spool {Folder} cannot be written ({error.Message}). Check its disk's space and health.",
+                    error);
+            }
+            finally
+            {
+                Volatile.Write(ref busySince, Idle);
+            }
+        }
+    }
+
+    public void Dispose()
+    {
+        lock (ownership)
+        {
+            Close();
+            ownership.Dispose();
+        }
+    }
 
     /// <summary>The system releases the lock when the process ends, however it ends.</summary>
     private static FileStream Claim(string folder)
@@ -43,49 +120,31 @@ internal sealed class SpoolFile : IDisposable
         }
     }
 
-    public void Transact(Action<SqliteConnection> work) => Transact(db =>
+    private T RunOrRepair<T>(Func<SqliteConnection, T> work)
     {
-        work(db);
-        return true;
-    });
-
-    /// <summary>Runs <paramref name="work"/> wholly or not at all. It runs again if the file had to be repaired.</summary>
-    public T Transact<T>(Func<SqliteConnection, T> work)
-    {
-        lock (ownership)
+        try
         {
-            try
-            {
-                try
-                {
-                    return RunOnce(work);
-                }
-                catch (SqliteException error) when (error.IsDamage())
-                {
-                    Close();
-                    log.Error("spool", SpoolRepair.Salvage(FilePath, databases));
-                    return RunOnce(work);
-                }
-            }
-            catch (SqliteException error)
-            {
-                // Lets the next transaction reuse the log's space instead of needing more.
-                TryToRecover("PRAGMA wal_checkpoint(RESTART)");
-                throw new SpoolException(
-                    error.SqliteErrorCode == DiskFull
-                        ? $"The disk of the spool {Folder} is full. Free some space; what is spooled is safe."
-                        : $"The spool {Folder} cannot be written ({error.Message}). Check its disk's space and health.",
-                    error);
-            }
+            return RunOnce(work);
+        }
+        catch (SqliteException error) when (error.IsDamage())
+        {
+            Repair();
+            return RunOnce(work);
         }
     }
 
-    public void Dispose()
+    private void Repair()
     {
-        lock (ownership)
+        isBeingRepaired = true;
+        try
         {
             Close();
-            ownership.Dispose();
+            string outcome = SpoolRepair.Salvage(FilePath, databases, Clock.GetUtcNow());
+            Log.LogError("{Outcome}", outcome);
+        }
+        finally
+        {
+            isBeingRepaired = false;
         }
     }
 
@@ -102,7 +161,9 @@ internal sealed class SpoolFile : IDisposable
         try
         {
             T result = work(connection);
+            Dictionary<string, SpooledLedger> after = CursorTable.ReadLedgers(connection);
             connection.Run("COMMIT");
+            ledgers = after;
             return result;
         }
         catch

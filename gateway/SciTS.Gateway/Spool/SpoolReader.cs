@@ -1,14 +1,13 @@
 using Microsoft.Data.Sqlite;
-using SciTS.Gateway.Logging;
 
 namespace SciTS.Gateway.Spool;
 
 /// <summary>One database's way out of the spool. A delivery's range is saved before it is sent, so a retry sends the same rows.</summary>
-internal sealed class SpoolReader(SpoolFile file, string database, ThrottledLog log) : IDisposable
+internal sealed class SpoolReader(SpoolFile file, string database) : IDisposable
 {
     private const int MostBytes = 8_000_000;
 
-    private readonly BatchTable batches = new(file.Folder, log);
+    private readonly BatchTable batches = new(file);
 
     /// <summary>The rows of the last <see cref="Next"/>.</summary>
     public SpoolRows Rows { get; } = new();
@@ -38,16 +37,17 @@ internal sealed class SpoolReader(SpoolFile file, string database, ThrottledLog 
             CursorTable.SetPending(db, database, stream, position, pendingEnd);
         }
 
-        for (; batch is not null && batch.First < pendingEnd; batch = BatchTable.From(db, stream, batch.End))
+        while (batch is not null && batch.First < pendingEnd)
         {
             batches.Read(db, batch, position, pendingEnd, Rows);
+            batch = BatchTable.From(db, stream, batch.End);
         }
 
         HasMore = BatchTable.From(db, stream, pendingEnd) is not null;
         return new DeliveryKey($"{epoch}-{(int)stream}", position, pendingEnd);
     });
 
-    public void Settle(StreamKind stream, RowOutcome fate) => file.Transact(db => CursorTable.Advance(db, database, stream, fate));
+    public void Settle(StreamKind stream, RowOutcome outcome) => file.Transact(db => CursorTable.Advance(db, database, stream, outcome));
 
     /// <summary>Frees the rows of a delivery that is known not to be stored, so that they can go in smaller ones.</summary>
     public void Withdraw(StreamKind stream, DeliveryKey key) =>
@@ -63,9 +63,14 @@ internal sealed class SpoolReader(SpoolFile file, string database, ThrottledLog 
     private static long EndOfRun(SqliteConnection db, BatchHeader last, long limit)
     {
         long bytes = last.Length;
-        while (last.End < limit && bytes < MostBytes
-            && BatchTable.From(db, last.Stream, last.End) is BatchHeader next && (next.First, next.Epoch) == (last.End, last.Epoch))
+        while (last.End < limit && bytes < MostBytes)
         {
+            BatchHeader? next = BatchTable.From(db, last.Stream, last.End);
+            if (next is null || (next.First, next.Epoch) != (last.End, last.Epoch))
+            {
+                break;
+            }
+
             bytes += next.Length;
             last = next;
         }

@@ -7,10 +7,11 @@ namespace SciTS.Gateway.Spool;
 internal static class SpoolRepair
 {
     /// <returns>What was done, for the log.</returns>
-    public static string Salvage(string path, IReadOnlyList<string> databases)
+    public static string Salvage(string path, IReadOnlyList<string> databases, DateTimeOffset now)
     {
         string fresh = path + ".new";
-        string aside = Path.Combine(Path.GetDirectoryName(path)!, $"damaged-{DateTime.UtcNow.ToString("yyyyMMdd-HHmmss-fff", CultureInfo.InvariantCulture)}.db");
+        string time = now.ToString("yyyyMMdd-HHmmss-fff", CultureInfo.InvariantCulture);
+        string aside = Path.Combine(Path.GetDirectoryName(path)!, $"damaged-{time}.db");
         Array.ForEach([fresh, fresh + "-wal"], File.Delete);
         long batches, unaccounted;
         using (SqliteConnection target = SpoolSchema.Open(fresh))

@@ -16,6 +16,8 @@ internal sealed class SpoolRows : IDisposable
 
     public List<SensorEvent> Events { get; } = [];
 
+    public int Count => Samples.Count + Events.Count;
+
     public int CountOf(StreamKind stream) => stream == StreamKind.Samples ? Samples.Count : Events.Count;
 
     public void MoveTo(SpoolRows target)

@@ -13,8 +13,9 @@ internal static class SpoolSchema
 
         -- The rows [first_row, end_row) of a stream. epoch names the run of the gateway that wrote them.
         CREATE TABLE batches (
-            sequence INTEGER PRIMARY KEY AUTOINCREMENT, stream INTEGER NOT NULL, first_row INTEGER NOT NULL, end_row INTEGER NOT NULL,
-            epoch TEXT NOT NULL, spooled_at INTEGER NOT NULL, checksum INTEGER NOT NULL, data BLOB NOT NULL);
+            sequence INTEGER PRIMARY KEY AUTOINCREMENT, stream INTEGER NOT NULL, first_row INTEGER NOT NULL,
+            end_row INTEGER NOT NULL, epoch TEXT NOT NULL, spooled_at INTEGER NOT NULL, checksum INTEGER NOT NULL,
+            data BLOB NOT NULL);
         CREATE INDEX batches_by_row ON batches (stream, end_row, first_row);
 
         -- 100 bytes stand for a batch's other columns and its index entry.
@@ -28,11 +29,13 @@ internal static class SpoolSchema
         -- Rows before position are dealt with. Those up to pending_end may have been sent, and must be sent again as they were.
         -- The database was offered head - origin rows.
         CREATE TABLE cursors (
-            database TEXT NOT NULL, stream INTEGER NOT NULL, origin INTEGER NOT NULL, position INTEGER NOT NULL, pending_end INTEGER NOT NULL,
+            database TEXT NOT NULL, stream INTEGER NOT NULL, origin INTEGER NOT NULL, position INTEGER NOT NULL,
+            pending_end INTEGER NOT NULL,
             stored INTEGER NOT NULL DEFAULT 0, evicted INTEGER NOT NULL DEFAULT 0, refused INTEGER NOT NULL DEFAULT 0,
             damaged INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (database, stream));
 
-        CREATE TABLE sensors (id INTEGER PRIMARY KEY, name TEXT NOT NULL, source TEXT NOT NULL, node TEXT NOT NULL, unit TEXT NOT NULL);
+        CREATE TABLE sensors (
+            id INTEGER PRIMARY KEY, name TEXT NOT NULL, source TEXT NOT NULL, node TEXT NOT NULL, unit TEXT NOT NULL);
         CREATE TABLE sources (name TEXT PRIMARY KEY, heard_until INTEGER NOT NULL);
 
         -- Each sensor's last sample and event, as of the batch with this sequence. There is at most one row.
@@ -48,7 +51,8 @@ internal static class SpoolSchema
             long? format = db.Number("PRAGMA user_version");
             if (format > Format)
             {
-                throw new SpoolException($"{path} has format {format}, and this SciTS reads up to {Format}. Run the newer SciTS that wrote it.");
+                throw new SpoolException(
+                    $"{path} has format {format}, and this SciTS reads up to {Format}. Run the newer SciTS that wrote it.");
             }
 
             // The log keeps its size between checkpoints, so that commits go on when something else fills the disk.
@@ -61,7 +65,7 @@ internal static class SpoolSchema
                 db.Run($"BEGIN; {Tables} PRAGMA user_version = {Format}; COMMIT;");
             }
 
-            db.Run(AlarmTable.Table);
+            db.Run(AlarmTable.Definition);
             return db;
         }
         catch

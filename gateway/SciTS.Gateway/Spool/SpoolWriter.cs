@@ -1,23 +1,27 @@
 using System.IO.Hashing;
 using Microsoft.Data.Sqlite;
+using Microsoft.Extensions.Logging;
 using SciTS.Configuration.Text;
 using SciTS.Gateway.Alarms;
-using SciTS.Gateway.Logging;
 
 namespace SciTS.Gateway.Spool;
 
+/// <summary>What an earlier run knew when it last committed.</summary>
+internal sealed record SpooledState(
+    List<SensorInfo> Sensors, Dictionary<string, long> HeardUntil, LastSeen LastSeen, List<Alarm> Alarms);
+
 /// <summary>Writes commits, and keeps the spool within its cap and its disk.</summary>
-internal sealed class SpoolWriter(SpoolFile file, long maxBytes, ThrottledLog log) : IDisposable
+internal sealed class SpoolWriter(SpoolFile file, long maxBytes) : IDisposable
 {
     /// <summary>Left free for the log, and for the system.</summary>
     private const long DiskReserve = 32_000_000;
 
-    /// <summary>Some seconds of a large plant. With less room, rows would be evicted even on their way to a healthy database.</summary>
+    /// <summary>Some seconds of a large plant. With less, rows would be evicted even on their way to a healthy database.</summary>
     private const long LeastCapacity = 8_000_000;
     private const long SpareBytesKept = 64_000_000;
     private const double FillAfterEviction = 0.9;
 
-    private readonly BatchTable batches = new(file.Folder, log);
+    private readonly BatchTable batches = new(file);
     private readonly string epoch = Guid.NewGuid().ToString("N");
 
     public long Bytes { get; private set; }
@@ -25,56 +29,72 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes, ThrottledLog lo
     /// <summary>MaxSize, or less on a disk that has no room for it.</summary>
     public long Capacity { get; private set; }
 
-    /// <summary>Reads back what an earlier run knew.</summary>
-    public (List<SensorInfo> Sensors, Dictionary<string, long> HeardUntil, LastSeen LastSeen) Restore() => file.Transact(db =>
+    public SpooledState Restore() => file.Transact(db =>
     {
         Measure(db);
-        List<SensorInfo> sensors = [.. db.Rows("SELECT id, name, source, node, unit FROM sensors").Select(
-            row => new SensorInfo(row.GetInt64(0), row.GetString(1), string.Intern(row.GetString(2)), row.GetString(3), row.GetString(4)))];
-        return (sensors, db.Rows("SELECT name, heard_until FROM sources").ToDictionary(row => row.GetString(0), row => row.GetInt64(1)), RestoreLastSeen(db));
+        return new SpooledState(
+            [.. db.Rows("SELECT id, name, source, node, unit FROM sensors").Select(SensorIn)],
+            db.Rows("SELECT name, heard_until FROM sources").ToDictionary(row => row.GetString(0), row => row.GetInt64(1)),
+            RestoreLastSeen(db),
+            AlarmTable.Read(db));
     });
-
-    public List<Alarm> RestoreAlarms() => file.Transact(AlarmTable.Read);
 
     public void Write(SpoolCommit commit)
     {
-        long evicted = file.Transact(db =>
+        long evicted = file.Transact(db => Write(db, commit));
+        if (evicted > 0 && Capacity < maxBytes)
         {
-            // Room is made first, so that the new rows can take the freed pages.
-            long rows = commit.HasCheckpoint ? MakeRoom(db) : 0;
-            db.RunEach("INSERT OR REPLACE INTO sensors VALUES ($1, $2, $3, $4, $5)", commit.Sensors.Select(s => new object[] { s.Id, s.Name, s.Source, s.Node, s.Unit }));
-            db.RunEach("INSERT OR REPLACE INTO sources VALUES ($1, $2)", commit.HeardUntil.Select(source => new object[] { source.Key, source.Value }));
-            batches.Append(db, commit.Rows, epoch);
-            AlarmTable.Update(db, commit.Rows.Events);
-            if (commit.HasCheckpoint)
-            {
-                SaveCheckpoint(db, commit.Checkpoint);
-            }
-
-            Measure(db);
-            return rows;
-        });
-
-        if (evicted > 0)
+            file.Log.LogError(
+                "The disk of {Folder} is full, so the oldest waiting rows are evicted and counted. "
+                + "Free space, or bring the database back.",
+                file.Folder);
+        }
+        else if (evicted > 0)
         {
-            log.Error("spool", Capacity < maxBytes
-                ? $"The disk of {file.Folder} is full, so the oldest waiting rows are evicted and counted. Free space, or bring the database back."
-                : $"It has reached its MaxSize of {Figures.Bytes(maxBytes)}, so the oldest waiting rows are evicted and counted. "
-                    + "Bring the database back, or raise MaxSize.");
+            file.Log.LogError(
+                "It has reached its MaxSize of {MaxSize}, so the oldest waiting rows are evicted and counted. "
+                + "Bring the database back, or raise MaxSize.",
+                Figures.Bytes(maxBytes));
         }
     }
 
     public void Dispose() => batches.Dispose();
 
-    private static long SpareBytes(SqliteConnection db) => db.Number("SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size") ?? 0;
+    private static SensorInfo SensorIn(SqliteDataReader row) =>
+        new(row.GetInt64(0), row.GetString(1), string.Intern(row.GetString(2)), row.GetString(3), row.GetString(4));
+
+    private static long SpareBytes(SqliteConnection db) =>
+        db.Number("SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size") ?? 0;
 
     private static long Checksum(MemoryStream checkpoint) => (long)XxHash3.HashToUInt64(checkpoint.Bytes());
 
     private static void SaveCheckpoint(SqliteConnection db, MemoryStream checkpoint)
     {
         long sequence = BatchTable.LastSequence(db);
-        db.Run("DELETE FROM checkpoint; INSERT INTO checkpoint VALUES ($1, $2, zeroblob($3))", sequence, Checksum(checkpoint), checkpoint.Length);
+        db.Run("DELETE FROM checkpoint");
+        db.Run("INSERT INTO checkpoint VALUES ($1, $2, zeroblob($3))", sequence, Checksum(checkpoint), checkpoint.Length);
         db.WriteBlob("checkpoint", sequence, checkpoint);
+    }
+
+    /// <returns>How many rows were evicted.</returns>
+    private long Write(SqliteConnection db, SpoolCommit commit)
+    {
+        // Room is made first, so that the new rows can take the freed pages.
+        long evicted = commit.HasCheckpoint ? MakeRoom(db) : 0;
+        db.RunEach(
+            "INSERT OR REPLACE INTO sensors VALUES ($1, $2, $3, $4, $5)",
+            commit.Sensors,
+            sensor => [sensor.Id, sensor.Name, sensor.Source, sensor.Node, sensor.Unit]);
+        db.RunEach("INSERT OR REPLACE INTO sources VALUES ($1, $2)", commit.HeardUntil, source => [source.Key, source.Value]);
+        batches.Append(db, commit.Rows, epoch);
+        AlarmTable.Update(db, commit.AlarmChanges);
+        if (commit.HasCheckpoint)
+        {
+            SaveCheckpoint(db, commit.Checkpoint);
+        }
+
+        Measure(db);
+        return evicted;
     }
 
     private LastSeen RestoreLastSeen(SqliteConnection db)
@@ -92,16 +112,19 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes, ThrottledLog lo
             }
             else
             {
-                log.Error("spool", "Its list of each sensor's last value was damaged, so one value per sensor may be stored again. Check the disk.");
+                file.Log.LogError(
+                    "Its list of each sensor's last value was damaged, so one value per sensor may be stored again. "
+                    + "Check the disk.");
             }
         }
 
         using var rows = new SpoolRows();
-        for (BatchHeader? batch = BatchTable.After(db, covered); batch is not null; batch = BatchTable.After(db, batch.Sequence))
+        while (BatchTable.After(db, covered) is BatchHeader batch)
         {
             rows.Clear();
             batches.Read(db, batch, batch.First, batch.End, rows);
             lastSeen.Replay(rows);
+            covered = batch.Sequence;
         }
 
         return lastSeen;
@@ -112,11 +135,13 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes, ThrottledLog lo
         BatchTable.RemoveDelivered(db);
         if (SpareBytes(db) > SpareBytesKept + BatchTable.Bytes(db))
         {
-            // In steps, so that giving back the space of a long outage holds up no commit. The pragma works as its rows are read.
+            // In steps, so that giving back the space of a long outage holds up no commit.
+            // The pragma works as its rows are read.
             _ = db.Rows("PRAGMA incremental_vacuum(4096)").Count();
         }
 
-        return BatchTable.Bytes(db) > Capacity * FillAfterEviction && Bytes > Capacity ? BatchTable.EvictDownTo(db, (long)(Capacity * FillAfterEviction)) : 0;
+        long target = (long)(Capacity * FillAfterEviction);
+        return Bytes > Capacity && BatchTable.Bytes(db) > target ? BatchTable.EvictDownTo(db, target) : 0;
     }
 
     private void Measure(SqliteConnection db)

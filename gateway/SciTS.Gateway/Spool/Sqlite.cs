@@ -24,12 +24,12 @@ internal static class Sqlite
     }
 
     /// <summary>Prepares the statement once for all the rows.</summary>
-    public static void RunEach(this SqliteConnection db, string sql, IEnumerable<object[]> rows)
+    public static void RunEach<T>(this SqliteConnection db, string sql, IEnumerable<T> rows, Func<T, object[]> valuesOf)
     {
         using SqliteCommand command = db.Command(sql, []);
-        foreach (object[] row in rows)
+        foreach (T row in rows)
         {
-            Bind(command, row);
+            Bind(command, valuesOf(row));
             command.ExecuteNonQuery();
         }
     }

@@ -1,17 +1,15 @@
 using SciTS.Configuration.Text;
-using SciTS.Configuration.Xml;
+using SciTS.Gateway.Alarms;
 using SciTS.Gateway.Sources;
 using SciTS.Glances;
 
 namespace SciTS.Sources.Glances;
 
-/// <summary>A host's CPU, memory, disk and network as sensors.</summary>
-internal sealed class GlancesSource(string name, Uri url, long interval) : ISource
+/// <summary>A host's CPU, memory, disk and network as sensors. It keeps no state, so it is its own settings.</summary>
+/// <param name="Url">As text, since two <see cref="Uri"/> are equal whatever their logins.</param>
+public sealed record GlancesSource(string Name, string Url, long Interval) : SourceSettings(Name), ISource
 {
-    /// <summary>After so many intervals without a sample, the silence is a gap.</summary>
-    private const int IntervalsPerGap = 3;
-
-    private static readonly (string Name, string Unit, Func<SystemSample, double?> Read)[] Readings =
+    private static readonly (string Name, string Unit, Func<SystemSample, double?> Read)[] Quantities =
     [
         ("cpu.user", "%", sample => sample.CpuUserPercent),
         ("cpu.system", "%", sample => sample.CpuSystemPercent),
@@ -29,91 +27,87 @@ internal sealed class GlancesSource(string name, Uri url, long interval) : ISour
         ("network.sent", "B/s", sample => sample.NetworkSentBytesPerSecond),
     ];
 
-    public string Name => name;
+    public static SourceKind Kind { get; } = new("Glances", (name, element, _) => new GlancesSource(
+        name,
+        element.Secret("Url", Parse.HttpUrl, new Uri("http://127.0.0.1:61208")).AbsoluteUri,
+        element.Optional("Interval", Parse.Span(Micros.Second, Micros.Hour), 5 * Micros.Second)));
 
-    public string Address { get; } = url.GetComponents(UriComponents.HttpRequestUrl & ~UriComponents.Query, UriFormat.UriEscaped).TrimEnd('/');
+    public override string Address => new Uri(Url)
+        .GetComponents(UriComponents.HttpRequestUrl & ~UriComponents.Query, UriFormat.UriEscaped).TrimEnd('/');
 
-    public static SourceKind Kind { get; } = new("Glances", (element, _) => Read(element));
+    public override long? SilenceThatIsAGap => 3 * Interval;
 
-    public static ISource Read(ConfigElement element) => new GlancesSource(
-        element.Required("Name", PlainName.Parse, "host"),
-        element.Secret("Url", Parse.HttpUrl, new Uri("http://127.0.0.1:61208")),
-        element.Optional("Interval", Parse.Span(Micros.Second, Micros.Hour), 5 * Micros.Second));
+    public override IEnumerable<(SensorInfo Sensor, AlarmLimits Limits)> ConfiguredSensors() =>
+        Quantities.Select(quantity => (SensorOf(quantity.Name, quantity.Unit), AlarmLimits.None));
+
+    public override ISource CreateSource() => this;
+
+    public override string ToString() => $"Glances at {Address}";
 
     public async Task<SourceCheck> CheckAsync(CancellationToken cancel)
     {
-        using var glances = new GlancesClient(url);
+        using var glances = new GlancesClient(new Uri(Url));
+        await SampleAsync(glances, cancel);
+        return new SourceCheck(true, ToString(), [.. ConfiguredSensors().Select(each => each.Sensor.Name)]);
+    }
+
+    public async Task ReadAsync(ISourceOutlet outlet, CancellationToken stop)
+    {
+        List<(long Id, Func<SystemSample, double?> Read)> sensors = Announce(outlet);
+        using var glances = new GlancesClient(new Uri(Url));
+        using var batch = new SourceBatch();
+        using var timer = new PeriodicTimer(Micros.ToTimeSpan(Interval), outlet.Clock);
+        do
+        {
+            SystemSample sample = await SampleAsync(glances, stop);
+            batch.Clear();
+            foreach ((long id, Func<SystemSample, double?> read) in sensors)
+            {
+                if (read(sample) is double value)
+                {
+                    batch.Samples.Add(sample.Time, id, value);
+                }
+            }
+
+            await outlet.PublishAsync(batch, sample.Time);
+            outlet.Status.Sensors = sensors.Count;
+            outlet.Status.Up($"Reading {this}.");
+        }
+        while (await timer.WaitForNextTickAsync(stop));
+    }
+
+    private static async Task<SystemSample> SampleAsync(GlancesClient glances, CancellationToken cancel)
+    {
         try
         {
-            await glances.SampleAsync(cancel);
-            return new SourceCheck(true, $"Glances at {Address}");
+            return await glances.SampleAsync(cancel);
         }
         catch (GlancesException error)
         {
-            return new SourceCheck(false, error.Message);
+            throw new SourceException(error.Message, error);
         }
     }
 
-    public async Task RunAsync(ISourceOutlet outlet, CancellationToken stop)
+    private SensorInfo SensorOf(string quantity, string unit) =>
+        new(SensorInfo.IdOf($"{Name}.{quantity}"), $"{Name}.{quantity}", Name, quantity, unit);
+
+    private List<(long Id, Func<SystemSample, double?> Read)> Announce(ISourceOutlet outlet)
     {
-        (long Id, Func<SystemSample, double?> Read)[] sensors = [.. Announce(outlet)];
-        using var glances = new GlancesClient(url);
-        using var samples = new SampleBatch(sensors.Length);
-        using var timer = new PeriodicTimer(Micros.ToTimeSpan(interval));
-        try
+        List<(long, Func<SystemSample, double?>)> accepted = [];
+        foreach ((string quantity, string unit, Func<SystemSample, double?> read) in Quantities)
         {
-            do
+            SensorInfo sensor = SensorOf(quantity, unit);
+            if (outlet.Announce(sensor) is string objection)
             {
-                try
-                {
-                    SystemSample sample = await glances.SampleAsync(stop);
-                    samples.Clear();
-                    foreach ((long id, double? value) in sensors.Select(sensor => (sensor.Id, sensor.Read(sample))).Where(reading => reading.Item2 is not null))
-                    {
-                        samples.Add(sample.Time, id, value!.Value);
-                    }
-
-                    await outlet.PublishAsync(samples, GapBefore(sample.Time, outlet), sample.Time);
-                    outlet.Status.Up($"Reading Glances at {Address}.");
-                }
-                catch (GlancesException error)
-                {
-                    outlet.Status.Down(error.Message);
-                }
+                outlet.Status.Warn(objection);
             }
-            while (await timer.WaitForNextTickAsync(stop));
-        }
-        catch (OperationCanceledException) when (stop.IsCancellationRequested)
-        {
-            // Nothing is held back between samples.
-        }
-    }
-
-    private IEnumerable<(long, Func<SystemSample, double?>)> Announce(ISourceOutlet outlet)
-    {
-        foreach ((string suffix, string unit, Func<SystemSample, double?> read) in Readings)
-        {
-            var sensor = new SensorInfo(SensorInfo.IdOf($"{name}.{suffix}"), $"{name}.{suffix}", name, suffix, unit);
-            if (outlet.Announce(sensor) is string clash)
+            else
             {
-                outlet.Status.FailedSensors++;
-                outlet.Status.Warn(clash);
-                continue;
+                accepted.Add((sensor.Id, read));
             }
-
-            outlet.Status.Sensors++;
-            yield return (sensor.Id, read);
-        }
-    }
-
-    private SensorEvent[] GapBefore(long time, ISourceOutlet outlet)
-    {
-        if (outlet.HeardUntil is not long last || time - last < IntervalsPerGap * interval)
-        {
-            return [];
         }
 
-        outlet.Status.Count(SourceCounter.Gaps);
-        return [new SensorEvent(last, outlet.OwnSensor, EventKinds.Gap, 0, $"{Micros.ToIso(time)} Glances was not read, and keeps no history.")];
+        outlet.Status.FailedSensors = Quantities.Length - accepted.Count;
+        return accepted;
     }
 }

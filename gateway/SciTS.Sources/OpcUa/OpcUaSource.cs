@@ -3,82 +3,51 @@ using SciTS.Gateway.Sources;
 
 namespace SciTS.Sources.OpcUa;
 
-/// <summary>The sensors of one OPC UA server. This is the only place that reconnects.</summary>
-internal sealed class OpcUaSource(OpcUaSettings settings) : ISource
+/// <summary>The sensors of one OPC UA server.</summary>
+public sealed class OpcUaSource : ISource
 {
-    /// <summary>A connection that ends sooner counts as a failed attempt, so the pauses keep growing.</summary>
-    private static readonly TimeSpan ShortestSuccess = TimeSpan.FromSeconds(1);
+    private readonly OpcUaSettings settings;
 
-    public string Name => settings.Name;
+    /// <summary>It outlives a connection, because it closes the sessions that a broken one left on the server.</summary>
+    private Connector? connector;
 
-    public string Address => settings.Server.Endpoint;
+    internal OpcUaSource(OpcUaSettings settings) => this.settings = settings;
 
-    private string SessionName => $"SciTS gateway ({Name})";
+    public static SourceKind Kind { get; } =
+        new("OpcUa", (name, element, folder) => new Registration(name, OpcUaSettingsReader.Read(name, element, folder)));
 
-    public static SourceKind Kind { get; } = new("OpcUa", (element, folder) => new OpcUaSource(OpcUaSettingsReader.Read(element, folder)));
+    private string SessionName => $"SciTS gateway ({settings.Name})";
 
     public async Task<SourceCheck> CheckAsync(CancellationToken cancel)
     {
         var remarks = new List<string>();
-        var connector = new Connector(settings.Server, remarks.Add);
+        var once = new Connector(settings.Server, remarks.Add);
         SourceCheck check;
         try
         {
-            await using Session session = await connector.ConnectAsync(SessionName, cancel);
-            check = await CheckAsync(session, connector.Security, cancel);
+            await using Session session = await once.ConnectAsync(SessionName, cancel);
+            check = await CheckAsync(session, once.Security, cancel);
         }
         catch (OpcUaException fault)
         {
-            check = new SourceCheck(false, fault.Message);
+            check = new SourceCheck(false, fault.Message, []);
         }
 
         return check with { Message = ServerText.Printable(string.Join(' ', remarks.Append(check.Message))) };
     }
 
-    public async Task RunAsync(ISourceOutlet outlet, CancellationToken stop)
+    public async Task ReadAsync(ISourceOutlet outlet, CancellationToken stop)
     {
-        // These are watched even if the server never answers, or lacks them.
-        foreach (ListedSensor sensor in settings.Sensors.Where(sensor => sensor.Alarms != AlarmLimits.None))
-        {
-            outlet.Watch(sensor.InfoIn(Name, serversUnit: ""), sensor.Alarms);
-        }
-
-        var connector = new Connector(settings.Server, outlet.Status.Warn);
-        var backoff = new Backoff();
-        for (bool connectedBefore = false; !stop.IsCancellationRequested; await backoff.WaitAsync(stop))
-        {
-            Connection? connection = null;
-            try
-            {
-                await using Session session = await connector.ConnectAsync(SessionName, stop);
-                outlet.Status.Count(SourceCounter.Reconnects, connectedBefore ? 1 : 0);
-                connectedBefore = true;
-                using (connection = new Connection(session, settings, outlet))
-                {
-                    await connection.RunAsync(connector.Security, stop);
-                }
-            }
-            catch (Exception error) when (error is OperationCanceledException or OpcUaException && stop.IsCancellationRequested)
-            {
-                return;
-            }
-            catch (OpcUaException fault)
-            {
-                outlet.Status.Sensors = 0;
-                outlet.Status.Down(fault.Message);
-            }
-
-            if (connection?.UpTime > ShortestSuccess)
-            {
-                backoff.Reset();
-            }
-        }
+        connector ??= new Connector(settings.Server, outlet.Status.Warn);
+        await using Session session = await connector.ConnectAsync(SessionName, stop);
+        using var connection = new Connection(session, settings, outlet);
+        await connection.RunAsync(connector.Security, stop);
     }
 
     private async Task<SourceCheck> CheckAsync(Session session, string security, CancellationToken cancel)
     {
-        var finder = new SensorDiscovery(session, settings);
-        List<Sensor> sensors = await finder.FindAsync(cancel);
+        var discovery = new SensorDiscovery(session, settings);
+        List<Sensor> sensors = await discovery.FindAsync(cancel);
         if (settings.Mode == ReadMode.Subscribe)
         {
             await Subscriber.CheckAsync(session, cancel);
@@ -86,6 +55,23 @@ internal sealed class OpcUaSource(OpcUaSettings settings) : ISource
 
         string found = $"Found {sensors.Count} sensors, {sensors.Count(sensor => sensor.KeepsHistory)} with history, "
             + $"using the security {security}.";
-        return new SourceCheck(finder.Failures is [], $"{found} {SensorFailure.Summarize(finder.Failures)}".TrimEnd());
+        return new SourceCheck(
+            discovery.Failures is [],
+            $"{found} {SensorFailure.Summarize(discovery.Failures)}".TrimEnd(),
+            [.. sensors.Select(sensor => sensor.Info.Name)]);
+    }
+
+    /// <summary>The settings as the gateway sees them.</summary>
+    private sealed record Registration(string Name, OpcUaSettings Settings) : SourceSettings(Name)
+    {
+        public override string Address => Settings.Server.Endpoint;
+
+        /// <summary>The server's history may fill a silence, so only the connection can tell what is missing.</summary>
+        public override long? SilenceThatIsAGap => null;
+
+        public override IEnumerable<(SensorInfo Sensor, AlarmLimits Limits)> ConfiguredSensors() =>
+            Settings.Sensors.Select(sensor => (sensor.InfoIn(Name, serversUnit: ""), sensor.Alarms));
+
+        public override ISource CreateSource() => new OpcUaSource(Settings);
     }
 }

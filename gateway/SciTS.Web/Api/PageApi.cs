@@ -4,9 +4,9 @@ using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Http;
 using SciTS.Archive.Querying;
 using SciTS.Configuration.Text;
+using SciTS.Gateway.Delivery;
 using SciTS.Gateway.Health;
 using SciTS.Gateway.Hosting;
-using SciTS.Gateway.Intake;
 using SciTS.Web.Access;
 using SciTS.Web.Plotting;
 
@@ -15,7 +15,7 @@ namespace SciTS.Web.Api;
 /// <summary>
 /// The routes that the page's scripts ask. Queries have connections of their own, and share no lock with the spool.
 /// </summary>
-internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, SampleIntake intake, HealthMonitor lookout) : IDisposable
+internal sealed class PageApi(IGatewayView gateway) : IDisposable
 {
     private const int LongestSearch = 400;
 
@@ -29,20 +29,23 @@ internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, SampleIntake 
     };
 
     private readonly DatabaseAccess[] archives =
-        [.. configs.Select(config => new DatabaseAccess(config, new SensorDirectory(intake.Catalog, config.Database)))];
+    [
+        .. gateway.Config.Databases.Select(
+            config => new DatabaseAccess(config, new SensorDirectory(gateway.Catalog, config.Database, gateway.Clock))),
+    ];
     private readonly RequestLimiter searches = new(20 * Micros.Second);
     private readonly RequestLimiter downloads = new(5 * Micros.Minute);
 
     public void Map(WebApplication app)
     {
-        app.MapGet("/api/overview", context => context.Response.WriteAsJsonAsync(lookout.Latest, Json));
+        app.MapGet("/api/overview", context => context.Response.WriteAsJsonAsync(gateway.Overview, Json));
         app.MapGet("/api/sensors", Explaining(SearchAsync));
         app.MapGet("/api/plot", Explaining(PlotAsync));
         app.MapGet("/api/samples.csv", Explaining(DownloadAsync));
     }
 
     public void Dispose() =>
-        Array.ForEach([searches, downloads, .. archives.Select(archive => archive.Plots)], turnstile => turnstile.Dispose());
+        Array.ForEach([searches, downloads, .. archives.Select(archive => archive.Plots)], limiter => limiter.Dispose());
 
     private static RequestDelegate Explaining(RequestDelegate handle) => async context =>
     {
@@ -76,9 +79,9 @@ internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, SampleIntake 
         }
     }
 
-    private static TimeRange RangeOf(HttpContext context)
+    private TimeRange RangeOf(HttpContext context)
     {
-        Parser<long> time = QueryRequest.Time(Micros.Now);
+        Parser<long> time = QueryRequest.Time(gateway.Clock.Now());
         var range = new TimeRange(Parameter(context, "from", time, "-1h"), Parameter(context, "to", time, "now"));
         return range.From < range.To ? range : throw new BadInputException("The range ends before it begins. Swap from and to.");
     }
@@ -122,7 +125,7 @@ internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, SampleIntake 
             {
                 PlotSubject subject = Describe(await SensorOf(context, archive.Directory, cancel), archive);
                 await using IMonitoringReader tables = await archive.Config.Database.OpenMonitoringReaderAsync(cancel);
-                Plot plot = await new PlotReader(tables, subject, cancel).ReadAsync(range);
+                Plot plot = await new PlotReader(tables, subject, gateway.Clock, cancel).ReadAsync(range);
                 await context.Response.WriteAsJsonAsync(plot, Json, cancel);
             },
             context.RequestAborted);
@@ -139,21 +142,21 @@ internal sealed class PageApi(IEnumerable<DatabaseConfig> configs, SampleIntake 
 
     private PlotSubject Describe(SensorInfo sensor, DatabaseAccess archive)
     {
-        (long now, _, GatewayStatus status, _, _, _) = lookout.Latest;
+        (long now, _, GatewayStatus status, _, _, _) = gateway.Overview;
         bool sourceIsDown = status.Sources.Any(source => source.Name == sensor.Source && source.Problem is not null);
         // A source that has been down since the start has not named its sensors yet.
-        bool isRead = sourceIsDown || intake.Catalog.FindAnnounced(sensor.Name)?.Id == sensor.Id;
-        long? heardUntil = isRead ? intake.HeardUntil(sensor.Source) : null;
+        bool isRead = sourceIsDown || gateway.Catalog.FindAnnounced(sensor.Name)?.Id == sensor.Id;
+        long? heardUntil = isRead ? gateway.HeardUntil(sensor.Source) : null;
         double lag = status.Databases.First(database => database.Name == archive.Config.Name).Ledger?.LagSeconds ?? 0;
         return new PlotSubject(
             sensor,
             archive.Directory.GapHoldersOf(sensor),
-            intake.WithAlarms(board => board.LimitsOf(sensor.Id)),
+            gateway.LimitsOf(sensor.Id),
             heardUntil is long heard ? Math.Min(heard, now - (long)(lag * Micros.Second)) : null,
             sourceIsDown);
     }
 
-    /// <summary>Each database has its own turnstile, so that one that hangs leaves the others usable.</summary>
+    /// <summary>Each database has its own limiter, so that one that hangs leaves the others usable.</summary>
     private sealed record DatabaseAccess(DatabaseConfig Config, SensorDirectory Directory)
     {
         public RequestLimiter Plots { get; } = new(30 * Micros.Second);

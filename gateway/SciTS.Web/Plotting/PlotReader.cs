@@ -1,10 +1,7 @@
-using System.Globalization;
-using SciTS.Gateway.Alarms;
-
 namespace SciTS.Web.Plotting;
 
 /// <summary>Asks a database for all that one plot needs.</summary>
-internal sealed class PlotReader(IMonitoringReader tables, PlotSubject subject, CancellationToken cancel)
+internal sealed class PlotReader(IMonitoringReader tables, PlotSubject subject, TimeProvider clock, CancellationToken cancel)
 {
     public const int MostBuckets = 1_000;
     public const int MostEvents = 10_000;
@@ -40,9 +37,12 @@ internal sealed class PlotReader(IMonitoringReader tables, PlotSubject subject, 
                 .Select(each => new SampleBucket(each.Time, 1, each.Value, each.Value, each.Value, each.Value))];
         TimedValue? before = await LastBeforeAsync(range.From);
 
-        long present = Math.Clamp(Micros.Now, range.From, range.To);
+        long present = Math.Clamp(clock.Now(), range.From, range.To);
         long end = Math.Min(range.To, Math.Max(latest is [var last, ..] ? last.Time + 1 : range.From, subject.StoredUntil ?? 0));
-        end = end < range.To && await LastInAsync(range.To, Micros.MaxTime + 1) is not null ? range.To : end;
+        if (end < range.To && await LastInAsync(range.To, Micros.MaxTime + 1) is not null)
+        {
+            end = range.To;
+        }
 
         List<PlotPeriod> holes =
             [.. Gaps(events), .. await WithoutNumberAsync(events, before, buckets, interval, Math.Max(end, present))];
@@ -64,29 +64,21 @@ internal sealed class PlotReader(IMonitoringReader tables, PlotSubject subject, 
             [.. events.Where(row => row.Time >= range.From).TakeLast(EventsListed).Reverse()]);
     }
 
-    private static IEnumerable<PlotPeriod> Gaps(List<SensorEvent> events)
-    {
-        foreach (SensorEvent gap in events.Where(row => row.Kind == EventKinds.Gap))
-        {
-            string[] endAndReason = gap.Text.Split(' ', 2);
-            long end = DateTimeOffset.TryParse(endAndReason[0], CultureInfo.InvariantCulture, out DateTimeOffset time)
-                ? Micros.FromUtc(time.UtcDateTime)
-                : gap.Time;
-            // A sample at the very start is the last one before it.
-            yield return new PlotPeriod(gap.Time + 1, Math.Max(end, gap.Time + 2), gap.Kind, endAndReason[^1]);
-        }
-    }
+    /// <summary>A sample at the very start of a gap is the last one before it.</summary>
+    private static IEnumerable<PlotPeriod> Gaps(List<SensorEvent> events) => events.Select(row => row.AsGap()).OfType<Gap>()
+        .Select(gap => new PlotPeriod(gap.From + 1, Math.Max(gap.Until, gap.From + 2), EventKinds.Gap, gap.Reason));
 
     private static IEnumerable<PlotPeriod> Alarms(List<SensorEvent> events, long present)
     {
-        foreach (var changes in events.Where(row => row.Kind is EventKinds.Alarm or EventKinds.Clear)
-            .GroupBy(row => Alarm.ConditionOf(row.Text)))
+        IEnumerable<AlarmChange> all = events.Select(row => row.AsAlarmChange()).OfType<AlarmChange>();
+        foreach (IGrouping<AlarmCondition, AlarmChange> changes in all.GroupBy(change => change.Condition))
         {
-            foreach ((SensorEvent row, long until) in changes.Zip(changes.Skip(1).Select(next => next.Time).Append(present)))
+            IEnumerable<long> nextTimes = changes.Skip(1).Select(next => next.Time).Append(present);
+            foreach ((AlarmChange change, long until) in changes.Zip(nextTimes))
             {
-                if (row.Kind == EventKinds.Alarm)
+                if (change.Begins)
                 {
-                    yield return new PlotPeriod(row.Time, until, row.Kind, row.Text);
+                    yield return new PlotPeriod(change.Time, until, EventKinds.Alarm, change.Text);
                 }
             }
         }

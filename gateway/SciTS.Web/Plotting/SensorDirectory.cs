@@ -1,4 +1,3 @@
-using System.Diagnostics;
 using SciTS.Archive.Querying;
 using SciTS.Gateway.Spool;
 
@@ -8,7 +7,7 @@ namespace SciTS.Web.Plotting;
 internal sealed record SearchResult(int Count, SensorInfo[] Sensors, bool IsPartial);
 
 /// <summary>The gateway's sensors, and those that imports and other gateways have put into one database.</summary>
-internal sealed class SensorDirectory(SensorCatalog catalog, IMonitoringDatabase database)
+internal sealed class SensorDirectory(SensorCatalog catalog, IMonitoringDatabase database, TimeProvider clock)
 {
     private const int MostListed = 50;
 
@@ -28,7 +27,7 @@ internal sealed class SensorDirectory(SensorCatalog catalog, IMonitoringDatabase
         lock (gate)
         {
             if (reading.IsCompleted
-                && (readAt is not long last || Stopwatch.GetElapsedTime(last) > (others is null ? RetryPause : Freshness)))
+                && (readAt is not long last || clock.GetElapsedTime(last) > (others is null ? RetryPause : Freshness)))
             {
                 reading = Task.Run(ReadOthersAsync);
             }
@@ -95,7 +94,7 @@ internal sealed class SensorDirectory(SensorCatalog catalog, IMonitoringDatabase
 
         lock (gate)
         {
-            (others, listing, readAt) = (found ?? others, found is null ? listing : null, Stopwatch.GetTimestamp());
+            (others, listing, readAt) = (found ?? others, found is null ? listing : null, clock.GetTimestamp());
         }
     }
 

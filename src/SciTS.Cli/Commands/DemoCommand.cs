@@ -16,8 +16,15 @@ internal sealed class DemoCommand : Command
     {
         Add(faults);
         Add(port);
-        SetAction((parsed, cancel) => new DemoHost(new ThrottledLog(Console.Error), Announce)
-            .RunAsync(parsed.GetValue(faults), port.IsIn(parsed) ? port.ValueIn(parsed) : null, cancel));
+        SetAction(RunAsync);
+    }
+
+    private async Task RunAsync(ParseResult parsed, CancellationToken cancel)
+    {
+        using var lines = new BackgroundLineWriter(Console.Error);
+        using var logs = new ThrottledLog(lines.WriteLine, TimeProvider.System);
+        int? chosenPort = port.IsIn(parsed) ? port.ValueIn(parsed) : null;
+        await new DemoHost(logs, Announce).RunAsync(parsed.GetValue(faults), chosenPort, cancel);
     }
 
     private static void Announce(Uri page) => Console.WriteLine($"Open {page} in a browser. Ctrl-C ends the demo.");

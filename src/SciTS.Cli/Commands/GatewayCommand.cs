@@ -8,7 +8,11 @@ namespace SciTS.Cli.Commands;
 internal sealed class GatewayCommand : Command
 {
     private readonly Argument<string> path = new("CONFIG") { Description = "The gateway's XML file." };
-    private readonly Option<bool> check = new("--check") { Description = "Validates the config and tries each connection, but stores nothing." };
+    private readonly Option<bool> check = new("--check")
+    {
+        Description = "Validates the config and tries each connection, but stores nothing.",
+    };
+
     private readonly Option<string[]> forget = new("--forget")
     {
         HelpName = "NAME",
@@ -29,13 +33,19 @@ internal sealed class GatewayCommand : Command
         GatewayConfig config = GatewayService.ReadConfig(parsed.GetRequiredValue(path));
         if (!parsed.GetValue(check))
         {
+            using var lines = new BackgroundLineWriter(Console.Error);
+            using var logs = new ThrottledLog(lines.WriteLine, TimeProvider.System);
             // A signal is how a service is meant to end, so it is no interruption.
-            await GatewayService.RunAsync(config, parsed.GetValue(forget) ?? [], new ThrottledLog(Console.Error), cancel);
+            await GatewayService.RunAsync(config, parsed.GetValue(forget) ?? [], logs, cancel);
             return ExitCode.Done;
         }
 
         CheckResult[] results = await GatewayCheck.RunAsync(config, cancel);
-        Array.ForEach(results, result => Console.WriteLine($"{(result.Passed ? "ok    " : "FAILED")} {result.Name}: {result.Message}"));
+        foreach (CheckResult result in results)
+        {
+            Console.WriteLine($"{(result.Passed ? "ok    " : "FAILED")} {result.Name}: {result.Message}");
+        }
+
         return Array.TrueForAll(results, result => result.Passed) ? ExitCode.Done : ExitCode.Failed;
     }
 }

@@ -1,13 +1,13 @@
+using Microsoft.Extensions.Logging;
 using SciTS.Cli.Serving;
 using SciTS.Gateway.Hosting;
-using SciTS.Gateway.Logging;
 using SciTS.Sources.OpcUa;
 
 namespace SciTS.Cli.Demo;
 
 /// <summary>Runs a simulated experiment and a gateway on it, in a temporary folder.</summary>
 /// <param name="onReady">Gets the page's address.</param>
-internal sealed class DemoHost(ThrottledLog log, Action<Uri> onReady)
+internal sealed class DemoHost(ILoggerFactory logs, Action<Uri> onReady)
 {
     private const int UsualPort = 9480;
 
@@ -85,19 +85,21 @@ internal sealed class DemoHost(ThrottledLog log, Action<Uri> onReady)
     /// <summary>A program that ends does not end the demo: killing one is a way to see what the page makes of it.</summary>
     private void Serve(GatewayConfig config, int port, CancellationToken stop)
     {
-        Task gateway = Task.Run(() => GatewayService.RunAsync(config, forget: [], log, stop), CancellationToken.None);
+        Task gateway = Task.Run(() => GatewayService.RunAsync(config, forget: [], logs, stop), CancellationToken.None);
         HashSet<DemoProcess> running = [.. processes];
-        for (bool isReady = false; Task.WaitAny([gateway], isReady ? 10 * PollInterval : PollInterval) < 0;)
+        bool isReady = false;
+        while (Task.WaitAny([gateway], isReady ? 10 * PollInterval : PollInterval) < 0)
         {
-            if (!isReady && (isReady = Ports.Answers(port)))
+            if (!isReady && Ports.Answers(port))
             {
+                isReady = true;
                 onReady(new Uri($"http://127.0.0.1:{port}/"));
             }
 
             foreach (DemoProcess process in running.Where(process => process.HowItEnded() is not null).ToArray())
             {
                 running.Remove(process);
-                log.Warning("demo", process.HowItEnded()!);
+                logs.CreateLogger("demo").LogWarning("{End}", process.HowItEnded());
             }
         }
 

@@ -1,8 +1,6 @@
-using Microsoft.AspNetCore.Builder;
+using Microsoft.Extensions.Logging;
 using SciTS.Gateway.Hosting;
-using SciTS.Gateway.Logging;
 using SciTS.Web;
-using SciTS.Web.Api;
 
 namespace SciTS.Cli.Serving;
 
@@ -10,14 +8,25 @@ namespace SciTS.Cli.Serving;
 public static class GatewayService
 {
     public static GatewayConfig ReadConfig(string path) =>
-        GatewayConfigReader.Read(path, SourceList.Kinds, KnownDatabases.All.ResolveMonitoring);
+        new GatewayConfigReader(SourceList.Kinds, KnownDatabases.All.ResolveMonitoring).Read(path);
 
-    public static async Task RunAsync(GatewayConfig config, IReadOnlyList<string> forget, ThrottledLog log, CancellationToken stop)
+    /// <param name="forget">Databases that have left the config, and whose waiting rows may be given up.</param>
+    public static async Task RunAsync(
+        GatewayConfig config, IReadOnlyList<string> forget, ILoggerFactory logs, CancellationToken stop)
     {
-        using var gateway = new GatewayHost(config, forget, log);
-        using var page = new PageApi(config.Databases, gateway.Intake, gateway.Lookout);
-        await using WebApplication? web = config.Http is null ? null : await WebServer.StartAsync(config.Http, gateway.Status, page);
-        log.Info("gateway", $"Started with the spool {config.Spool.Folder}.{(web is null ? "" : $" Its page is at {web.Urls.First()}/")}");
+        using var gateway = new GatewayHost(config, logs, TimeProvider.System);
+        Task opening = Task.Run(() => gateway.OpenSpool(forget), CancellationToken.None);
+
+        // A repair can take minutes, and /healthz should say so meanwhile.
+        await opening.WaitAsync(GatewayHost.TimeForOpening, CancellationToken.None)
+            .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        await using WebServer? web = config.Http is null || opening.IsFaulted
+            ? null
+            : await WebServer.StartAsync(config.Http, gateway);
+        await opening;
+
+        string page = web is null ? "" : $" Its page is at {web.Address}/";
+        logs.CreateLogger("gateway").LogInformation("Started with the spool {Folder}.{Page}", config.Spool.Folder, page);
         await gateway.RunAsync(stop);
     }
 }

@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using SciTS.Gateway.Intake;
 using SciTS.Gateway.Logging;
 using SciTS.Gateway.Sources;
@@ -9,17 +10,18 @@ namespace SciTS.Gateway.Tests;
 internal sealed class TestSpool : IDisposable
 {
     private readonly TempFolder folder = new();
-    private readonly StringWriter messages = new();
+    private readonly ConcurrentQueue<string> messages = [];
     private readonly long maxBytes;
     private readonly string[] databases;
     private SpoolWriter? writer;
 
-    public TestSpool(long maxBytes = 1_000_000_000, string[]? databases = null)
+    public TestSpool(long maxBytes = 1_000_000_000, string[]? databases = null, TimeProvider? clock = null)
     {
         this.maxBytes = maxBytes;
         this.databases = databases ?? ["db"];
-        Log = new ThrottledLog(messages);
-        Source = new SourceStatus("plant", Log);
+        Clock = clock ?? TimeProvider.System;
+        Log = new ThrottledLog(messages.Enqueue, Clock);
+        Source = new SourceStatus("plant", Log, Clock);
         Open();
     }
 
@@ -27,11 +29,16 @@ internal sealed class TestSpool : IDisposable
 
     public string FilePath => folder.PathOf("spool.db");
 
+    public TimeProvider Clock { get; }
+
     public ThrottledLog Log { get; }
 
-    public string Messages => messages.ToString();
+    public string Messages => string.Join('\n', messages);
 
     public SourceStatus Source { get; }
+
+    /// <summary>Whether the source is still in the config at the next restart.</summary>
+    public bool HasSource { get; set; } = true;
 
     public SpoolFile File { get; private set; } = null!;
 
@@ -47,13 +54,15 @@ internal sealed class TestSpool : IDisposable
         Open();
     }
 
-    public void Publish(params (long Time, long Sensor, double Value)[] rows) => Publish(rows, []);
+    public Receipt Publish(params (long Time, long Sensor, double Value)[] rows) => Publish(rows, []);
 
-    public void Publish(IEnumerable<(long Time, long Sensor, double Value)> rows, SensorEvent[] events, long? heardUntil = null)
+    public Receipt Publish(
+        IEnumerable<(long Time, long Sensor, double Value)> rows, SensorEvent[] events, long? heardUntil = null)
     {
-        using var samples = new SampleBatch(16);
-        rows.ToList().ForEach(row => samples.Add(row.Time, row.Sensor, row.Value));
-        Intake.PublishAsync(Source, samples, events, heardUntil).AsTask().Wait();
+        using var batch = new SourceBatch();
+        rows.ToList().ForEach(row => batch.Samples.Add(row.Time, row.Sensor, row.Value));
+        batch.Events.AddRange(events);
+        return Intake.PublishAsync(Source, batch, heardUntil).AsTask().Result;
     }
 
     /// <summary>Commits samples of one sensor whose times and values count up from <paramref name="first"/>.</summary>
@@ -63,13 +72,13 @@ internal sealed class TestSpool : IDisposable
         Intake.Commit(checkpoint);
     }
 
-    public Ledger LedgerOf(string database = "db") => File.Transact(db => CursorTable.LedgerOf(db, database));
+    public Ledger LedgerOf(string database = "db") => File.LedgerOf(database) ?? new Ledger(0, 0, new DroppedRows(0, 0, 0), 0);
 
     /// <summary>Takes all waiting rows, as a healthy database does.</summary>
     public (List<double> Values, List<SensorEvent> Events) Drain(string database = "db")
     {
         (List<double> Values, List<SensorEvent> Events) all = ([], []);
-        using var reader = new SpoolReader(File, database, Log);
+        using var reader = new SpoolReader(File, database);
         foreach (StreamKind stream in SpoolRows.Streams)
         {
             while (reader.Next(stream, 100_000) is not null)
@@ -86,16 +95,16 @@ internal sealed class TestSpool : IDisposable
     public void Dispose()
     {
         Close();
-        messages.Dispose();
         folder.Dispose();
     }
 
     private void Open()
     {
-        File = new SpoolFile(Folder, databases, Log);
+        File = new SpoolFile(Folder, databases, Log, Clock);
         File.Transact(db => DatabaseRoster.Update(db, databases, []));
-        writer = new SpoolWriter(File, maxBytes, Log);
-        Intake = new SampleIntake(writer, Log);
+        writer = new SpoolWriter(File, maxBytes);
+        Intake = new SampleIntake(writer, Log, Clock);
+        Intake.Restore(HasSource ? [Source] : []);
     }
 
     private void Close()

@@ -1,25 +1,23 @@
-using System.Text;
+using System.Collections.Concurrent;
+using SciTS.Gateway.Alarms;
 using SciTS.Gateway.Logging;
 
 namespace SciTS.OpcUa.Tests.Support;
 
 /// <summary>An outlet that keeps all that it gets. Like the spool, it leaves out only a repeat of a sensor's last row.</summary>
-internal sealed class Recorder : ISourceOutlet, IDisposable
+internal sealed class Recorder : ISourceOutlet
 {
-    private readonly StringBuilder logged = new();
-    private readonly TextWriter log;
+    private readonly ConcurrentQueue<string> logged = [];
     private readonly Dictionary<string, SensorInfo> catalog = [];
     private readonly Dictionary<long, List<(long Time, double Value)>> samples = [];
     private readonly List<SensorEvent> events = [];
     private readonly Dictionary<long, long> lastTimes = [];
 
-    public Recorder()
-    {
-        log = TextWriter.Synchronized(new StringWriter(logged));
-        Status = new SourceStatus("plant", new ThrottledLog(log));
-    }
+    public Recorder() => Status = new SourceStatus("plant", new ThrottledLog(logged.Enqueue, Clock), Clock);
 
     public SourceStatus Status { get; }
+
+    public TimeProvider Clock => TimeProvider.System;
 
     public long OwnSensor => 0;
 
@@ -31,12 +29,15 @@ internal sealed class Recorder : ISourceOutlet, IDisposable
     /// <summary>After so many more calls, all is lost, as when the gateway is killed.</summary>
     public long CallsUntilCrash { get; set; } = long.MaxValue;
 
+    /// <summary>Whether a call is waiting for <see cref="Room"/>.</summary>
+    public bool IsHeldUp { get; private set; }
+
     public int LargestCall { get; private set; }
 
     /// <summary>False keeps only the counts, so that memory can be measured.</summary>
     public bool KeepsSamples { get; set; } = true;
 
-    public string Log => Locked(log, logged.ToString);
+    public string Log => string.Join('\n', logged);
 
     public SensorInfo[] Catalog =>
         Locked(events, () => catalog.Values.OrderBy(sensor => sensor.Name, StringComparer.Ordinal).ToArray());
@@ -55,11 +56,7 @@ internal sealed class Recorder : ISourceOutlet, IDisposable
     /// <summary>As if an earlier run had stored this sample.</summary>
     public void Remember(string name, long time, double value) => Add(time, SensorInfo.IdOf(name), value);
 
-    public void Watch(SensorInfo sensor, Gateway.Alarms.Limits limits)
-    {
-    }
-
-    public string? Announce(SensorInfo sensor) => Locked(events, () =>
+    public string? Announce(SensorInfo sensor, AlarmLimits? limits = null) => Locked(events, () =>
     {
         if (catalog.TryGetValue(sensor.Name, out SensorInfo? holder) && holder.Source != sensor.Source)
         {
@@ -70,37 +67,22 @@ internal sealed class Recorder : ISourceOutlet, IDisposable
         return null;
     });
 
-    public async ValueTask PublishAsync(SampleBatch samples, IReadOnlyList<SensorEvent> events, long? heardUntil)
+    public async ValueTask<Receipt> PublishAsync(SourceBatch batch, long? heardUntil)
     {
-        await Room;
-        lock (this.events)
+        Task room = Room;
+        IsHeldUp = !room.IsCompleted;
+        await room;
+        lock (events)
         {
-            if (CallsUntilCrash-- <= 0)
+            if (CallsUntilCrash-- > 0)
             {
-                return;
+                Keep(batch);
+                HeardUntil = heardUntil ?? HeardUntil;
             }
-
-            for (int i = 0; i < samples.Count; i++)
-            {
-                Add(samples.Times[i], samples.Sensors[i], samples.Values[i]);
-            }
-
-            foreach (SensorEvent row in events.Where(IsNew))
-            {
-                this.events.Add(row);
-                if (row.Kind != EventKinds.Gap)
-                {
-                    lastTimes[row.Sensor] = row.Time;
-                }
-            }
-
-            Status.Count(SourceCounter.Received, samples.Count + events.Count);
-            LargestCall = Math.Max(LargestCall, samples.Count + events.Count);
-            HeardUntil = heardUntil ?? HeardUntil;
         }
-    }
 
-    public void Dispose() => log.Dispose();
+        return new Receipt(Task.CompletedTask);
+    }
 
     private static T Locked<T>(object gate, Func<T> read)
     {
@@ -108,6 +90,25 @@ internal sealed class Recorder : ISourceOutlet, IDisposable
         {
             return read();
         }
+    }
+
+    private void Keep(SourceBatch batch)
+    {
+        for (int i = 0; i < batch.Samples.Count; i++)
+        {
+            Add(batch.Samples.Times[i], batch.Samples.Sensors[i], batch.Samples.Values[i]);
+        }
+
+        foreach (SensorEvent row in batch.Events.Where(IsNew))
+        {
+            events.Add(row);
+            lastTimes[row.Sensor] = row.Time;
+        }
+
+        events.AddRange(batch.Gaps.Select(gap => gap.ToRow()).Where(IsNew));
+        Status.Count(SourceCounter.Gaps, batch.Gaps.Count);
+        Status.Count(SourceCounter.Received, batch.Count);
+        LargestCall = Math.Max(LargestCall, batch.Count);
     }
 
     private bool IsNew(SensorEvent row) => row != events.FindLast(old => old.Sensor == row.Sensor && old.Kind == row.Kind);

@@ -14,7 +14,7 @@ public abstract class SourceTest : IAsyncLifetime
     protected static readonly string[] Load = ["--load", "4", "--rate", "20"];
 
     private readonly Stack<IDisposable> owned = [];
-    private (CancellationTokenSource Stop, Task Task)? running;
+    private SourceRunner? running;
 
     protected SourceTest()
     {
@@ -56,7 +56,6 @@ public abstract class SourceTest : IAsyncLifetime
                 thing.Dispose();
             }
 
-            Outlet.Dispose();
             Folder.Dispose();
         }
     }
@@ -89,18 +88,18 @@ public abstract class SourceTest : IAsyncLifetime
 
     protected async Task StopAsync()
     {
-        if (running is var (stop, task))
+        if (running is SourceRunner runner)
         {
             running = null;
-            await stop.CancelAsync();
-            await task.WaitAsync(TimeSpan.FromMinutes(1));
-            stop.Dispose();
+            runner.Stop();
+            await runner.Completion.WaitAsync(TimeSpan.FromMinutes(1));
         }
     }
 
     protected Task UntilAsync(Func<bool> condition) =>
         Eventually.TrueAsync(
-            () => running?.Task.Exception is { } crash ? throw crash : condition(), () => $"It never came true.\n{Outlet.Log}");
+            () => running?.Completion.Exception is { } crash ? throw crash : condition(),
+            () => $"It never came true.\n{Outlet.Log}");
 
     protected Task LogsAsync(string text) => UntilAsync(() => Outlet.Log.Contains(text, StringComparison.Ordinal));
 
@@ -148,15 +147,11 @@ public abstract class SourceTest : IAsyncLifetime
     private protected OpcUaSettings Settings(string endpoint, string body = AllLoad, string attributes = "Security='None'")
     {
         var file = new ConfigFile(
-            Folder.Write("source.xml", $"<OpcUa Name='plant' Endpoint='{endpoint}' {attributes}>{body}</OpcUa>"), []);
-        OpcUaSettings settings = OpcUaSettingsReader.Read(file.Root, file.Folder);
+            Folder.Write("source.xml", $"<OpcUa Endpoint='{endpoint}' {attributes}>{body}</OpcUa>"), []);
+        OpcUaSettings settings = OpcUaSettingsReader.Read("plant", file.Root, file.Folder);
         file.ThrowIfMistaken();
         return settings with { Server = settings.Server with { Program = Folder.PathOf("scits-opcua") } };
     }
 
-    private protected void Start(OpcUaSettings settings)
-    {
-        var stop = new CancellationTokenSource();
-        running = (stop, Task.Run(() => new OpcUaSource(settings).RunAsync(Outlet, stop.Token)));
-    }
+    private protected void Start(OpcUaSettings settings) => running = Own(new SourceRunner(new OpcUaSource(settings), Outlet));
 }

@@ -27,12 +27,11 @@ public sealed class FiveDatabases : IAsyncLifetime
         scratches = await Task.WhenAll(Names.Select(name => ScratchDatabase.CreateAsync(name)));
         IMonitoringDatabase[] databases = [.. scratches.Select(scratch => TestDatabases.ResolveMonitoring(scratch.Url))];
         await Task.WhenAll(databases.Select(ImportAsync));
-        Gateway = await ScriptedGateway.StartAsync(databases);
+        Gateway = await ScriptedGateway.StartAsync(databases, alarms: [new AlarmRule("hot", new AlarmLimits(High: 5))]);
 
         await PublishAsync("constant", [(-7_200, 3), (-7_100, 4)]);
         await PublishAsync(AwkwardName, [(1.000001, 0.1), (2, -1e-11)]);
         await PublishAsync("broken", [(10, 1), (30, 2), (50, 3)], (20, "bad", ""), (30, "gap", $"{Micros.ToIso(At(50))} why"));
-        Gateway.Outlet.Watch(Gateway.Announce("hot"), new AlarmLimits(High: 5));
         await PublishAsync("hot", [(10, 1), (20, 6), (40, 1)]);
         // It counts to 1,999 in ten seconds. It is bad for a moment in the last bucket of that, and for good from second 700.
         await PublishAsync(

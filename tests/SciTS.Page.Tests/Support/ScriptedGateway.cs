@@ -1,23 +1,26 @@
 using System.Net;
 using System.Net.Http.Json;
 using System.Text.Json.Nodes;
+using Microsoft.Extensions.Logging.Abstractions;
 using SciTS.Cli.Serving;
+using SciTS.Gateway.Alarms;
+using SciTS.Gateway.Delivery;
 using SciTS.Gateway.Hosting;
-using SciTS.Gateway.Logging;
 using SciTS.Gateway.Sources;
 
 namespace SciTS.Page.Tests.Support;
 
 /// <summary>A real gateway in this process, with one source, "rig", whose values the test gives.</summary>
-internal sealed class ScriptedGateway : ISource, IAsyncDisposable
+internal sealed class ScriptedGateway : IAsyncDisposable
 {
     private readonly TempFolder folder = new();
     private readonly CancellationTokenSource stop = new();
-    private readonly TaskCompletionSource<ISourceOutlet> connected = new(TaskCreationOptions.RunContinuationsAsynchronously);
+    private readonly ScriptedSource source;
     private readonly Task running;
 
-    private ScriptedGateway(IEnumerable<IMonitoringDatabase> databases, string? token)
+    private ScriptedGateway(IEnumerable<IMonitoringDatabase> databases, string? token, AlarmRule[] alarms)
     {
+        source = new ScriptedSource { Alarms = new(alarms) };
         var listen = new IPEndPoint(IPAddress.Loopback, FreePort.Next());
         Http = new HttpClient(new SocketsHttpHandler { UseProxy = false }) { BaseAddress = new Uri($"http://{listen}/") };
         Http.DefaultRequestHeaders.Authorization = token is null ? null : new("Bearer", token);
@@ -25,31 +28,28 @@ internal sealed class ScriptedGateway : ISource, IAsyncDisposable
             "test",
             TimeSpan.FromHours(1),
             new SpoolConfig(folder.Path, 1_000_000_000),
-            [this],
+            [source],
             [.. databases.Select(
                 database => new DatabaseConfig(database.Name, database, TimeSpan.FromMinutes(1), Retention: null))],
             new HttpConfig(listen, token));
-        running = GatewayService.RunAsync(config, [], new ThrottledLog(TextWriter.Null), stop.Token);
+        running = GatewayService.RunAsync(config, [], NullLoggerFactory.Instance, stop.Token);
     }
-
-    public string Name => "rig";
-
-    public string Address => "this test";
 
     public HttpClient Http { get; }
 
-    public ISourceOutlet Outlet => connected.Task.Result;
+    public ISourceOutlet Outlet => source.Outlet.Result;
 
-    public static async Task<ScriptedGateway> StartAsync(IEnumerable<IMonitoringDatabase> databases, string? token = null)
+    public static async Task<ScriptedGateway> StartAsync(
+        IEnumerable<IMonitoringDatabase> databases, string? token = null, AlarmRule[]? alarms = null)
     {
-        var gateway = new ScriptedGateway(databases, token);
-        await await Task.WhenAny(gateway.connected.Task, gateway.running);
+        var gateway = new ScriptedGateway(databases, token, alarms ?? []);
+        await await Task.WhenAny(gateway.source.Outlet, gateway.running);
         return gateway;
     }
 
     public SensorInfo Announce(string name, string unit = "")
     {
-        var sensor = new SensorInfo(SensorInfo.IdOf(name), name, Name, Unit: unit);
+        var sensor = new SensorInfo(SensorInfo.IdOf(name), name, source.Name, Unit: unit);
         Assert.Null(Outlet.Announce(sensor));
         return sensor;
     }
@@ -57,10 +57,10 @@ internal sealed class ScriptedGateway : ISource, IAsyncDisposable
     public async Task PublishAsync(
         SensorInfo sensor, IEnumerable<(long Time, double Value)> values, params (long Time, string Kind, string Text)[] events)
     {
-        using var samples = new SampleBatch(16);
-        values.ToList().ForEach(sample => samples.Add(sample.Time, sensor.Id, sample.Value));
-        await Outlet.PublishAsync(
-            samples, [.. events.Select(row => new SensorEvent(row.Time, sensor.Id, row.Kind, 0, row.Text))], Micros.Now);
+        using var batch = new SourceBatch();
+        values.ToList().ForEach(sample => batch.Samples.Add(sample.Time, sensor.Id, sample.Value));
+        batch.Events.AddRange(events.Select(row => new SensorEvent(row.Time, sensor.Id, row.Kind, 0, row.Text)));
+        await Outlet.PublishAsync(batch, Micros.Now);
     }
 
     /// <summary>Waits until every database has all that was published.</summary>
@@ -88,15 +88,6 @@ internal sealed class ScriptedGateway : ISource, IAsyncDisposable
         string body = await answer.Content.ReadAsStringAsync();
         Assert.True(answer.IsSuccessStatusCode, $"{path}: {answer.StatusCode} {body}");
         return JsonNode.Parse(body)!;
-    }
-
-    public Task<SourceCheck> CheckAsync(CancellationToken cancel) => throw new NotSupportedException();
-
-    public async Task RunAsync(ISourceOutlet outlet, CancellationToken stop)
-    {
-        outlet.Status.Up("");
-        connected.SetResult(outlet);
-        await Task.Delay(Timeout.Infinite, stop).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
     }
 
     public async ValueTask DisposeAsync()

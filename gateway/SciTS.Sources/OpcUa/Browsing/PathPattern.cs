@@ -42,6 +42,10 @@ public sealed partial class PathPattern
 
     public override string ToString() => text;
 
+    public override bool Equals(object? obj) => obj is PathPattern other && text == other.text;
+
+    public override int GetHashCode() => text.GetHashCode(StringComparison.Ordinal);
+
     internal bool Selects(ulong state) => (state >> segments.Length & 1) != 0;
 
     /// <returns>The state at the child, or 0 if nothing at or below it can be selected.</returns>

@@ -5,7 +5,7 @@ internal sealed class SensorDiscovery(Session session, OpcUaSettings settings)
 {
     private readonly HashSet<string> takenNodes = [];
     private readonly HashSet<string> takenNames = [.. settings.Sensors.Select(sensor => sensor.Name)];
-    private readonly Dictionary<BrowseRule, List<string>> problemsByRule = [];
+    private readonly Dictionary<BrowseRule, List<string>> problemsByRule = new(ReferenceEqualityComparer.Instance);
     private List<ListedSensor> missingSensors = [.. settings.Sensors];
     private List<BrowseRule> missingRules = [.. settings.Browses];
 

@@ -14,8 +14,8 @@ internal sealed record OpcUaSettings(
     ServerSettings Server,
     ReadMode Mode,
     bool History,
-    IReadOnlyList<ListedSensor> Sensors,
-    IReadOnlyList<BrowseRule> Browses)
+    ValueList<ListedSensor> Sensors,
+    ValueList<BrowseRule> Browses)
 {
     /// <summary>How many live values may wait for history. With their queues, they take about 30 MB.</summary>
     public int MostHeld { get; init; } = 500_000;

@@ -1,7 +1,6 @@
 using SciTS.Configuration.Text;
 using SciTS.Configuration.Xml;
 using SciTS.Gateway.Alarms;
-using SciTS.Gateway.Sources;
 
 namespace SciTS.Sources.OpcUa;
 
@@ -13,9 +12,8 @@ internal static class OpcUaSettingsReader
     private static readonly Parser<long> Id = Parse.Whole(0, SensorInfo.MaxId);
     private static readonly NodeAddress AnyNode = NodeAddress.Parse("i=0");
 
-    public static OpcUaSettings Read(ConfigElement element, string folder)
+    public static OpcUaSettings Read(string name, ConfigElement element, string folder)
     {
-        string name = element.Required("Name", PlainName.Parse, "plant");
         ServerSettings server = ReadServer(element, folder);
         ReadMode mode = element.Optional("Mode", Parse.Choice<ReadMode>, ReadMode.Subscribe);
         Sampling defaults = ReadSampling(element, new Sampling(Micros.Second, null, null), mode);
@@ -26,7 +24,8 @@ internal static class OpcUaSettingsReader
             element.Report("this <OpcUa> reads nothing. Add a <Sensor>, or <Browse Path=\"Objects\"/> for every variable.");
         }
 
-        return new OpcUaSettings(name, server, mode, element.Optional("History", Parse.Flag, true), sensors, browses);
+        bool history = element.Optional("History", Parse.Flag, true);
+        return new OpcUaSettings(name, server, mode, history, new(sensors), new(browses));
     }
 
     private static ServerSettings ReadServer(ConfigElement element, string folder)

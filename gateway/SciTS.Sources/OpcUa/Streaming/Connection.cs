@@ -1,4 +1,3 @@
-using System.Diagnostics;
 using SciTS.Gateway.Sources;
 
 namespace SciTS.Sources.OpcUa;
@@ -14,23 +13,19 @@ internal sealed class Connection : IDisposable
     private readonly ISourceOutlet outlet;
     private readonly Sequencer sequencer;
     private readonly IFeed feed;
-    private readonly SensorDiscovery finder;
+    private readonly SensorDiscovery discovery;
     private readonly List<SensorFailure> collisions = [];
-    private readonly Stopwatch upTime = new();
     private List<(Sensor Sensor, string Reason)> refused = [];
 
     public Connection(Session session, OpcUaSettings settings, ISourceOutlet outlet)
     {
         (this.session, this.settings, this.outlet) = (session, settings, outlet);
         sequencer = new Sequencer(outlet, settings);
-        finder = new SensorDiscovery(session, settings);
+        discovery = new SensorDiscovery(session, settings);
         feed = settings.Mode == ReadMode.Poll
-            ? new Poller(session, sequencer)
+            ? new Poller(session, sequencer, outlet.Clock)
             : new Subscriber(session, sequencer, settings.ShortestInterval, outlet.Status.Warn);
     }
-
-    /// <summary>How long it has read sensors.</summary>
-    public TimeSpan UpTime => upTime.Elapsed;
 
     /// <summary>Closes the session, and returns once stopped. On a fault it throws.</summary>
     public async Task RunAsync(string security, CancellationToken stop)
@@ -44,7 +39,6 @@ internal sealed class Connection : IDisposable
             AttachAsync(security, end.Token),
         ];
         Task first = await Task.WhenAny(workers);
-        upTime.Stop();
         await end.CancelAsync();
         await Task.WhenAll(workers).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
         await session.DisposeAsync();
@@ -61,14 +55,16 @@ internal sealed class Connection : IDisposable
         outlet.Status.Sensors = 0;
         await AttachMissingAsync(security, cancel);
         await AwaitFirstValuesAsync(cancel);
-        for (var backoff = new Backoff(); !finder.IsDone || refused.Count > 0;)
+        TimeProvider clock = outlet.Clock;
+        var backoff = new Backoff(clock);
+        while (!discovery.IsDone || refused.Count > 0)
         {
             await backoff.WaitAsync(cancel);
             cancel.ThrowIfCancellationRequested();
-            long started = Stopwatch.GetTimestamp();
+            long started = clock.GetTimestamp();
             await AttachMissingAsync(security, cancel);
             // Browsing a large tree again and again must not keep a PLC busy.
-            await Task.Delay(RestPerAttempt * Stopwatch.GetElapsedTime(started), cancel);
+            await Task.Delay(RestPerAttempt * clock.GetElapsedTime(started), clock, cancel);
         }
 
         await Task.Delay(Timeout.Infinite, cancel);
@@ -76,7 +72,8 @@ internal sealed class Connection : IDisposable
 
     private async Task AttachMissingAsync(string security, CancellationToken cancel)
     {
-        List<Sensor> found = finder.IsDone ? [] : (await finder.FindAsync(cancel)).FindAll(Announce);
+        List<Sensor> found = discovery.IsDone ? [] : await discovery.FindAsync(cancel);
+        found.RemoveAll(sensor => !Announce(sensor));
         await sequencer.AddAsync(found);
         Sensor[] wanted = [.. refused.Select(each => each.Sensor), .. found];
         refused = await feed.AddAsync(wanted, cancel);
@@ -85,12 +82,8 @@ internal sealed class Connection : IDisposable
 
     private bool Announce(Sensor sensor)
     {
-        string? objection = outlet.Announce(sensor.Info);
-        if (objection is null)
-        {
-            outlet.Watch(sensor.Info, sensor.Alarms);
-        }
-        else
+        string? objection = outlet.Announce(sensor.Info, sensor.Alarms);
+        if (objection is not null)
         {
             collisions.Add(new SensorFailure(sensor.Info.Name, objection));
         }
@@ -102,7 +95,7 @@ internal sealed class Connection : IDisposable
     {
         SourceStatus status = outlet.Status;
         SensorFailure[] failures =
-            [.. finder.Failures, .. collisions, .. refused.Select(each => new SensorFailure(each.Sensor.Info.Name, each.Reason))];
+            [.. discovery.Failures, .. collisions, .. refused.Select(each => new SensorFailure(each.Sensor.Info.Name, each.Reason))];
         (status.Sensors, status.FailedSensors) = (status.Sensors + attached, failures.Length);
         if (status.Sensors == 0)
         {
@@ -110,12 +103,11 @@ internal sealed class Connection : IDisposable
             return;
         }
 
-        if (attached > 0 && upTime.IsRunning)
+        if (attached > 0 && status.IsUp)
         {
             status.Info($"Now reading {status.Sensors} sensors.");
         }
 
-        upTime.Start();
         status.Up($"Reading {status.Sensors} sensors from {settings.Server.Endpoint} with the security {security}.");
         if (failures.Length > 0)
         {
@@ -125,14 +117,16 @@ internal sealed class Connection : IDisposable
 
     private async Task AwaitFirstValuesAsync(CancellationToken cancel)
     {
-        var quiet = Stopwatch.StartNew();
-        for (int heard = 0; heard < outlet.Status.Sensors && quiet.Elapsed < WaitForFirstValues;)
+        TimeProvider clock = outlet.Clock;
+        long quietSince = clock.GetTimestamp();
+        int heard = 0;
+        while (heard < outlet.Status.Sensors && clock.GetElapsedTime(quietSince) < WaitForFirstValues)
         {
-            await Task.Delay(20, cancel);
+            await Task.Delay(TimeSpan.FromMilliseconds(20), clock, cancel);
             if (sequencer.Heard > heard)
             {
                 heard = sequencer.Heard;
-                quiet.Restart();
+                quietSince = clock.GetTimestamp();
             }
         }
 

@@ -1,7 +1,7 @@
 namespace SciTS.Sources.OpcUa;
 
 /// <summary>Keeps count of the live values that wait for history, and bounds their memory.</summary>
-internal sealed class HeldValues(int most)
+internal sealed class HeldValues(int most, TimeProvider clock)
 {
     private const int CharactersPerValue = 16;
 
@@ -55,7 +55,7 @@ internal sealed class HeldValues(int most)
             sensor.Held.TrimExcess();
         }
 
-        (weightAfterShedding, LastShed) = (weight, Micros.Now);
+        (weightAfterShedding, LastShed) = (weight, clock.Now());
     }
 
     private static int WeightOf(in Reading value) => 1 + ((value.Text?.Length ?? 0) / CharactersPerValue);

@@ -7,11 +7,10 @@ internal sealed class Outbox(ISourceOutlet outlet) : IDisposable
 {
     private const int Capacity = 8_192;
 
-    private readonly SampleBatch samples = new(Capacity);
-    private readonly List<SensorEvent> events = [];
+    private readonly SourceBatch batch = new(Capacity);
     private int timeFallbacks;
 
-    public bool IsFull => samples.Count + events.Count >= Capacity;
+    public bool IsFull => batch.Count >= Capacity;
 
     public void Add(Sensor sensor, in Reading value)
     {
@@ -19,32 +18,27 @@ internal sealed class Outbox(ISourceOutlet outlet) : IDisposable
         timeFallbacks += value.TimeFellBack ? 1 : 0;
         if (value.Text is null)
         {
-            samples.Add(value.Time, sensor.Id, value.Number);
+            batch.Samples.Add(value.Time, sensor.Id, value.Number);
         }
         else
         {
-            events.Add(new SensorEvent(value.Time, sensor.Id, value.EventKind, value.Status, value.Text));
+            batch.Events.Add(new SensorEvent(value.Time, sensor.Id, value.EventKind, value.Status, value.Text));
         }
     }
 
-    public void AddGap(long sensor, long from, long until, string reason)
-    {
-        outlet.Status.Count(SourceCounter.Gaps);
-        (from, until) = (Math.Min(from, until), Math.Max(from, until));
-        events.Add(new SensorEvent(from, sensor, EventKinds.Gap, 0, $"{Micros.ToIso(until)} {reason}"));
-    }
+    public void AddGap(long sensor, long from, long until, string reason) =>
+        batch.Gaps.Add(new Gap(sensor, Math.Min(from, until), Math.Max(from, until), reason));
 
     public async ValueTask FlushAsync(long? heardUntil = null)
     {
-        if (samples.Count + events.Count > 0 || heardUntil is not null)
+        if (batch.Count > 0 || heardUntil is not null)
         {
-            await outlet.PublishAsync(samples, events, heardUntil);
+            await outlet.PublishAsync(batch, heardUntil);
             outlet.Status.Count(SourceCounter.TimeFallbacks, timeFallbacks);
             timeFallbacks = 0;
-            samples.Clear();
-            events.Clear();
+            batch.Clear();
         }
     }
 
-    public void Dispose() => samples.Dispose();
+    public void Dispose() => batch.Dispose();
 }

@@ -1,10 +1,9 @@
 using System.Collections.Concurrent;
-using System.Diagnostics;
 
 namespace SciTS.Sources.OpcUa;
 
 /// <summary>Reads the sensors at their intervals, for servers whose subscriptions are missing or unsound.</summary>
-internal sealed class Poller(Session session, Sequencer sequencer) : IFeed
+internal sealed class Poller(Session session, Sequencer sequencer, TimeProvider clock) : IFeed
 {
     public const long ShortestInterval = 10 * Micros.Millisecond;
 
@@ -13,9 +12,9 @@ internal sealed class Poller(Session session, Sequencer sequencer) : IFeed
     private const long LongestSleep = 100 * Micros.Millisecond;
 
     private readonly ConcurrentQueue<Group> added = [];
-    private readonly Stopwatch clock = Stopwatch.StartNew();
+    private readonly long started = clock.GetTimestamp();
 
-    private long Now => (long)clock.Elapsed.TotalMicroseconds;
+    private long Now => (long)clock.GetElapsedTime(started).TotalMicroseconds;
 
     public Task<List<(Sensor Sensor, string Reason)>> AddAsync(IReadOnlyList<Sensor> sensors, CancellationToken cancel)
     {
@@ -43,7 +42,7 @@ internal sealed class Poller(Session session, Sequencer sequencer) : IFeed
             if (!byDueTime.TryPeek(out Group? group, out long due) || due > Now)
             {
                 long sleep = group is null ? LongestSleep : Math.Clamp(due - Now, Micros.Millisecond, LongestSleep);
-                await Task.Delay(Micros.ToTimeSpan(sleep), cancel);
+                await Task.Delay(Micros.ToTimeSpan(sleep), clock, cancel);
                 continue;
             }
 
@@ -56,7 +55,7 @@ internal sealed class Poller(Session session, Sequencer sequencer) : IFeed
 
     private async Task PollAsync(Group group, long due, CancellationToken cancel)
     {
-        long heardUntil = Micros.Now - (Now - due);
+        long heardUntil = clock.Now() - (Now - due);
         Reading[] values = await session.ReadAsync(group.Nodes, NodeAttribute.Value, cancel);
         bool missedPolls = Now - group.PolledAt > (2 * group.Interval) + Slack;
         Reading[]? before = group.Values;

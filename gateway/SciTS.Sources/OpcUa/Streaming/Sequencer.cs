@@ -12,7 +12,7 @@ internal sealed class Sequencer(ISourceOutlet outlet, OpcUaSettings settings) : 
     private readonly SemaphoreSlim turn = new(1);
     private readonly Outbox outbox = new(outlet);
     private readonly List<Sensor> sensors = [];
-    private readonly HeldValues held = new(settings.MostHeld);
+    private readonly HeldValues held = new(settings.MostHeld, outlet.Clock);
     private readonly HoleQueue holes = new();
 
     /// <summary>Holes that cannot be filled. If all of a connection's first holes end here, one gap stands for them.</summary>
@@ -163,7 +163,7 @@ internal sealed class Sequencer(ISourceOutlet outlet, OpcUaSettings settings) : 
 
     private void OpenHole(Sensor sensor)
     {
-        lastLoss = Micros.Now;
+        lastLoss = outlet.Clock.Now();
         if (!sensor.KeepsHistory)
         {
             unfilled.Add((sensor, settings.History ? "the server keeps no history" : "history is turned off"));

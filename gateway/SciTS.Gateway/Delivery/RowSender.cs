@@ -1,22 +1,21 @@
-using SciTS.Gateway.Hosting;
-using SciTS.Gateway.Logging;
+using Microsoft.Extensions.Logging;
 using SciTS.Gateway.Spool;
 
 namespace SciTS.Gateway.Delivery;
 
 /// <summary>Makes deliveries to one database. When one is refused, it halves their size until it has the row at fault.</summary>
-internal sealed class DeliverySender(DatabaseConfig config, SpoolFile spool, ThrottledLog log) : IDisposable
+internal sealed class RowSender(DatabaseConfig config, SpoolFile spool, ILogger log) : IDisposable
 {
     private const int MostRows = 250_000;
     private const int MostPatience = 32;
 
-    private readonly SpoolReader reader = new(spool, config.Name, log);
+    private readonly SpoolReader reader = new(spool, config.Name);
     private readonly RefusedRows refused = new(spool.Folder, config.Name);
     private readonly int[] sizes = [MostRows, MostRows];
     private int patience = 1;
 
     /// <returns>Whether more rows of the stream are waiting.</returns>
-    public async Task<bool> DeliverAsync(IMonitoringWriter writer, StreamKind stream, CancellationToken abort)
+    public async Task<bool> SendAsync(IMonitoringWriter writer, StreamKind stream, CancellationToken abort)
     {
         int size = sizes[(int)stream];
         if (reader.Next(stream, size) is not DeliveryKey key)
@@ -47,7 +46,7 @@ internal sealed class DeliverySender(DatabaseConfig config, SpoolFile spool, Thr
 
             refused.Append(reader.Rows, error.Message);
             reader.Settle(stream, RowOutcome.Refused);
-            log.Error(config.Name, $"A row was refused, and is set aside in {refused.Path}. {error.Message}");
+            log.LogError("A row was refused, and is set aside in {Path}. {Cause}", refused.Path, error.Message);
             return reader.HasMore;
         }
     }
@@ -59,9 +58,8 @@ internal sealed class DeliverySender(DatabaseConfig config, SpoolFile spool, Thr
     {
         try
         {
-            await (config.Deadline with { Limit = config.Deadline.Limit * patience }).RunAsync(
-                token => stream == StreamKind.Samples ? writer.WriteAsync(key, reader.Rows.Samples, token) : writer.WriteAsync(key, reader.Rows.Events, token),
-                abort);
+            Deadline deadline = config.Deadline with { Limit = config.Deadline.Limit * patience };
+            await deadline.RunAsync(Write, abort);
             patience = 1;
         }
         catch (DatabaseException error) when (Deadline.WasMissed(error))
@@ -69,5 +67,9 @@ internal sealed class DeliverySender(DatabaseConfig config, SpoolFile spool, Thr
             patience = Math.Min(MostPatience, 2 * patience);
             throw;
         }
+
+        Task Write(CancellationToken token) => stream == StreamKind.Samples
+            ? writer.WriteAsync(key, reader.Rows.Samples, token)
+            : writer.WriteAsync(key, reader.Rows.Events, token);
     }
 }
