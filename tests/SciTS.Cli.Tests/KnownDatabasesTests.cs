@@ -1,3 +1,5 @@
+using SciTS.Cli.Registry;
+
 namespace SciTS.Cli.Tests;
 
 public sealed class KnownDatabasesTests

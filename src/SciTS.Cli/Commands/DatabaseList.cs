@@ -1,4 +1,5 @@
 using System.CommandLine;
+using SciTS.Cli.Registry;
 
 namespace SciTS.Cli.Commands;
 

@@ -2,6 +2,7 @@ using System.CommandLine;
 using SciTS.Archive.Importing;
 using SciTS.Benchmark.Running;
 using SciTS.Cli.Output;
+using SciTS.Cli.Registry;
 using SciTS.Recordings;
 using Forms = SciTS.Configuration.Text.Parse;
 

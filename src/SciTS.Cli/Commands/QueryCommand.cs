@@ -1,5 +1,6 @@
 using System.CommandLine;
 using SciTS.Archive.Querying;
+using SciTS.Cli.Registry;
 using Forms = SciTS.Configuration.Text.Parse;
 
 namespace SciTS.Cli.Commands;

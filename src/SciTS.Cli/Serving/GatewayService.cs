@@ -1,4 +1,5 @@
 using Microsoft.Extensions.Logging;
+using SciTS.Cli.Registry;
 using SciTS.Gateway.Hosting;
 using SciTS.Web;
 

@@ -6,7 +6,7 @@ using SciTS.Databases.Null;
 using SciTS.Databases.Postgres;
 using SciTS.Databases.Timescale;
 
-namespace SciTS.Cli;
+namespace SciTS.Cli.Registry;
 
 /// <summary>The one place that registers databases. Help and messages list them in this order.</summary>
 internal static class KnownDatabases
