@@ -1,36 +1,31 @@
 using System.Globalization;
-using CsvHelper;
-using CsvHelper.Configuration;
+using nietras.SeparatedValues;
 
 namespace SciTS.Recordings;
 
 /// <summary>Writes CSV that is the same on every machine: commas, decimal points, UTC times and LF.</summary>
 public sealed class CsvOutput : IDisposable
 {
-    private static readonly CsvConfiguration Format = new(CultureInfo.InvariantCulture)
-    {
-        NewLine = "\n",
+    private static readonly SepWriterOptions Format =
+        new(new Sep(',')) { WriteHeader = false, DisableColCountCheck = true, ColNotSetOption = SepColNotSetOption.Skip };
 
-        // CsvHelper's own rule leaves a lone CR bare, and white space other than the space, which readers trim.
-        ShouldQuote = cell => cell.Field is [var first, ..] field
-            && (field.AsSpan().ContainsAny(",\"\r\n") || char.IsWhiteSpace(first) || char.IsWhiteSpace(field[^1])),
-    };
-
-    private readonly CsvWriter csv;
+    private readonly SepWriter csv;
+    private readonly List<string> fields = [];
 
     /// <param name="header">Empty when adding to a file that has one.</param>
     public CsvOutput(TextWriter target, params string[] header)
     {
-        csv = new CsvWriter(target, Format);
+        target.NewLine = "\n";
+        csv = Format.To(target, leaveOpen: false);
         if (header.Length > 0)
         {
-            Array.ForEach(header, csv.WriteField);
+            fields.AddRange(header.Select(Quote));
             EndRow();
         }
     }
 
-    /// <summary>Text that a spreadsheet would run as a formula gets an apostrophe in front, and so does text that has one.</summary>
-    public CsvOutput Text(string? text) => Field(NeedsGuard(text) ? "'" + text : text);
+    /// <summary>An apostrophe goes before text that a spreadsheet would run as a formula, or that starts with one.</summary>
+    public CsvOutput Text(string? text) => Field(Quote(NeedsGuard(text) ? "'" + text : text ?? ""));
 
     public CsvOutput Time(long time) => Field(Micros.ToIso(time));
 
@@ -38,7 +33,16 @@ public sealed class CsvOutput : IDisposable
 
     public CsvOutput Number(double? number) => Field(number?.ToString(CultureInfo.InvariantCulture));
 
-    public void EndRow() => csv.NextRecord();
+    public void EndRow()
+    {
+        using SepWriter.Row row = csv.NewRow();
+        for (int column = 0; column < fields.Count; column++)
+        {
+            row[column].Set(fields[column]);
+        }
+
+        fields.Clear();
+    }
 
     public void Flush() => csv.Flush();
 
@@ -49,9 +53,16 @@ public sealed class CsvOutput : IDisposable
 
     private static bool NeedsGuard(ReadOnlySpan<char> text) => text is ['=' or '+' or '-' or '@' or '\t' or '\r' or '\'', ..];
 
+    /// <summary>Sep's own rule leaves white space at a cell's ends bare, and readers trim that.</summary>
+    private static string Quote(string text)
+    {
+        bool needsQuotes = text.AsSpan().ContainsAny(",\"\r\n") || text.AsSpan().Trim().Length < text.Length;
+        return needsQuotes ? $"\"{text.Replace("\"", "\"\"", StringComparison.Ordinal)}\"" : text;
+    }
+
     private CsvOutput Field(string? field)
     {
-        csv.WriteField(field ?? "");
+        fields.Add(field ?? "");
         return this;
     }
 }

@@ -7,14 +7,13 @@ namespace SciTS.Recordings;
 /// <summary>The text of a recording, unpacked and decoded. It can be read from its start many times, even from a pipe.</summary>
 internal sealed class RecordingFile : IDisposable
 {
-    private const int BufferSize = 64 * 1024;
-
     private readonly FileStream source;
     private readonly ScratchFile? copyOfPipe;
-    private readonly Windows1252Fallback fallback = new();
+    private readonly TextDecoder decoder;
 
-    public RecordingFile(string path)
+    public RecordingFile(string path, Encoding? encoding)
     {
+        decoder = new TextDecoder(encoding);
         source = TextFile.Open(path);
         copyOfPipe = source.CanSeek ? null : new ScratchFile();
         Findings = new Findings(path);
@@ -28,7 +27,7 @@ internal sealed class RecordingFile : IDisposable
     /// <summary>Where in the file the last read ended.</summary>
     public long Position { get; private set; }
 
-    public bool HasWindows1252 => fallback.WasUsed;
+    public bool HasWindows1252 => decoder.UsedWindows1252;
 
     public StreamReader OpenText()
     {
@@ -40,9 +39,7 @@ internal sealed class RecordingFile : IDisposable
             throw Findings.Refusal(0, $"this is {kind}. Give a CSV file, plain or packed with gzip.");
         }
 
-        Encoding encoding = TextFile.GuessUtf16(start)
-            ?? Encoding.GetEncoding("utf-8", EncoderFallback.ReplacementFallback, fallback);
-        return new StreamReader(Open(), encoding, detectEncodingFromByteOrderMarks: true, BufferSize);
+        return decoder.Open(Open(), start);
 
         Stream Open() => isGzip ? new GZipStream(new Pass(this), CompressionMode.Decompress) : new Pass(this);
     }

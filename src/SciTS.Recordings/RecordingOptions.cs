@@ -1,4 +1,5 @@
 using System.Diagnostics.CodeAnalysis;
+using System.Text;
 using SciTS.Configuration.Text;
 using SciTS.Configuration.Xml;
 
@@ -57,6 +58,9 @@ public sealed record RecordingOptions
 
     public Layout? Layout { get; init; }
 
+    /// <summary>For a file that is neither Unicode nor Windows-1252, as <see cref="Parse.Encoding"/> reads it.</summary>
+    public Encoding? Encoding { get; init; }
+
     private bool AreAttributes { get; init; }
 
     /// <summary>The options as attributes of these names. Messages then advise attributes instead of flags.</summary>
@@ -68,11 +72,15 @@ public sealed record RecordingOptions
         TimeUnit = element.Optional(nameof(TimeUnit), Parse.Choice<TimeUnit>),
         RepeatedHour = element.Optional(nameof(RepeatedHour), Parse.Choice<RepeatedHour>),
         Layout = element.Optional(nameof(Layout), Parse.Choice<Layout>),
+        Encoding = element.Optional<Encoding?>(nameof(Encoding), Parse.Encoding, null),
         AreAttributes = true,
     };
 
     /// <summary>A <see cref="Parser{T}"/> of zones: Europe/Berlin, a Windows name, or an offset such as +01:00.</summary>
     public static string Zone(string text) => Zones.Find(text).Id;
+
+    /// <summary>How the user would name an encoding.</summary>
+    internal string EncodingAdvice => AreAttributes ? "Encoding=\"NAME\"" : "--encoding NAME";
 
     /// <summary>How the user would choose one of these, as in "--date-order dmy or --date-order mdy".</summary>
     internal string Advice<T>(params T[] choices)

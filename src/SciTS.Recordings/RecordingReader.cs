@@ -11,6 +11,7 @@ public readonly record struct RecordedSample(long Time, double Value, int Sensor
 /// </summary>
 public sealed class RecordingReader : IDisposable
 {
+    private readonly RecordingOptions options;
     private readonly RecordingFile file;
     private readonly Table table;
     private readonly Columns columns;
@@ -24,14 +25,15 @@ public sealed class RecordingReader : IDisposable
     /// <summary>Reads as far as it must to know the columns.</summary>
     public RecordingReader(string path, RecordingOptions options)
     {
-        file = new RecordingFile(path);
+        this.options = options;
+        file = new RecordingFile(path, options.Encoding);
         try
         {
             table = TableFinder.Find(file, options);
             columns = Columns.Of(table, options);
             times = new TimeReader(table, options, Findings);
             numbers = new NumberReader(table, columns.Values, options, Findings);
-            sensors = new SensorList(table, columns, Findings);
+            sensors = new SensorList(table, columns, options, Findings);
             row = table.OpenRows();
             nextValue = columns.Values.Length;
         }
@@ -77,8 +79,8 @@ public sealed class RecordingReader : IDisposable
 
         if (file.HasWindows1252)
         {
-            Findings.Note(
-                "encoding", 0, "the text is not UTF-8, so it is read as Windows-1252. If names look wrong, save it as UTF-8.");
+            Findings.Note("encoding", 0, "the text is not UTF-8, so it is read as Windows-1252. "
+                + $"If names look wrong, give {options.EncodingAdvice}.");
         }
 
         sample = default;
@@ -113,7 +115,7 @@ public sealed class RecordingReader : IDisposable
 
     private bool IsUsable()
     {
-        ReadOnlySpan<char> sensor = columns.Sensor is int names ? row.Exactly(names).Span : default;
+        ReadOnlySpan<char> sensor = columns.Sensor is int names ? row.Exactly(names) : default;
         if (times.Read(row, sensor, out time) is string complaint)
         {
             return !IsHeaderAgain() && LeaveOut(table.TimeColumn, times.CellOf(row), complaint);

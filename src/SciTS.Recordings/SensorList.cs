@@ -1,16 +1,19 @@
+using SciTS.Configuration.Text;
+
 namespace SciTS.Recordings;
 
 /// <param name="Unit">Empty if the file gives none.</param>
 public sealed record RecordedSensor(string Name, string Unit);
 
 /// <summary>Numbers a recording's sensors in the order of their first samples.</summary>
-internal sealed class SensorList(Table table, Columns columns, Findings findings)
+internal sealed class SensorList(Table table, Columns columns, RecordingOptions options, Findings findings)
 {
     private readonly List<RecordedSensor> sensors = [];
     private readonly Dictionary<string, int> byName = [];
     private readonly HashSet<string> namesInAnyCase = new(StringComparer.OrdinalIgnoreCase);
     private readonly Dictionary<Key, Entry> byCell = [];
     private readonly int?[] byColumn = new int?[table.Width];
+    private char[] soughtName = [];
     private Entry last = new("", Column: -1, Number: -1);
 
     public IReadOnlyList<RecordedSensor> All => sensors;
@@ -24,20 +27,34 @@ internal sealed class SensorList(Table table, Columns columns, Findings findings
         }
 
         // Most files name their sensors in the same order again and again, and comparing is quicker than hashing.
-        ReadOnlyMemory<char> cell = row.Exactly(names);
-        if (last.Next is not Entry next || next.Column != column || !cell.Span.SequenceEqual(next.Cell))
+        ReadOnlySpan<char> cell = row.Exactly(names);
+        if (last.Next is not Entry next || next.Column != column || !cell.SequenceEqual(next.Cell))
         {
-            last.Next = next = byCell.GetValueOrDefault(new Key(cell, column)) ?? Enter(cell.ToString(), row, column);
+            next = Find(cell, column) ?? Enter(cell.ToString(), row, column);
+            last.Next = next;
         }
 
         last = next;
         return next.Number;
     }
 
+    private Entry? Find(ReadOnlySpan<char> cell, int column)
+    {
+        if (soughtName.Length < cell.Length)
+        {
+            soughtName = new char[2 * cell.Length];
+        }
+
+        cell.CopyTo(soughtName);
+        return byCell.GetValueOrDefault(new Key(soughtName.AsMemory(0, cell.Length), column));
+    }
+
     private Entry Enter(string cell, RowReader row, int column)
     {
         string name = CsvOutput.Unguard(cell) + (columns.Values.Length == 1 ? "" : $".{table.Header![column]}");
-        return byCell[new Key(cell.AsMemory(), column)] = new Entry(cell, column, Add(name, row, column));
+        var entry = new Entry(cell, column, Add(name, row, column));
+        byCell[new Key(cell.AsMemory(), column)] = entry;
+        return entry;
     }
 
     private int Add(string name, RowReader row, int column)
@@ -47,22 +64,49 @@ internal sealed class SensorList(Table table, Columns columns, Findings findings
             return number;
         }
 
-        if (name.Length > RecordingLimits.NameLength || sensors.Count == RecordingLimits.Sensors)
-        {
-            throw findings.Refusal(row.Line, name.Length > RecordingLimits.NameLength
-                ? $"the name {Findings.Quote(name)} is longer than the limit of {RecordingLimits.NameLength} characters. Shorten it."
-                : $"the file has more than the limit of {RecordingLimits.Sensors} sensors. Split it.");
-        }
-
+        CheckLimits(name, row.Line);
         if (!namesInAnyCase.Add(name) && namesInAnyCase.TryGetValue(name, out string? other))
         {
-            findings.Note(
-                "case", row.Line, $"{Findings.Quote(name)} and {Findings.Quote(other)} differ in letter case, so they are two sensors.");
+            findings.Note("case", row.Line, $"{Findings.Quote(name)} and {Findings.Quote(other)} differ in letter case, "
+                + "so they are two sensors.");
         }
 
-        string unit = columns.Unit is int units ? row[units].ToString() : table.Units?[column].Trim('[', ']') ?? "";
-        sensors.Add(new RecordedSensor(name, unit == "-" || unit.Length > RecordingLimits.NameLength ? "" : unit));
-        return byName[name] = sensors.Count - 1;
+        string unit = UnitOf(row, column);
+        CheckDecoded(name, row.Line);
+        CheckDecoded(unit, row.Line);
+        byName[name] = sensors.Count;
+        sensors.Add(new RecordedSensor(name, unit));
+        return sensors.Count - 1;
+    }
+
+    private string UnitOf(RowReader row, int column)
+    {
+        string? unit = columns.Unit is int units ? row[units].ToString() : table.Units?[column].Trim('[', ']');
+        return unit is null or "-" or { Length: > RecordingLimits.NameLength } ? "" : unit;
+    }
+
+    private void CheckLimits(string name, int line)
+    {
+        if (name.Length > RecordingLimits.NameLength)
+        {
+            throw findings.Refusal(line, $"the name {Findings.Quote(name)} is longer than the limit of "
+                + $"{RecordingLimits.NameLength} characters. Shorten it.");
+        }
+
+        if (sensors.Count == RecordingLimits.Sensors)
+        {
+            throw findings.Refusal(line, $"the file has more than the limit of {RecordingLimits.Sensors} sensors. Split it.");
+        }
+    }
+
+    /// <summary>Two names that lost their letters could become one sensor.</summary>
+    private void CheckDecoded(string text, int line)
+    {
+        if (options.Encoding is not null && text.Contains(TextDecoder.Undecodable))
+        {
+            throw findings.Refusal(line, $"{Findings.Quote(text)} has bytes that are not {options.Encoding.WebName}. "
+                + $"Give the file's own encoding with {options.EncodingAdvice}.");
+        }
     }
 
     private sealed record Entry(string Cell, int Column, int Number)

@@ -1,6 +1,6 @@
-using System.Globalization;
 using System.Text.RegularExpressions;
 using NodaTime;
+using NodaTime.Text;
 using NodaTime.TimeZones;
 using SciTS.Configuration.Text;
 
@@ -9,29 +9,32 @@ namespace SciTS.Recordings;
 /// <summary>Time zones by Noda Time's own copy of the rules, since a container may have none and Windows has other names.</summary>
 internal static partial class Zones
 {
+    private static readonly OffsetPattern HoursAndMinutes = OffsetPattern.CreateWithInvariantCulture("+H:mm");
+
     /// <exception cref="FormatException">There is no such zone.</exception>
     public static DateTimeZone Find(string name)
     {
         if (FixedOffset().Match(name) is { Success: true } offset)
         {
-            int minutes = (60 * Number(offset, "hours")) + Number(offset, "minutes");
-            return DateTimeZone.ForOffset(Offset.FromSeconds((offset.Groups["sign"].Value == "-" ? -60 : 60) * minutes));
+            string written = $"{offset.Groups["hours"].Value}:{offset.Groups["minutes"].Value.PadLeft(2, '0')}";
+            return DateTimeZone.ForOffset(HoursAndMinutes.Parse(written).Value);
         }
 
         IDateTimeZoneProvider zones = DateTimeZoneProviders.Tzdb;
         string? id = zones.Ids.FirstOrDefault(IsName)
             ?? TzdbDateTimeZoneSource.Default.WindowsToTzdbIds.FirstOrDefault(windows => IsName(windows.Key)).Value;
-        return id is not null ? zones[id] : throw new FormatException(
-            Spelling.Suggest(name, zones.Ids) is [.., '?'] question
-                ? $"There is no such time zone. {question}"
-                : "Write a time zone such as Europe/Berlin, or an offset such as +01:00.");
+        if (id is not null)
+        {
+            return zones[id];
+        }
+
+        throw new FormatException(Spelling.Suggest(name, zones.Ids) is [.., '?'] question
+            ? $"There is no such time zone. {question}"
+            : "Write a time zone such as Europe/Berlin, or an offset such as +01:00.");
 
         bool IsName(string known) => known.Equals(name, StringComparison.OrdinalIgnoreCase);
     }
 
-    private static int Number(Match match, string group) =>
-        int.Parse("0" + match.Groups[group].Value, CultureInfo.InvariantCulture);
-
-    [GeneratedRegex("^(UTC|GMT)?(?<sign>[+-])(?<hours>0?[0-9]|1[0-4])(:?(?<minutes>[0-5][0-9]))?$", RegexOptions.IgnoreCase)]
+    [GeneratedRegex("^(UTC|GMT)?(?<hours>[+-](0?[0-9]|1[0-4]))(:?(?<minutes>[0-5][0-9]))?$", RegexOptions.IgnoreCase)]
     private static partial Regex FixedOffset();
 }

@@ -1,6 +1,6 @@
 using System.Globalization;
-using CsvHelper;
-using CsvHelper.Configuration;
+using nietras.SeparatedValues;
+using SciTS.Configuration.Text;
 using SciTS.Glances;
 using SciTS.Recordings;
 
@@ -10,6 +10,9 @@ namespace SciTS.Benchmark.SystemMetrics;
 internal static class SystemCsv
 {
     public const string FileName = "system.csv";
+
+    private static readonly SepReaderOptions Format =
+        new(new Sep(',')) { HasHeader = false, DisableColCountCheck = true, Unescape = true };
 
     private static readonly Column[] Figures =
     [
@@ -57,21 +60,22 @@ internal static class SystemCsv
     /// <summary>Streams the rows, also while a run is still writing them. A last line that was cut short is left out.</summary>
     public static IEnumerable<(string Database, SystemSample Sample)> Read(string path)
     {
-        using var text = new StreamReader(new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite));
-        using var csv = new CsvParser(text, new CsvConfiguration(CultureInfo.InvariantCulture) { BadDataFound = null });
-        string[] header = csv.Read() ? csv.Record! : ["time", "database"];
+        using StreamReader text = new TextDecoder().Open(TextFile.Open(path), start: []);
+        using SepReader csv = Format.From(text);
+        int line = 1;
+        string[] header = NextRow() ?? ["time", "database"];
         if (header is not ["time", "database", ..])
         {
             throw Damaged("the header does not start with time,database");
         }
 
         int[] positions = Array.ConvertAll(Figures, column => Array.IndexOf(header, column.Name));
-        while (csv.Read())
+        while (NextRow() is string[] row)
         {
-            if (csv.Count != header.Length)
+            if (row.Length != header.Length)
             {
-                BadInputException damaged = Damaged($"the line has {csv.Count} fields, and the header {header.Length}");
-                if (csv.Read())
+                BadInputException damaged = Damaged($"the line has {row.Length} fields, and the header {header.Length}");
+                if (NextRow() is not null)
                 {
                     throw damaged;
                 }
@@ -79,16 +83,30 @@ internal static class SystemCsv
                 yield break;
             }
 
-            var sample = new SystemSample { Time = Time(csv[0]) };
+            var sample = new SystemSample { Time = Time(row[0]) };
             for (int i = 0; i < Figures.Length; i++)
             {
-                if (positions[i] >= 0 && csv[positions[i]] is { Length: > 0 } field)
+                if (positions[i] >= 0 && row[positions[i]] is { Length: > 0 } field)
                 {
                     sample = Figures[i].Set(sample, Number(field));
                 }
             }
 
-            yield return (csv[1], sample);
+            yield return (row[1], sample);
+        }
+
+        string[]? NextRow()
+        {
+            while (csv.MoveNext())
+            {
+                line = csv.Current.LineNumberFrom;
+                if (!csv.Current.Span.IsEmpty)
+                {
+                    return csv.Current[..].ToStringsArray();
+                }
+            }
+
+            return null;
         }
 
         long Time(string field) =>
@@ -102,7 +120,7 @@ internal static class SystemCsv
                 : throw Damaged("a figure is not a number");
 
         BadInputException Damaged(string cause) =>
-            new($"{path}:{csv.RawRow}: {cause}. "
+            new($"{path}:{line}: {cause}. "
                 + "Restore the file as SciTS wrote it, or move it away to report without system metrics.");
     }
 

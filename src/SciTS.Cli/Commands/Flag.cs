@@ -29,7 +29,7 @@ internal sealed class Flag<T> : Option<string>
         }
         catch (FormatException error)
         {
-            throw new BadInputException($"{Name} {text}: {error.Message}");
+            throw new BadInputException($"{Name} {Secrets.Hide(text)}: {error.Message}");
         }
     }
 }

@@ -1,4 +1,5 @@
 using System.CommandLine;
+using System.Text;
 using SciTS.Archive.Importing;
 using SciTS.Benchmark.Running;
 using SciTS.Cli.Output;
@@ -32,14 +33,17 @@ internal sealed class ImportCommand : Command
         Choice<RepeatedHour>("--repeated-hour", "Which hour is meant when the clocks go back.");
 
     private readonly Flag<Layout> layout = Choice<Layout>("--layout", "Whether a row has one sensor (long) or many (wide).");
-    private readonly Flag<long> timeout = new(
-        "--timeout", "SPAN", "How long one request to the database may take.", Forms.Span(Micros.Second, 30 * Micros.Day), "5m");
+    private readonly Flag<Encoding> encoding = new(
+        "--encoding", "NAME", "The file's encoding, such as windows-1250, if it is not Unicode or Windows-1252.", Forms.Encoding);
+
+    private readonly Flag<long> timeout = DatabaseTimeout.Flag("How long one request to the database may take.");
 
     public ImportCommand()
         : base("import", "Store a CSV recording in the monitoring tables, each sample once.")
     {
         Add(file);
-        Array.ForEach<Option>([database, prefix, zone, dateOrder, decimalMark, timeUnit, repeatedHour, layout, timeout], Add);
+        Array.ForEach<Option>(
+            [database, prefix, zone, dateOrder, decimalMark, timeUnit, repeatedHour, layout, encoding, timeout], Add);
         SetAction(RunAsync);
     }
 
@@ -77,6 +81,7 @@ internal sealed class ImportCommand : Command
             TimeUnit = timeUnit.GivenIn(parsed),
             RepeatedHour = repeatedHour.GivenIn(parsed),
             Layout = layout.GivenIn(parsed),
+            Encoding = encoding.IsIn(parsed) ? encoding.ValueIn(parsed) : null,
         };
         IMonitoringDatabase tables = KnownDatabases.All.ResolveMonitoring(parsed.GetRequiredValue(database));
 

@@ -38,8 +38,7 @@ internal sealed class QueryCommand : Command
 
     private readonly Flag<double> min = new("--min", "X", "Q2 finds buckets with a value below this.", Forms.Number);
     private readonly Flag<double> max = new("--max", "X", "Q2 finds buckets with a value above this.", Forms.Number);
-    private readonly Flag<long> timeout = new(
-        "--timeout", "SPAN", "How long the database may stay silent.", Forms.Span(Micros.Second, 30 * Micros.Day), "5m");
+    private readonly Flag<long> timeout = DatabaseTimeout.Flag("How long the database may stay silent.");
 
     public QueryCommand()
         : base("query", "Print stored samples, aggregates, events or sensors as CSV.")

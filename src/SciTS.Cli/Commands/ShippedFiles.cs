@@ -34,7 +34,7 @@ internal static class ShippedFiles
         SortedDictionary<string, string> files = ByName();
         files.Remove("gateway");
         return files.GetValueOrDefault(nameOrPath)
-            ?? throw new BadInputException(
-                $"{nameOrPath} is neither a file nor a shipped workload. {Spelling.Suggest(nameOrPath, files.Keys)}");
+            ?? throw new BadInputException($"{Secrets.HideInPath(nameOrPath)} is neither a file nor a shipped workload. "
+                + $"{Spelling.Suggest(nameOrPath, files.Keys)}");
     }
 }

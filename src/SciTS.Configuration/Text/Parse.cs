@@ -1,4 +1,5 @@
 using System.Globalization;
+using System.Text;
 using System.Text.RegularExpressions;
 
 namespace SciTS.Configuration.Text;
@@ -29,10 +30,13 @@ public static partial class Parse
     {
         // "1.000" is a thousand in half of Europe, so a point is taken only with an exponent.
         bool plain = !text.Contains('.') || text.Contains('e', StringComparison.OrdinalIgnoreCase);
-        return plain && decimal.TryParse(text, NumberStyles.Float, Invariant, out decimal value)
-            && decimal.IsInteger(value) && value >= min && value <= max
-            ? (long)value
-            : throw new FormatException(string.Create(Invariant, $"Write a whole number from {min} to {max}, without separators."));
+        bool isNumber = decimal.TryParse(text, NumberStyles.Float, Invariant, out decimal value);
+        if (plain && isNumber && decimal.IsInteger(value) && value >= min && value <= max)
+        {
+            return (long)value;
+        }
+
+        throw new FormatException(string.Create(Invariant, $"Write a whole number from {min} to {max}, without separators."));
     };
 
     public static Parser<int> Count(int min, int max) => text => (int)Whole(min, max)(text);
@@ -45,7 +49,8 @@ public static partial class Parse
     public static Parser<double> NumberIn(double min, double max) => text =>
         Number(text) is var value && value >= min && value <= max
             ? value
-            : throw new FormatException(string.Create(Invariant, $"Write a number from {min:0.#########} to {max:0.#########}."));
+            : throw new FormatException(
+                string.Create(Invariant, $"Write a number from {min:0.#########} to {max:0.#########}."));
 
     /// <summary>A number of <paramref name="unit"/>s, as in DaySpan="0.5", in microseconds.</summary>
     public static Parser<long> SpanIn(long unit, long min, long max) => text =>
@@ -69,7 +74,8 @@ public static partial class Parse
     /// <summary>An ISO 8601 time in microseconds. One without a zone is UTC.</summary>
     public static long Time(string text)
     {
-        const DateTimeStyles Utc = DateTimeStyles.AssumeUniversal | DateTimeStyles.AdjustToUniversal | DateTimeStyles.AllowWhiteSpaces;
+        const DateTimeStyles Utc =
+            DateTimeStyles.AssumeUniversal | DateTimeStyles.AdjustToUniversal | DateTimeStyles.AllowWhiteSpaces;
         if (!DateTime.TryParseExact(text.ToUpperInvariant(), TimeFormats, Invariant, Utc, out DateTime time))
         {
             throw new FormatException("Write a time with the year first, such as 2022-01-31T12:00:00Z.");
@@ -88,6 +94,9 @@ public static partial class Parse
         string? name = Enum.GetNames<T>().FirstOrDefault(name => name.Equals(typed, StringComparison.OrdinalIgnoreCase));
         return name is null ? throw new FormatException(Spelling.Suggest(text, Enum.GetNames<T>())) : Enum.Parse<T>(name);
     }
+
+    public static Encoding Encoding(string text) => TextDecoder.FindEncoding(text)
+        ?? throw new FormatException("Write the name of an encoding, such as windows-1250, iso-8859-15, shift_jis or utf-8.");
 
     public static Uri HttpUrl(string text) =>
         Uri.TryCreate(text, UriKind.Absolute, out Uri? url) && url.Scheme is "http" or "https"

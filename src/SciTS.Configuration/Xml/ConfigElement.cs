@@ -1,4 +1,5 @@
 using System.Text.RegularExpressions;
+using System.Xml.Linq;
 using SciTS.Configuration.Text;
 
 namespace SciTS.Configuration.Xml;
@@ -10,22 +11,36 @@ public sealed partial class ConfigElement
     private static readonly StringComparer AnyCase = StringComparer.OrdinalIgnoreCase;
 
     private readonly ConfigFile file;
-    private readonly XmlTree tree;
-    private readonly List<ConfigElement> children;
+    private readonly Setting[] settings;
+    private readonly ConfigElement[] children = [];
     private readonly List<string> knownSettings = [];
     private readonly List<string> knownChildren = [];
+
+    /// <summary>Where the element holds text, which no SciTS file should.</summary>
+    private readonly int? textLine;
     private bool ignoresUnread;
 
-    internal ConfigElement(ConfigFile file, XmlTree tree)
+    internal ConfigElement(ConfigFile file, XElement element)
+        : this(file, element.Name.LocalName, XmlLoader.LineOf(element), SettingsOf(element))
     {
-        this.file = file;
-        this.tree = tree;
-        children = [.. tree.Children.Select(child => new ConfigElement(file, child))];
+        children = [.. element.Elements().Select(child => new ConfigElement(file, child))];
+        if (element.Nodes().OfType<XText>().FirstOrDefault(text => !string.IsNullOrWhiteSpace(text.Value)) is XText first)
+        {
+            textLine = XmlLoader.LineOf(first) + first.Value.TakeWhile(char.IsWhiteSpace).Count(letter => letter == '\n');
+        }
     }
 
-    public string Name => tree.Name;
+    private ConfigElement(ConfigFile file, string name, int line, IEnumerable<Setting> settings)
+    {
+        this.file = file;
+        this.settings = [.. settings];
+        Name = name;
+        Line = line;
+    }
 
-    public int Line => tree.Line;
+    public string Name { get; }
+
+    public int Line { get; }
 
     /// <summary>False once a value was wrong and a stand-in took its place. Checks across values would then mislead.</summary>
     public bool IsSound { get; private set; } = true;
@@ -69,14 +84,14 @@ public sealed partial class ConfigElement
             extra.IgnoreUnread();
         }
 
-        return found.Count > 0 ? found[0] : new ConfigElement(file, new XmlTree(name, Line, [], []));
+        return found.Count > 0 ? found[0] : new ConfigElement(file, name, Line, []);
     }
 
     /// <summary>This element with other attributes, for a format that keeps its settings in child elements.</summary>
-    public ConfigElement With(IEnumerable<Setting> settings) => new(file, new XmlTree(Name, Line, [.. settings], []));
+    public ConfigElement With(IEnumerable<Setting> settings) => new(file, Name, Line, settings);
 
     /// <summary>The attribute as it stands in the file, without --set or the environment.</summary>
-    public Setting? Literal(string name) => tree.Settings.FindLast(setting => AnyCase.Equals(setting.Name, name));
+    public Setting? Literal(string name) => Array.FindLast(settings, setting => AnyCase.Equals(setting.Name, name));
 
     public void IgnoreUnread() => ignoresUnread = true;
 
@@ -99,11 +114,12 @@ public sealed partial class ConfigElement
         }
 
         var seen = new HashSet<string>(AnyCase);
-        foreach (Setting setting in tree.Settings)
+        foreach (Setting setting in settings)
         {
             if (!knownSettings.Contains(setting.Name, AnyCase))
             {
-                file.Report(setting.Line, $"this <{Name}> takes no {setting.Name}. {Spelling.Suggest(setting.Name, knownSettings)}");
+                string advice = Spelling.Suggest(setting.Name, knownSettings);
+                file.Report(setting.Line, $"this <{Name}> takes no {setting.Name}. {advice}");
             }
             else if (!seen.Add(setting.Name))
             {
@@ -111,7 +127,7 @@ public sealed partial class ConfigElement
             }
         }
 
-        if (tree.TextLine is int line)
+        if (textLine is int line)
         {
             file.Report(line, $"<{Name}> takes no text. Write settings as attributes, and remarks as <!-- comments -->.");
         }
@@ -145,8 +161,7 @@ public sealed partial class ConfigElement
     private void Report(string name, string text, bool isSecret)
     {
         IsSound = false;
-        string? value = isSecret ? null : TextOf(name)?.ReplaceLineEndings(" ");
-        string quote = value is null ? "" : $"=\"{(value.Length > LongestQuote ? value[..LongestQuote] + "..." : value)}\"";
+        string quote = !isSecret && TextOf(name) is string value ? $"=\"{Shorten(value)}\"" : "";
         if (file.OverrideOf(name) is null)
         {
             file.Report(Literal(name)?.Line ?? Line, $"{name}{quote}: {text}");
@@ -161,6 +176,17 @@ public sealed partial class ConfigElement
     {
         knownSettings.Add(name);
         return file.OverrideOf(name) ?? Literal(name)?.Value;
+    }
+
+    /// <summary>Attributes with a namespace, such as xmlns and xsi:noNamespaceSchemaLocation, are for editors.</summary>
+    private static IEnumerable<Setting> SettingsOf(XElement element) => element.Attributes()
+        .Where(attribute => !attribute.IsNamespaceDeclaration && attribute.Name.Namespace == XNamespace.None)
+        .Select(attribute => new Setting(attribute.Name.LocalName, attribute.Value, XmlLoader.LineOf(attribute)));
+
+    private static string Shorten(string value)
+    {
+        string shown = Secrets.Hide(value).ReplaceLineEndings(" ");
+        return shown.Length > LongestQuote ? shown[..LongestQuote] + "..." : shown;
     }
 
     private static string Expand(Match reference) => Environment.GetEnvironmentVariable(reference.Groups[1].Value)

@@ -14,11 +14,11 @@ public sealed class ConfigFile
     private readonly Dictionary<string, string> overrides = new(StringComparer.OrdinalIgnoreCase);
     private readonly HashSet<string> askedNames = new(StringComparer.OrdinalIgnoreCase);
 
-    /// <param name="overrides">The NAME=VALUE pairs of --set. Each applies to every element that takes an attribute of that name.</param>
+    /// <param name="overrides">The NAME=VALUE pairs of --set. Each applies to every element that takes that attribute.</param>
     public ConfigFile(string path, IEnumerable<string> overrides)
     {
         Path = path;
-        Root = new ConfigElement(this, XmlTree.Load(path));
+        Root = new ConfigElement(this, XmlLoader.Load(path, Warnings));
         foreach (string pair in overrides)
         {
             if (pair.Split('=', 2, StringSplitOptions.TrimEntries) is [{ Length: > 0 } name, string value])
@@ -28,7 +28,8 @@ public sealed class ConfigFile
             else
             {
                 // What follows the first word may be a URL with a password.
-                ReportOverride(string.Concat(pair.TakeWhile(char.IsLetterOrDigit)), "write NAME=VALUE, such as --set TestRetries=5.");
+                string firstWord = string.Concat(pair.TakeWhile(char.IsLetterOrDigit));
+                ReportOverride(firstWord, "write NAME=VALUE, such as --set TestRetries=5.");
             }
         }
     }
@@ -44,9 +45,16 @@ public sealed class ConfigFile
     public List<string> Warnings { get; } = [];
 
     /// <summary>Refuses at once a file of another kind, in which everything would be a mistake.</summary>
-    public ConfigElement RootNamed(string name) => Root.Is(name)
-        ? Root
-        : throw new BadInputException($"{Path}:{Root.Line}: the file starts with <{Root.Name}>, but this command reads a <{name}>.");
+    public ConfigElement RootNamed(string name)
+    {
+        if (!Root.Is(name))
+        {
+            throw new BadInputException(
+                $"{Path}:{Root.Line}: the file starts with <{Root.Name}>, but this command reads a <{name}>.");
+        }
+
+        return Root;
+    }
 
     public void ThrowIfMistaken()
     {

@@ -6,18 +6,33 @@ namespace SciTS.Configuration.Xml;
 /// Mends what people type and XML forbids, where the meaning is plain: -- within a comment, a comment before the
 /// declaration, an end tag in another letter case, and stray or no-break spaces in a tag. Every line keeps its number.
 /// </summary>
-internal static partial class Markup
+internal static partial class MarkupRepair
 {
-    public static string Tidy(string text)
+    /// <returns>The text without comments and declaration, which is empty if nothing else is left.</returns>
+    public static string Apply(string text)
     {
         Stack<string> open = [];
-        return Token().Replace(text, token =>
-            token.Groups["remark"].Success ? new string('\n', token.ValueSpan.Count('\n'))
-            : token.Groups["name"].Success ? TidyTag(token, open)
-            : token.Value);
+        text = Token().Replace(text, token => RepairToken(token, open));
+
+        // Outside the root, XML allows only its own four kinds of white space.
+        ReadOnlySpan<char> body = text.AsSpan().TrimEnd("\x1A\0").Trim();
+        ReadOnlySpan<char> before = text.AsSpan(0, text.Length - text.AsSpan().TrimStart().Length);
+        return body.IsEmpty ? "" : string.Concat(LineEndsOf(before), body);
     }
 
-    private static string TidyTag(Match tag, Stack<string> open)
+    private static string LineEndsOf(ReadOnlySpan<char> text) => new('\n', text.Count('\n'));
+
+    private static string RepairToken(Match token, Stack<string> open)
+    {
+        if (token.Groups["remark"].Success)
+        {
+            return LineEndsOf(token.ValueSpan);
+        }
+
+        return token.Groups["name"].Success ? RepairTag(token, open) : token.Value;
+    }
+
+    private static string RepairTag(Match tag, Stack<string> open)
     {
         string name = tag.Groups["name"].Value;
         string rest = OddSpace().Replace(tag.Groups["rest"].Value, found => found.Groups["value"].Success ? found.Value : " ");
