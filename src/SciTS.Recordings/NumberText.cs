@@ -8,7 +8,7 @@ internal static class NumberText
     /// <summary>The largest double has 309 digits when it is written out.</summary>
     private const int Longest = 400;
 
-    /// <summary>A double holds so many digits, and ten to this power, exactly. Their quotient is thus rounded correctly.</summary>
+    /// <summary>A double holds so many digits, and ten to this power, exactly, so their quotient is rounded well.</summary>
     private const int ExactDigits = 15;
 
     private const NumberStyles Plain =
@@ -21,7 +21,7 @@ internal static class NumberText
     public static bool IsNumber(ReadOnlySpan<char> cell) => Read(cell, '.') is not null || Read(cell, ',') is not null;
 
     public static double? Read(ReadOnlySpan<char> cell, char mark) =>
-        TryReadPlain(cell, mark, out double value) ? value : ReadDressed(cell, mark);
+        TryReadPlain(cell, mark, out double value) ? value : ReadFormatted(cell, mark);
 
     /// <summary>As programs write numbers: a sign, digits, the mark and an exponent.</summary>
     public static bool TryReadPlain(ReadOnlySpan<char> cell, char mark, out double value) =>
@@ -30,7 +30,7 @@ internal static class NumberText
             && double.IsFinite(value) && cell[^1] != '\0');
 
     /// <summary>As people write them: true and false, a typographic minus, and thousands set apart.</summary>
-    public static double? ReadDressed(ReadOnlySpan<char> cell, char mark)
+    public static double? ReadFormatted(ReadOnlySpan<char> cell, char mark)
     {
         bool isTrue = cell.Equals("true", StringComparison.OrdinalIgnoreCase);
         if (isTrue || cell.Equals("false", StringComparison.OrdinalIgnoreCase))
@@ -65,9 +65,12 @@ internal static class NumberText
 
         int length = at;
         cell[..at].CopyTo(digits);
-        for (char groupMark = cell[at]; at + 3 < cell.Length && cell[at] == groupMark; at += 4, length += 3)
+        char groupMark = cell[at];
+        while (at + 3 < cell.Length && cell[at] == groupMark)
         {
             cell.Slice(at + 1, 3).CopyTo(digits[length..]);
+            at += 4;
+            length += 3;
         }
 
         cell[at..].CopyTo(digits[length..]);
@@ -93,7 +96,11 @@ internal static class NumberText
             {
                 digits = (10 * digits) + (cell[at] - '0');
             }
-            else if (cell[at] != mark || decimals > 0 || (decimals = cell.Length - at - 1) == 0)
+            else if (cell[at] == mark && decimals == 0 && at < cell.Length - 1)
+            {
+                decimals = cell.Length - at - 1;
+            }
+            else
             {
                 return false;
             }

@@ -16,10 +16,10 @@ internal sealed class RecordingFile : IDisposable
         decoder = new TextDecoder(encoding);
         source = TextFile.Open(path);
         copyOfPipe = source.CanSeek ? null : new ScratchFile();
-        Findings = new Findings(path);
+        Diagnostics = new RecordingDiagnostics(path);
     }
 
-    public Findings Findings { get; }
+    public RecordingDiagnostics Diagnostics { get; }
 
     /// <summary>0 for a pipe.</summary>
     public long Length => source.CanSeek ? source.Length : 0;
@@ -31,20 +31,21 @@ internal sealed class RecordingFile : IDisposable
 
     public StreamReader OpenText()
     {
-        byte[] start = StartOf(new Pass(this));
+        byte[] start = StartOf(new IndependentStream(this));
         bool isGzip = start is [0x1F, 0x8B, ..];
         start = isGzip ? StartOf(Open()) : start;
         if (ForeignKindOf(start) is string kind)
         {
-            throw Findings.Refusal(0, $"this is {kind}. Give a CSV file, plain or packed with gzip.");
+            throw Diagnostics.Refusal(0, $"this is {kind}. Give a CSV file, plain or packed with gzip.");
         }
 
         return decoder.Open(Open(), start);
 
-        Stream Open() => isGzip ? new GZipStream(new Pass(this), CompressionMode.Decompress) : new Pass(this);
+        Stream Open() =>
+            isGzip ? new GZipStream(new IndependentStream(this), CompressionMode.Decompress) : new IndependentStream(this);
     }
 
-    public BadInputException Damaged() => Findings.Refusal(0, "the gzip file is damaged or cut short. Copy or pack it again.");
+    public BadInputException Damaged() => Diagnostics.Refusal(0, "the gzip file is damaged or cut short. Copy or pack it again.");
 
     public void Dispose()
     {
@@ -103,7 +104,7 @@ internal sealed class RecordingFile : IDisposable
     }
 
     /// <summary>One reading of the bytes, which does not disturb the others.</summary>
-    private sealed class Pass(RecordingFile file) : Stream
+    private sealed class IndependentStream(RecordingFile file) : Stream
     {
         public override bool CanRead => true;
 

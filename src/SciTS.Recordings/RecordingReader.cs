@@ -13,8 +13,8 @@ public sealed class RecordingReader : IDisposable
 {
     private readonly RecordingOptions options;
     private readonly RecordingFile file;
-    private readonly Table table;
-    private readonly Columns columns;
+    private readonly RecordedTable table;
+    private readonly ColumnRoles columns;
     private readonly TimeReader times;
     private readonly NumberReader numbers;
     private readonly SensorList sensors;
@@ -30,10 +30,10 @@ public sealed class RecordingReader : IDisposable
         try
         {
             table = TableFinder.Find(file, options);
-            columns = Columns.Of(table, options);
-            times = new TimeReader(table, options, Findings);
-            numbers = new NumberReader(table, columns.Values, options, Findings);
-            sensors = new SensorList(table, columns, options, Findings);
+            columns = new ColumnRoleFinder(table, options).Find();
+            times = new TimeReader(table, options, Diagnostics);
+            numbers = new NumberReader(table, columns.Values, options, Diagnostics);
+            sensors = new SensorList(table, columns, options, Diagnostics);
             row = table.OpenRows();
             nextValue = columns.Values.Length;
         }
@@ -48,7 +48,7 @@ public sealed class RecordingReader : IDisposable
     public IReadOnlyList<RecordedSensor> Sensors => sensors.All;
 
     /// <summary>Complete once <see cref="Read"/> has returned false. Whoever reads a recording shows its warnings.</summary>
-    public Findings Findings => file.Findings;
+    public RecordingDiagnostics Diagnostics => file.Diagnostics;
 
     /// <summary>The file's size in bytes, or 0 for a pipe.</summary>
     public long Length => file.Length;
@@ -64,11 +64,11 @@ public sealed class RecordingReader : IDisposable
             ReadOnlySpan<char> cell = row[column];
             if (cell.IsEmpty)
             {
-                Findings.EmptyCells += IsNameless(column) ? 0 : 1;
+                Diagnostics.EmptyCells += IsNameless(column) ? 0 : 1;
             }
             else if (IsNameless(column))
             {
-                Findings.Unusable(row.Line, column, cell, "has no name in the header");
+                Diagnostics.Unusable(row.Line, column, cell, "has no name in the header");
             }
             else if (numbers.TryRead(cell, row.Line, column, out double value))
             {
@@ -79,7 +79,7 @@ public sealed class RecordingReader : IDisposable
 
         if (file.HasWindows1252)
         {
-            Findings.Note("encoding", 0, "the text is not UTF-8, so it is read as Windows-1252. "
+            Diagnostics.Note("encoding", 0, "the text is not UTF-8, so it is read as Windows-1252. "
                 + $"If names look wrong, give {options.EncodingAdvice}.");
         }
 
@@ -118,33 +118,35 @@ public sealed class RecordingReader : IDisposable
         ReadOnlySpan<char> sensor = columns.Sensor is int names ? row.Exactly(names) : default;
         if (times.Read(row, sensor, out time) is string complaint)
         {
-            return !IsHeaderAgain() && LeaveOut(table.TimeColumn, times.CellOf(row), complaint);
+            if (!IsHeaderAgain())
+            {
+                Diagnostics.Unusable(row.Line, table.TimeColumn, times.CellOf(row), complaint);
+            }
+
+            return false;
         }
 
         // A separator too many, such as a decimal comma without quotes, has shifted the cells.
         if (row.FirstFilled(table.Width) is >= 0 and int extra)
         {
-            return LeaveOut(extra, row[extra], "lies past the header's last column, so its row is left out");
+            Diagnostics.Unusable(row.Line, extra, row[extra], "lies past the header's last column, so its row is left out");
+            return false;
         }
 
         if (columns.Sensor is int column && sensor.IsEmpty)
         {
-            return LeaveOut(column, sensor, "names no sensor, so its row is left out");
+            Diagnostics.Unusable(row.Line, column, sensor, "names no sensor, so its row is left out");
+            return false;
         }
 
-        if (row.Count <= columns.Values[^1] && row.Count < (table.Header?.Width ?? table.Width) && !Findings.HasNote("short"))
+        bool isShort = row.Count <= columns.Values[^1] && row.Count < (table.Header?.Width ?? table.Width);
+        if (isShort && !Diagnostics.HasNote("short"))
         {
-            Findings.Note(
-                "short", row.Line, "this row ends before the last column. In such rows, the cells at the end are taken to be empty.");
+            Diagnostics.Note("short", row.Line, "this row ends before the last column. "
+                + "In such rows, the cells at the end are taken to be empty.");
         }
 
         return true;
-    }
-
-    private bool LeaveOut(int column, ReadOnlySpan<char> cell, string complaint)
-    {
-        Findings.Unusable(row.Line, column, cell, complaint);
-        return false;
     }
 
     /// <summary>Files that were joined end to end repeat their header.</summary>
@@ -157,9 +159,13 @@ public sealed class RecordingReader : IDisposable
         }
 
         var again = new HeadRow(row.Line, row.ToArray());
-        return again.Width == header.Width && Enumerable.Range(0, header.Width).All(
-            column => again[column].TrimStart('\uFEFF').Equals(header[column], StringComparison.OrdinalIgnoreCase))
-            ? true
-            : throw Findings.Refusal(row.Line, $"this header differs from the one on line {header.Line}. Split the file here.");
+        bool isSame = again.Width == header.Width && Enumerable.Range(0, header.Width).All(
+            column => again[column].TrimStart('\uFEFF').Equals(header[column], StringComparison.OrdinalIgnoreCase));
+        if (!isSame)
+        {
+            throw Diagnostics.Refusal(row.Line, $"this header differs from the one on line {header.Line}. Split the file here.");
+        }
+
+        return true;
     }
 }

@@ -144,5 +144,5 @@ internal sealed class RowReader : IDisposable
         return Refusal($"the line is longer than the limit of {RecordingLimits.LineLength} characters. {question}");
     }
 
-    private BadInputException Refusal(string cause) => file.Findings.Refusal(Line, cause);
+    private BadInputException Refusal(string cause) => file.Diagnostics.Refusal(Line, cause);
 }

@@ -6,15 +6,16 @@ namespace SciTS.Recordings;
 public sealed record RecordedSensor(string Name, string Unit);
 
 /// <summary>Numbers a recording's sensors in the order of their first samples.</summary>
-internal sealed class SensorList(Table table, Columns columns, RecordingOptions options, Findings findings)
+internal sealed class SensorList(
+    RecordedTable table, ColumnRoles columns, RecordingOptions options, RecordingDiagnostics diagnostics)
 {
     private readonly List<RecordedSensor> sensors = [];
     private readonly Dictionary<string, int> byName = [];
     private readonly HashSet<string> namesInAnyCase = new(StringComparer.OrdinalIgnoreCase);
-    private readonly Dictionary<Key, Entry> byCell = [];
+    private readonly Dictionary<CellKey, SensorCell> byCell = [];
     private readonly int?[] byColumn = new int?[table.Width];
     private char[] soughtName = [];
-    private Entry last = new("", Column: -1, Number: -1);
+    private SensorCell last = new("", Column: -1, Number: -1);
 
     public IReadOnlyList<RecordedSensor> All => sensors;
 
@@ -23,12 +24,13 @@ internal sealed class SensorList(Table table, Columns columns, RecordingOptions 
     {
         if (columns.Sensor is not int names)
         {
-            return byColumn[column] ??= Add(CsvOutput.Unguard(table.Header![column]), row, column);
+            byColumn[column] ??= Add(CsvOutput.Unguard(table.Header![column]), row, column);
+            return byColumn[column]!.Value;
         }
 
         // Most files name their sensors in the same order again and again, and comparing is quicker than hashing.
         ReadOnlySpan<char> cell = row.Exactly(names);
-        if (last.Next is not Entry next || next.Column != column || !cell.SequenceEqual(next.Cell))
+        if (last.Next is not SensorCell next || next.Column != column || !cell.SequenceEqual(next.Cell))
         {
             next = Find(cell, column) ?? Enter(cell.ToString(), row, column);
             last.Next = next;
@@ -38,7 +40,7 @@ internal sealed class SensorList(Table table, Columns columns, RecordingOptions 
         return next.Number;
     }
 
-    private Entry? Find(ReadOnlySpan<char> cell, int column)
+    private SensorCell? Find(ReadOnlySpan<char> cell, int column)
     {
         if (soughtName.Length < cell.Length)
         {
@@ -46,14 +48,14 @@ internal sealed class SensorList(Table table, Columns columns, RecordingOptions 
         }
 
         cell.CopyTo(soughtName);
-        return byCell.GetValueOrDefault(new Key(soughtName.AsMemory(0, cell.Length), column));
+        return byCell.GetValueOrDefault(new CellKey(soughtName.AsMemory(0, cell.Length), column));
     }
 
-    private Entry Enter(string cell, RowReader row, int column)
+    private SensorCell Enter(string cell, RowReader row, int column)
     {
         string name = CsvOutput.Unguard(cell) + (columns.Values.Length == 1 ? "" : $".{table.Header![column]}");
-        var entry = new Entry(cell, column, Add(name, row, column));
-        byCell[new Key(cell.AsMemory(), column)] = entry;
+        var entry = new SensorCell(cell, column, Add(name, row, column));
+        byCell[new CellKey(cell.AsMemory(), column)] = entry;
         return entry;
     }
 
@@ -67,7 +69,7 @@ internal sealed class SensorList(Table table, Columns columns, RecordingOptions 
         CheckLimits(name, row.Line);
         if (!namesInAnyCase.Add(name) && namesInAnyCase.TryGetValue(name, out string? other))
         {
-            findings.Note("case", row.Line, $"{Findings.Quote(name)} and {Findings.Quote(other)} differ in letter case, "
+            diagnostics.Note("case", row.Line, $"{Phrases.Quote(name)} and {Phrases.Quote(other)} differ in letter case, "
                 + "so they are two sensors.");
         }
 
@@ -89,13 +91,13 @@ internal sealed class SensorList(Table table, Columns columns, RecordingOptions 
     {
         if (name.Length > RecordingLimits.NameLength)
         {
-            throw findings.Refusal(line, $"the name {Findings.Quote(name)} is longer than the limit of "
+            throw diagnostics.Refusal(line, $"the name {Phrases.Quote(name)} is longer than the limit of "
                 + $"{RecordingLimits.NameLength} characters. Shorten it.");
         }
 
         if (sensors.Count == RecordingLimits.Sensors)
         {
-            throw findings.Refusal(line, $"the file has more than the limit of {RecordingLimits.Sensors} sensors. Split it.");
+            throw diagnostics.Refusal(line, $"the file has more than the limit of {RecordingLimits.Sensors} sensors. Split it.");
         }
     }
 
@@ -104,21 +106,21 @@ internal sealed class SensorList(Table table, Columns columns, RecordingOptions 
     {
         if (options.Encoding is not null && text.Contains(TextDecoder.Undecodable))
         {
-            throw findings.Refusal(line, $"{Findings.Quote(text)} has bytes that are not {options.Encoding.WebName}. "
+            throw diagnostics.Refusal(line, $"{Phrases.Quote(text)} has bytes that are not {options.Encoding.WebName}. "
                 + $"Give the file's own encoding with {options.EncodingAdvice}.");
         }
     }
 
-    private sealed record Entry(string Cell, int Column, int Number)
+    private sealed record SensorCell(string Cell, int Column, int Number)
     {
         /// <summary>What came after this one the last time.</summary>
-        public Entry? Next { get; set; }
+        public SensorCell? Next { get; set; }
     }
 
     /// <summary>Finds a name without making a string of it.</summary>
-    private readonly record struct Key(ReadOnlyMemory<char> Name, int Column)
+    private readonly record struct CellKey(ReadOnlyMemory<char> Name, int Column)
     {
-        public bool Equals(Key other) => Column == other.Column && Name.Span.SequenceEqual(other.Name.Span);
+        public bool Equals(CellKey other) => Column == other.Column && Name.Span.SequenceEqual(other.Name.Span);
 
         public override int GetHashCode() => string.GetHashCode(Name.Span) + Column;
     }

@@ -1,6 +1,6 @@
 namespace SciTS.Recordings;
 
-/// <summary>Finds the separator, the header and the column of times, by trying each separator on a recording's first rows.</summary>
+/// <summary>Finds the separator, the header and the column of times, by trying each separator on the first rows.</summary>
 internal sealed class TableFinder
 {
     private const int EnoughCharacters = 500_000;
@@ -23,7 +23,9 @@ internal sealed class TableFinder
         using var row = new RowReader(file, separator);
         try
         {
-            for (int characters = 0, spare = RowsPastEnough; spare > 0 && row.Read() && row.Line <= RecordingLimits.HeadLines;)
+            int characters = 0;
+            int spare = RowsPastEnough;
+            while (spare > 0 && row.Read() && row.Line <= RecordingLimits.HeadLines)
             {
                 if (row.FirstFilled(0) >= 0)
                 {
@@ -43,10 +45,10 @@ internal sealed class TableFinder
 
     private bool IsWholeFile { get; }
 
-    public static Table Find(RecordingFile file, RecordingOptions options)
+    public static RecordedTable Find(RecordingFile file, RecordingOptions options)
     {
         TableFinder[] finders = Array.ConvertAll(Separators, separator => new TableFinder(file, options, separator));
-        (TableFinder finder, Table? table) = finders
+        (TableFinder finder, RecordedTable? table) = finders
             .Select(finder => (Finder: finder, Table: finder.FindTable()))
             .MaxBy(found => (found.Table is not null, found.Table?.Header is not null, found.Table?.FirstRows.Length));
         if (table is null)
@@ -56,29 +58,35 @@ internal sealed class TableFinder
                 ?? finder.ExplainAbsence();
         }
 
+        if (finder.refusal is not null)
+        {
+            throw finder.refusal;
+        }
+
         finder.NoteSkipped(table);
-        return finder.refusal is null ? table : throw finder.refusal;
+        return table;
     }
 
     private static bool IsDate(string cell) =>
         TimeText.TryRead(cell, out WrittenTime time) && time.CanBeADate
-        && (Epoch.Read(cell) is null || time.Date.First is >= 1970 and < 2100);
+        && (EpochNumber.Read(cell) is null || time.Date.First is >= 1970 and < 2100);
 
     private static bool NamesTime(HeadRow row, int column) => row.Cells.Length > 1 && Headings.IsTime(row[column]);
 
     /// <summary>A column of days, which must not win over a timestamp beside it.</summary>
-    private static bool IsNamedAndLacksClock(Table table) =>
+    private static bool IsNamedAndLacksClock(RecordedTable table) =>
         table is { Header: not null, ClockColumn: null } && NamesTime(table.Header, table.TimeColumn)
         && TimeText.TryRead(table.FirstRows[0][table.TimeColumn], out WrittenTime time) && time.Clock is null;
 
     private bool IsEpoch(string cell) =>
-        Epoch.Read(cell) is decimal number && (options.TimeUnit ?? Epoch.UnitOf(number)) is not null;
+        EpochNumber.Read(cell) is decimal number && (options.TimeUnit ?? EpochNumber.UnitOf(number)) is not null;
 
     /// <summary>With a stated unit any number can be a time, and then a capital T is more likely a temperature.</summary>
     private bool IsCalledTime(string heading) =>
-        Headings.IsTime(heading) && (options.TimeUnit is null || heading is not (['T'] or ['T', ' ' or '_' or '-' or '(' or '[', ..]));
+        Headings.IsTime(heading)
+        && (options.TimeUnit is null || heading is not (['T'] or ['T', ' ' or '_' or '-' or '(' or '[', ..]));
 
-    private Table? FindTable()
+    private RecordedTable? FindTable()
     {
         int width = head.Count == 0 ? 0 : head.Max(row => row.Cells.Length);
         HeadRow[] rows = [.. head.Where(row => row.Cells.Length > 1)];
@@ -86,8 +94,14 @@ internal sealed class TableFinder
         // A value can look like an epoch time, so such a column must be the first, or be called a time.
         int[] columns = [.. Enumerable.Range(0, width).Where(column => column == 0 || rows.Any(row =>
             column < row.Cells.Length && (IsCalledTime(row[column]) || IsDate(row[column]))))];
-        Table[] tables = [.. columns.Take(RecordingLimits.HeadLines).Select(column => TableAround(rows, column)).OfType<Table>()];
-        return tables.Length == 0 ? BareHeader() : tables
+        RecordedTable[] tables =
+            [.. columns.Take(RecordingLimits.HeadLines).Select(column => TableAround(rows, column)).OfType<RecordedTable>()];
+        if (tables.Length == 0)
+        {
+            return BareHeader();
+        }
+
+        return tables
             .Where(table => 2 * table.FirstRows.Length >= tables.Max(other => other.FirstRows.Length))
             .MaxBy(table => (
                 table.Header is not null && NamesTime(table.Header, table.TimeColumn),
@@ -97,7 +111,7 @@ internal sealed class TableFinder
                 -table.TimeColumn));
     }
 
-    private Table? TableAround(HeadRow[] rows, int column)
+    private RecordedTable? TableAround(HeadRow[] rows, int column)
     {
         int namedOn = Array.Find(rows, row => NamesTime(row, column))?.Line ?? 0;
         HeadRow[] timed = [.. rows.Where(row => row.Line > namedOn && (IsDate(row[column]) || IsEpoch(row[column])))];
@@ -118,10 +132,10 @@ internal sealed class TableFinder
         HeadRow? under = header is null ? null : head.Find(row => row.Line > header.Line);
         bool hasUnits = under is not null && under.Line < timed[0].Line && under.Width > 1
             && !under.Cells.Any(cell => NumberText.IsNumber(cell));
-        return new Table(file, separator, column, header, hasUnits ? under : null, timed)
+        return new RecordedTable(file, separator, column, header, hasUnits ? under : null, timed)
         {
             ClockColumn = FindClock(header, timed, column),
-            HasCompactDates = options.TimeUnit is null && timed.Any(row => Epoch.Read(row[column]) is not null)
+            HasCompactDates = options.TimeUnit is null && timed.Any(row => EpochNumber.Read(row[column]) is not null)
                 && timed.All(row => IsDate(row[column])),
         };
     }
@@ -141,28 +155,35 @@ internal sealed class TableFinder
     }
 
     /// <summary>An export of a range without samples.</summary>
-    private Table? BareHeader() => IsWholeFile && head is [.., { Width: > 1 } last] && head.Count(IsHeader) == 1 && IsHeader(last)
-        ? new Table(file, separator, Array.FindIndex(last.Cells, Headings.IsTime), last, Units: null, FirstRows: [])
-        : null;
+    private RecordedTable? BareHeader()
+    {
+        if (!IsWholeFile || head is not [.., HeadRow last] || !IsHeader(last) || head.Count(IsHeader) > 1)
+        {
+            return null;
+        }
+
+        int timeColumn = Array.FindIndex(last.Cells, Headings.IsTime);
+        return new RecordedTable(file, separator, timeColumn, last, Units: null, FirstRows: []);
+    }
 
     private static bool IsHeader(HeadRow row) => row.Width > 1 && row.Cells.Any(Headings.IsTime);
 
-    private void NoteSkipped(Table table)
+    private void NoteSkipped(RecordedTable table)
     {
         if (table.Header is HeadRow header && head[0].Line < header.Line)
         {
-            file.Findings.Note("title", header.Line, "this is taken for the header, and the lines above it are passed over.");
+            file.Diagnostics.Note("title", header.Line, "this is taken for the header, and the lines above it are passed over.");
         }
 
         if (table.Units is HeadRow units)
         {
-            file.Findings.Note("units", units.Line, "this row is taken for the columns' units.");
+            file.Diagnostics.Note("units", units.Line, "this row is taken for the columns' units.");
         }
 
         if (table.HasCompactDates && table.FirstRows[0] is var first && IsEpoch(first[table.TimeColumn]))
         {
-            file.Findings.Note("compact", first.Line, $"{Findings.Quote(first[table.TimeColumn])} is read as year, month, day and "
-                + $"hour. If it counts from 1970, give {options.Advice(TimeUnit.S, TimeUnit.Ms)}.");
+            file.Diagnostics.Note("compact", first.Line, $"{Phrases.Quote(first[table.TimeColumn])} is read as year, "
+                + $"month, day and hour. If it counts from 1970, give {options.Advice(TimeUnit.S, TimeUnit.Ms)}.");
         }
     }
 
@@ -172,21 +193,21 @@ internal sealed class TableFinder
         HeadRow? header = head.FindLast(IsHeader) ?? head.Find(row => row.Width > 1);
         int column = Math.Max(0, Array.FindIndex(header?.Cells ?? [], Headings.IsTime));
         HeadRow[] rows = [.. head.Where(row => row.Line > header?.Line && row.Width > 1)];
-        if (Array.Find(rows, row => Epoch.Read(row[column]) is not null) is HeadRow counted)
+        if (Array.Find(rows, row => EpochNumber.Read(row[column]) is not null) is HeadRow counted)
         {
-            return file.Findings.Refusal(counted.Line, $"the time {Findings.Quote(counted[column])} is ambiguous. "
+            return file.Diagnostics.Refusal(counted.Line, $"the time {Phrases.Quote(counted[column])} is ambiguous. "
                 + $"If it counts from 1970, name its unit, as in {options.Advice(TimeUnit.S)}; "
                 + $"for a spreadsheet's days, give {options.Advice(TimeUnit.Excel)}.");
         }
 
         return rows is [var first, ..]
-            ? file.Findings.Refusal(first.Line, $"{Findings.Quote(first[column])} is not a time, and no column has any. "
+            ? file.Diagnostics.Refusal(first.Line, $"{Phrases.Quote(first[column])} is not a time, and no column has any. "
                 + "Write times such as 2022-01-31T12:00:00Z, 31.01.2022 12:00 or 1643630400.")
             : null;
     }
 
     private BadInputException ExplainAbsence() => head.Count == 0 && IsWholeFile
-        ? file.Findings.Refusal(1, "the file is empty.")
-        : file.Findings.Refusal(1, $"no table starts in the first {RecordingLimits.HeadLines} lines. It needs a header, a column "
-            + "of times and one of values, with commas, semicolons or tabs between them.");
+        ? file.Diagnostics.Refusal(1, "the file is empty.")
+        : file.Diagnostics.Refusal(1, $"no table starts in the first {RecordingLimits.HeadLines} lines. It needs a header, "
+            + "a column of times and one of values, with commas, semicolons or tabs between them.");
 }

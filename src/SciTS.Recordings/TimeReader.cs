@@ -1,11 +1,11 @@
 namespace SciTS.Recordings;
 
 /// <summary>Reads the time of each row of a recording, and settles for the whole file what a cell leaves open.</summary>
-internal sealed class TimeReader(Table table, RecordingOptions options, Findings findings)
+internal sealed class TimeReader(RecordedTable table, RecordingOptions options, RecordingDiagnostics diagnostics)
 {
     private const int Longest = 80;
 
-    private readonly LocalClock? clock = options.TimeZone is null ? null : new LocalClock(options, findings);
+    private readonly LocalTimeResolver? clock = options.TimeZone is null ? null : new LocalTimeResolver(options, diagnostics);
     private readonly char[] joined = new char[Longest];
     private readonly char[] lastCell = new char[Longest];
     private int lastLength;
@@ -43,21 +43,32 @@ internal sealed class TimeReader(Table table, RecordingOptions options, Findings
     }
 
     /// <summary>With its clock, where that has a column of its own.</summary>
-    public ReadOnlySpan<char> CellOf(RowReader row) =>
-        table.ClockColumn is int column && joined.AsSpan().TryWrite($"{row[table.TimeColumn]} {row[column]}", out int length)
-            ? joined.AsSpan(0, length)
-            : table.ClockColumn is null ? row[table.TimeColumn] : default;
+    public ReadOnlySpan<char> CellOf(RowReader row)
+    {
+        if (table.ClockColumn is not int column)
+        {
+            return row[table.TimeColumn];
+        }
+
+        bool fits = joined.AsSpan().TryWrite($"{row[table.TimeColumn]} {row[column]}", out int length);
+        return fits ? joined.AsSpan(0, length) : default;
+    }
 
     private Moment? Interpret(ReadOnlySpan<char> cell, int line)
     {
         bool isText = table.HasCompactDates || cell is [_, _, _, _, '-', ..] || cell.Contains(':');
-        if (!isText && Epoch.Read(cell) is decimal number)
+        if (!isText && EpochNumber.Read(cell) is decimal number)
         {
             return FromNumber(number, cell, line);
         }
 
-        if (!TimeText.TryRead(cell, out WrittenTime written) || !written.CanBeADate
-            || written.On(written.IsYearFirst ? DateOrder.Ymd : OrderOf(written, cell, line)) is not long time)
+        if (!TimeText.TryRead(cell, out WrittenTime written) || !written.CanBeADate)
+        {
+            return null;
+        }
+
+        DateOrder dateOrder = written.IsYearFirst ? DateOrder.Ymd : OrderOf(written, cell, line);
+        if (written.On(dateOrder) is not long time)
         {
             return null;
         }
@@ -68,14 +79,14 @@ internal sealed class TimeReader(Table table, RecordingOptions options, Findings
 
     private Moment? FromNumber(decimal number, ReadOnlySpan<char> cell, int line)
     {
-        TimeUnit? own = options.TimeUnit ?? Epoch.UnitOf(number);
+        TimeUnit? own = options.TimeUnit ?? EpochNumber.UnitOf(number);
         unit ??= own;
         if (own is null || own != unit)
         {
             return null;
         }
 
-        decimal exact = Epoch.ToMicros(number, own.Value);
+        decimal exact = EpochNumber.ToMicros(number, own.Value);
         long time = (long)Math.Clamp(exact, -Micros.MaxTime, 2 * Micros.MaxTime);
         NoteCut(exact != time && time is >= 0 and < Micros.MaxTime, cell, line);
         return new Moment(time, IsLocal: own == TimeUnit.Excel);
@@ -83,15 +94,15 @@ internal sealed class TimeReader(Table table, RecordingOptions options, Findings
 
     private void NoteCut(bool isCut, ReadOnlySpan<char> cell, int line)
     {
-        if (isCut && !findings.HasNote("cut"))
+        if (isCut && !diagnostics.HasNote("cut"))
         {
-            findings.Note("cut", line, $"{Findings.Quote(cell)} and other such times are cut to whole microseconds.");
+            diagnostics.Note("cut", line, $"{Phrases.Quote(cell)} and other such times are cut to whole microseconds.");
         }
     }
 
     private DateOrder OrderOf(WrittenTime written, ReadOnlySpan<char> cell, int line)
     {
-        if (options.DateOrder is null && written.Date.Third < 100 && !findings.HasNote("year"))
+        if (options.DateOrder is null && written.Date.Third < 100 && !diagnostics.HasNote("year"))
         {
             NoteShortYear(written, cell, line);
         }
@@ -105,10 +116,11 @@ internal sealed class TimeReader(Table table, RecordingOptions options, Findings
         if (written.On(order.Value) is null && OnlyOrderOf(written) is DateOrder other)
         {
             // Its neighbours would be misread without any sign of it.
-            throw findings.Refusal(line, $"{Findings.Quote(cell)} has the {(other == DateOrder.Dmy ? "day" : "month")} first, " + (
-                options.DateOrder is null
-                    ? "unlike the dates before it. Write all dates in one order, or split the file."
-                    : $"against {options.Advice(order.Value)}. Give {options.Advice(other)}, or correct the date."));
+            string first = other == DateOrder.Dmy ? "day" : "month";
+            string conflict = options.DateOrder is null
+                ? "unlike the dates before it. Write all dates in one order, or split the file."
+                : $"against {options.Advice(order.Value)}. Give {options.Advice(other)}, or correct the date.";
+            throw diagnostics.Refusal(line, $"{Phrases.Quote(cell)} has the {first} first, {conflict}");
         }
 
         return order.Value;
@@ -118,11 +130,11 @@ internal sealed class TimeReader(Table table, RecordingOptions options, Findings
     {
         if (written.Separator == '-' || (written.On(DateOrder.Dmy) ?? written.On(DateOrder.Mdy)) is null)
         {
-            throw findings.Refusal(line, $"the date {Findings.Quote(cell)} is ambiguous: its year may come first or last. "
+            throw diagnostics.Refusal(line, $"the date {Phrases.Quote(cell)} is ambiguous: its year may come first or last. "
                 + $"Give {options.Advice(DateOrder.Ymd, DateOrder.Dmy, DateOrder.Mdy)}.");
         }
 
-        findings.Note("year", line, $"the year of {Findings.Quote(cell)} is taken to come last. "
+        diagnostics.Note("year", line, $"the year of {Phrases.Quote(cell)} is taken to come last. "
             + $"If it comes first, give {options.Advice(DateOrder.Ymd)}.");
     }
 
@@ -147,12 +159,12 @@ internal sealed class TimeReader(Table table, RecordingOptions options, Findings
 
         if (written.Separator != '.')
         {
-            throw findings.Refusal(line, $"the date {Findings.Quote(cell)} is ambiguous: no date in the file shows whether "
+            throw diagnostics.Refusal(line, $"the date {Phrases.Quote(cell)} is ambiguous: no date in the file shows whether "
                 + $"the day or the month comes first. Give {options.Advice(DateOrder.Dmy, DateOrder.Mdy)}.");
         }
 
-        findings.Note("order", line, $"day and month are ambiguous in {Findings.Quote(cell)}. As is usual with dots, the day is "
-            + $"taken to come first; if the month does, give {options.Advice(DateOrder.Mdy)}.");
+        diagnostics.Note("order", line, $"day and month are ambiguous in {Phrases.Quote(cell)}. As is usual with dots, "
+            + $"the day is taken to come first; if the month does, give {options.Advice(DateOrder.Mdy)}.");
         return DateOrder.Dmy;
     }
 

@@ -3,8 +3,8 @@ using System.Globalization;
 namespace SciTS.Recordings;
 
 /// <summary>
-/// Scans a date with an optional clock and zone. DateTime.Parse would guess the order of day and month, fill in what
-/// is missing from today's date, and take several times as long.
+/// Scans a date with an optional clock and zone. DateTime.Parse would guess the order of day and month, and fill in what
+/// is missing from today's date. Noda Time needs a string and a pattern for each form, which costs too much in each row.
 /// </summary>
 internal ref struct TimeText
 {
@@ -17,7 +17,7 @@ internal ref struct TimeText
     public static bool TryRead(ReadOnlySpan<char> cell, out WrittenTime time)
     {
         var text = new TimeText { rest = cell };
-        bool isTime = text.TakeDate() && (text.rest.IsEmpty || (text.TakeClock() && text.TakeZone() && text.rest.IsEmpty));
+        bool isTime = text.TakeAll();
         time = text.time;
         return isTime;
     }
@@ -38,6 +38,21 @@ internal ref struct TimeText
 
     private static bool Is(ReadOnlySpan<char> word, string name) => word.Equals(name, StringComparison.OrdinalIgnoreCase);
 
+    private bool TakeAll()
+    {
+        if (!TakeDate())
+        {
+            return false;
+        }
+
+        if (rest.IsEmpty)
+        {
+            return true;
+        }
+
+        return TakeClock() && TakeZone() && rest.IsEmpty;
+    }
+
     private bool TakeDate()
     {
         if (NumberOf(NextWord(), Weekdays) > 0)
@@ -51,14 +66,15 @@ internal ref struct TimeText
             return time.Date.First >= 1000;
         }
 
-        Field first = TakeField();
+        DatePart first = TakeDatePart();
         char separator = time.Separator = TakeSeparator();
-        Field second = TakeField();
+        DatePart second = TakeDatePart();
         bool isEven = TakeSeparator() == separator;
-        Field third = TakeField();
+        DatePart third = TakeDatePart();
         (time.Date, time.IsYearFirst) = (first, second, third) switch
         {
-            ({ Digits: 4, Value: >= 1000 }, { Digits: <= 2 }, { Digits: 1 or 2 }) => ((first.Value, second.Value, third.Value), true),
+            ({ Digits: 4, Value: >= 1000 }, { Digits: <= 2 }, { Digits: 1 or 2 }) =>
+                ((first.Value, second.Value, third.Value), true),
             ({ Digits: 1 or 2 }, { IsName: true }, { IsYear: true }) => ((third.Value, second.Value, first.Value), true),
             ({ IsName: true }, { Digits: 1 or 2 }, { IsYear: true }) => ((third.Value, first.Value, second.Value), true),
             ({ Digits: 1 or 2 }, { Digits: 1 or 2 }, { IsYear: true }) => ((first.Value, second.Value, third.Value), false),
@@ -67,17 +83,17 @@ internal ref struct TimeText
         return time.Date.Second > 0 && (first.IsName || second.IsName || (isEven && separator is '-' or '/' or '.'));
     }
 
-    private Field TakeField()
+    private DatePart TakeDatePart()
     {
         int digits = NextDigits();
         if (digits > 0)
         {
-            return new Field(TakeNumber(4), digits);
+            return new DatePart(TakeNumber(4), digits);
         }
 
         int month = NumberOf(NextWord(), Months);
         rest = rest[NextWord().Length..];
-        return new Field(month, Digits: 0);
+        return new DatePart(month, Digits: 0);
     }
 
     private char TakeSeparator()
@@ -205,7 +221,7 @@ internal ref struct TimeText
     }
 
     /// <summary>A number of the date, or a month by its name.</summary>
-    private readonly record struct Field(int Value, int Digits)
+    private readonly record struct DatePart(int Value, int Digits)
     {
         public bool IsName => Digits == 0 && Value > 0;
 

@@ -33,7 +33,7 @@ internal record struct WrittenTime
             DateOrder.Mdy => (Date.Third, Date.First, Date.Second),
             _ => Date,
         };
-        year += year >= 100 ? 0 : year >= 70 ? 1900 : 2000;
+        year += year switch { < 70 => 2000, < 100 => 1900, _ => 0 };
         return month is >= 1 and <= 12 && day >= 1 && day <= DateTime.DaysInMonth(year, month)
             ? Micros.FromUtc(new DateTime(year, month, day, 0, 0, 0, DateTimeKind.Utc)) + (Clock ?? 0)
             : null;

@@ -194,7 +194,8 @@ public sealed class QueryTests : CliTest
     private Task<ScratchDatabase> FillManyAsync(string name, int sensors, int times) => FillAsync(
         name,
         [.. Enumerable.Range(0, sensors).Select(id => new SensorInfo(id, $"n{id}", "plant"))],
-        Enumerable.Range(0, sensors * times).Select(row => (T0 + (row / sensors), (long)(row % sensors), (double)(row % sensors))),
+        Enumerable.Range(0, sensors * times)
+            .Select(row => (T0 + (row / sensors), (long)(row % sensors), (double)(row % sensors))),
         []);
 
     private async Task<ScratchDatabase> FillAsync(

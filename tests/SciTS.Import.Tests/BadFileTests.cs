@@ -60,10 +60,31 @@ public class BadFileTests
     public void A_file_without_one_meaning_is_refused(string text, string message) => Recording.IsRefused(text, message);
 
     [Fact]
+    public void A_quote_that_opens_no_whole_cell_is_text()
+    {
+        const string Rows = "2024-01-31,5\" pipe,1\n2024-01-31,\"a,\"2\"\n2024-01-31, \"b,\r\n\"\"c\" ,3\n";
+
+        // So many that rows lie across the blocks in which the file is read.
+        var recording = Recording.Of("time,sensor,value\n" + Repeat(Rows, 5_000));
+
+        Assert.Equal(["5\" pipe", "\"a", "b,\r\n\"c"], recording.Sensors.Select(sensor => sensor.Name));
+        Assert.Equal((30_000, 20_000), (recording.Values.Sum(), recording.Samples[^1].Line));
+    }
+
+    [Theory]
+    [InlineData("\r\r", 2)]
+    [InlineData("\r\r\n", 2)]
+    [InlineData("\r\n", 1)]
+    public void No_line_end_is_lost_in_a_long_file(string end, int linesPerRow) => Assert.Equal(
+        Enumerable.Range(1, 30_000).Select(row => 1 + (row * linesPerRow)),
+        Recording.Of("time,a" + end + Repeat("2024-01-31,1" + end, 30_000)).Samples.Select(sample => sample.Line));
+
+    [Fact]
     public void The_most_columns_are_read_and_one_more_is_refused()
     {
         static string Table(int sensors) =>
-            $"time;{string.Join(';', Enumerable.Range(0, sensors).Select(number => $"s{number}"))}\n2024-01-31{Repeat(";1,5", sensors)}\n";
+            $"time;{string.Join(';', Enumerable.Range(0, sensors).Select(number => $"s{number}"))}\n"
+            + $"2024-01-31{Repeat(";1,5", sensors)}\n";
 
         Assert.Equal(RecordingLimits.Columns - 1, Recording.Of(Table(RecordingLimits.Columns - 1)).Sensors.Length);
         Recording.IsRefused(Table(RecordingLimits.Columns), "x.csv:1:", "limit of 100000 columns");
@@ -94,7 +115,8 @@ public class BadFileTests
     [Fact]
     public void Damaged_text_never_crashes_the_reader()
     {
-        const string Sound = "Title\ntime;sensor;value\n31.01.2024 02:30;\"a\";1,5\n2024-10-27 02:30:00.5+01:00;b;1.234,5\n1706706309;a;1e3\n";
+        const string Sound = "Title\ntime;sensor;value\n31.01.2024 02:30;\"a\";1,5\n"
+            + "2024-10-27 02:30:00.5+01:00;b;1.234,5\n1706706309;a;1e3\n";
         byte[] noise = Encoding.Latin1.GetBytes("\"\",;\t\r\n 0019.-:+eTé\0");
         var random = new Random(7);
         int[] outcomes = [0, 0];

@@ -39,7 +39,9 @@ public sealed class CommandTests : IDisposable
 
             """,
             import.Output);
-        Assert.Contains(".csv:10151: \"value\" at 2014-01-07T02:00:00Z is repeated with 94.13972336; the earlier 94.42340604 stays", import.Errors);
+        Assert.Contains(
+            ".csv:10151: \"value\" at 2014-01-07T02:00:00Z is repeated with 94.13972336; the earlier 94.42340604 stays",
+            import.Errors);
         string[][] rows = [.. query.Output.TrimEnd().Split('\n').Skip(1).Select(line => line.Split(','))];
         Assert.Equal(expected.Select(day => $"{day.Day}T00:00:00Z"), rows.Select(cells => cells[0]));
         Assert.All(expected.Zip(rows), pair => Assert.Equal(pair.First.Mean, Number(pair.Second[2]), tolerance: 1e-9));
@@ -50,13 +52,15 @@ public sealed class CommandTests : IDisposable
     {
         folder.Write("x.csv", "Zeit;\"a,\"\"b\"\"\";'c;7\n01/02/2024 12:00;1,5;-2;0,1\n02/02/2024 12:00;;1e-7;oops\n");
         Finished import = await ScitsAsync(
-            0, "import", "x.csv", "--db", "duckdb:a.duckdb", "--prefix", "=", "--date-order", "DMY", "--timezone", "Europe/Berlin");
+            0, "import", "x.csv", "--db", "duckdb:a.duckdb", "--prefix", "=",
+            "--date-order", "DMY", "--timezone", "Europe/Berlin");
 
         using var pipe = new ChildProcess(
             "bash",
             [
                 "-eo", "pipefail", "-c", """
-                dotnet "$0" query Q1 --sensors '*' --db duckdb:a.duckdb | tee first.csv | dotnet "$0" import /dev/stdin --db duckdb:b.duckdb
+                dotnet "$0" query Q1 --sensors '*' --db duckdb:a.duckdb | tee first.csv |
+                    dotnet "$0" import /dev/stdin --db duckdb:b.duckdb
                 dotnet "$0" query Q1 --sensors '*' --db duckdb:b.duckdb > second.csv
                 """,
                 Path.Combine(AppContext.BaseDirectory, "scits.dll"),
@@ -98,7 +102,8 @@ public sealed class CommandTests : IDisposable
         await archive.ImportAsync(rows);
 
         Assert.Equal(
-            ["2024-01-31T00:00:00Z a 1", "2024-01-31T00:00:00Z a conflict 2", "2024-02-01T00:00:00Z a 3"], await archive.ReadAllAsync());
+            ["2024-01-31T00:00:00Z a 1", "2024-01-31T00:00:00Z a conflict 2", "2024-02-01T00:00:00Z a 3"],
+            await archive.ReadAllAsync());
     }
 
     [Fact]

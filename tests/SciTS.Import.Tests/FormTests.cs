@@ -42,7 +42,8 @@ public class FormTests
         ["a title with a date"] = text => "2024-02-01,Weekly report\n" + text,
         ["Excel's hint"] = text => "sep=;\n" + text.Replace(',', ';'),
         ["empty rows"] = text => "\n" + text.Replace("\n", "\n,,\n  \n\n"),
-        ["capitals"] = text => text.Replace("time", "TIME").Replace("sensor", "Sensor").Replace("value", "VALUE").Replace('Z', 'z'),
+        ["capitals"] = text =>
+            text.Replace("time", "TIME").Replace("sensor", "Sensor").Replace("value", "VALUE").Replace('Z', 'z'),
         ["spaces"] = text => text.Replace(",", " , "),
         ["a last empty column"] = text => text.Replace("\n", ",\n"),
         ["reversed columns"] = text => EachRow(text, cells => cells.AsEnumerable().Reverse()),
@@ -65,7 +66,8 @@ public class FormTests
         ["Windows-1252"] = CodePagesEncodingProvider.Instance.GetEncoding(1252)!.GetBytes,
         ["gzip"] = text => Recording.Gzip(Encoding.UTF8.GetBytes(text)),
         ["gzip of UTF-16"] = text => Recording.Gzip(Encoding.Unicode.GetBytes("\uFEFF" + text)),
-        ["two gzips joined"] = text => [.. Recording.Gzip(Encoding.UTF8.GetBytes(text[..30])), .. Recording.Gzip(Encoding.UTF8.GetBytes(text[30..]))],
+        ["two gzips joined"] = text =>
+            [.. Recording.Gzip(Encoding.UTF8.GetBytes(text[..30])), .. Recording.Gzip(Encoding.UTF8.GetBytes(text[30..]))],
     };
 
     public static TheoryData<string> EachTyping => [.. Typings.Keys];
@@ -74,8 +76,8 @@ public class FormTests
 
     [Theory]
     [MemberData(nameof(EachTyping))]
-    public void Every_typing_gives_the_same_samples(string name) =>
-        Assert.All([Long, Wide], text => Assert.Equal(Expected, Recording.Of(Typings[name](text)).Rows.Order(StringComparer.Ordinal)));
+    public void Every_typing_gives_the_same_samples(string name) => Assert.All(
+        [Long, Wide], text => Assert.Equal(Expected, Recording.Of(Typings[name](text)).Rows.Order(StringComparer.Ordinal)));
 
     [Theory]
     [MemberData(nameof(EachEncoding))]
@@ -87,13 +89,14 @@ public class FormTests
     {
         Assert.Empty(Recording.Of(Long).Warnings);
         Assert.Empty(Recording.Of(Wide).Warnings);
-        Assert.Equal(1, Recording.Of(Wide).Findings.EmptyCells);
+        Assert.Equal(1, Recording.Of(Wide).Diagnostics.EmptyCells);
     }
 
     [Fact]
     public void Windows_1252_is_found_far_into_a_file()
     {
-        string text = "time,sensor,value\n" + string.Concat(Enumerable.Repeat("2024-01-31,a,1\n", 20_000)) + "2024-01-31,°C é,2";
+        string text = "time,sensor,value\n" + string.Concat(Enumerable.Repeat("2024-01-31,a,1\n", 20_000))
+            + "2024-01-31,°C é,2";
 
         var recording = Recording.Of(Encodings["Windows-1252"](text));
 

@@ -41,7 +41,7 @@ public class NumberTests
         Recording recording = Read(';', null, "1.5", cell, "2.5");
 
         Assert.Equal([1.5, 2.5], recording.Values);
-        Assert.Equal(1, recording.Findings.UnusableCells);
+        Assert.Equal(1, recording.Diagnostics.UnusableCells);
         recording.Warns($"x.csv:3: \"{cell.Replace('\0', '?')}\" in column 2");
     }
 

@@ -83,7 +83,8 @@ public class RepeatTests
             await writer.WriteAsync(new DeliveryKey("gateway", 0, 2), batch, default);
         }
 
-        ImportReport report = await archive.ImportAsync(Lines([new(Start, "hv", 2), new(Start, "hv", 1), new(Start, "hv", 3), new(Start + 1, "hv", 4)]));
+        ImportReport report = await archive.ImportAsync(
+            Lines([new(Start, "hv", 2), new(Start, "hv", 1), new(Start, "hv", 3), new(Start + 1, "hv", 4)]));
 
         Assert.Equal((1, 2, 0, 1), Counts(report));
         Assert.Equal([own], (await archive.ReadSensorsAsync()).Where(sensor => sensor.Name == "hv"));
@@ -95,10 +96,11 @@ public class RepeatTests
     public async Task Values_past_the_limit_for_one_time_are_counted()
     {
         await using ImportTarget archive = await ImportTarget.CreateAsync("influxdb");
-        Sample[] samples = [.. Enumerable.Range(0, Portions.MostValuesAtOneTime + 5).Select(value => new Sample(Start, "a", value))];
+        Sample[] samples =
+            [.. Enumerable.Range(0, PortionCutter.MostValuesAtOneTime + 5).Select(value => new Sample(Start, "a", value))];
 
         Assert.Equal((1, 0, 0, samples.Length - 1), Counts(await archive.ImportAsync(Lines(samples), samplesAtOnce: 10)));
-        Assert.Equal(Outcome(samples[..Portions.MostValuesAtOneTime]), await archive.ReadAllAsync());
+        Assert.Equal(Outcome(samples[..PortionCutter.MostValuesAtOneTime]), await archive.ReadAllAsync());
         Assert.Contains("more than 1000 values", archive.Warnings.Last());
     }
 
@@ -125,13 +127,15 @@ public class RepeatTests
     public void The_sorter_keeps_the_order_of_lines_however_many_runs_it_merges(int runLength)
     {
         var random = new Random(runLength);
-        RecordedSample[] samples = [.. Enumerable.Range(0, 1_000).Select(line => new RecordedSample(random.Next(50), 0, random.Next(3), line))];
+        RecordedSample[] samples =
+            [.. Enumerable.Range(0, 1_000).Select(line => new RecordedSample(random.Next(50), 0, random.Next(3), line))];
         using var sorter = new SampleSorter(runLength);
 
         Array.ForEach(samples, sorter.Add);
 
         Assert.Equal(
-            samples.OrderBy(sample => (sample.Time, sample.Sensor)).Select(sample => sample.Line), sorter.Sorted().Select(sample => sample.Line));
+            samples.OrderBy(sample => (sample.Time, sample.Sensor)).Select(sample => sample.Line),
+            sorter.Sorted().Select(sample => sample.Line));
     }
 
     private static Sample[] Shuffled(int seed, int seconds)
@@ -141,14 +145,17 @@ public class RepeatTests
             new Sample(Start + (random.Next(seconds) * Micros.Second), $"s{random.Next(4)}", random.Next(4)))];
     }
 
-    private static IEnumerable<string> Lines(Sample[] samples) => samples.Select(sample => $"{Micros.ToIso(sample.Time)},{sample.Sensor},{sample.Value}");
+    private static IEnumerable<string> Lines(Sample[] samples) =>
+        samples.Select(sample => $"{Micros.ToIso(sample.Time)},{sample.Sensor},{sample.Value}");
 
-    private static (long, long, long, long) Counts(ImportReport report) => (report.Stored, report.AlreadyStored, report.Repeats, report.Conflicts);
+    private static (long, long, long, long) Counts(ImportReport report) =>
+        (report.Stored, report.AlreadyStored, report.Repeats, report.Conflicts);
 
     private static IEnumerable<string> Outcome(Sample[] samples) => samples
         .Distinct()
         .GroupBy(sample => (sample.Time, sample.Sensor))
-        .SelectMany(group => group.Select((sample, place) => Recording.Row(sample.Time, sample.Sensor, $"{(place > 0 ? "conflict " : "")}{sample.Value}")))
+        .SelectMany(group => group.Select((sample, place) =>
+            Recording.Row(sample.Time, sample.Sensor, $"{(place > 0 ? "conflict " : "")}{sample.Value}")))
         .Order(StringComparer.Ordinal);
 
     private sealed record Sample(long Time, string Sensor, int Value);

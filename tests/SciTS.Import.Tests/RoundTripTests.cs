@@ -31,7 +31,7 @@ public class RoundTripTests
         var recording = Recording.Of(table.Save(), table.Options);
 
         Assert.Equal(table.Expected, recording.Rows);
-        Assert.Equal(0, recording.Findings.UnusableCells);
+        Assert.Equal(0, recording.Diagnostics.UnusableCells);
     });
 
     [Fact]
@@ -45,7 +45,9 @@ public class RoundTripTests
         {
             for (int row = random.Next(6); row >= 0; row--)
             {
-                string name = random.Next(4) == 0 ? Pick(random, telling) : Word(random, "aA1=+-@' \t\r\n\",;|\u00A0é", random.Next(1, 5));
+                string name = random.Next(4) == 0
+                    ? Pick(random, telling)
+                    : Word(random, "aA1=+-@' \t\r\n\",;|\u00A0é", random.Next(1, 5));
                 (long time, double value) = (random.NextInt64(Micros.MaxTime), AnyNumber(random));
                 csv.Time(time).Text(name).Number(value).EndRow();
                 expected.Add(Recording.Row(time, name, value));
@@ -54,6 +56,19 @@ public class RoundTripTests
 
         Assert.Equal(expected, Recording.Of(text.ToString()).Rows);
     });
+
+    [Fact]
+    public void Output_is_quoted_only_where_a_reader_needs_it()
+    {
+        var text = new StringWriter { NewLine = "\r\n" };
+        using (var csv = new CsvOutput(text, "a", "b"))
+        {
+            csv.Text("x y").Text("1,5").Text("5\"").Text("a\rb").Text("c\u00A0").Text("=1").Text(null).Number(-0.5).EndRow();
+            csv.Number(null).EndRow();
+        }
+
+        Assert.Equal("a,b\nx y,\"1,5\",\"5\"\"\",\"a\rb\",\"c\u00A0\",'=1,,-0.5\n\n", text.ToString());
+    }
 
     private static T Pick<T>(Random random, params T[] choices) => choices[random.Next(choices.Length)];
 
@@ -83,9 +98,11 @@ public class RoundTripTests
 
         public byte[] Save()
         {
-            string[] names = [.. Enumerable.Range(0, random.Next(1, 6)).Select(number => $"s{Word(random, "aB ä°€,;\t\"'.", 4)}{number}")];
+            string[] names = [.. Enumerable.Range(0, random.Next(1, 6))
+                .Select(number => $"s{Word(random, "aB ä°€,;\t\"'.", 4)}{number}")];
             text.Append(Pick(random, "", "", $"Plant report{lineEnd}{lineEnd}", $"Hall 3; line 2, north{lineEnd}"));
-            string[] header = isLong ? ["Time", Pick(random, "sensor", "TAG"), Pick(random, "value", "Value")] : ["timestamp", .. names];
+            string[] header =
+                isLong ? ["Time", Pick(random, "sensor", "TAG"), Pick(random, "value", "Value")] : ["timestamp", .. names];
             AddLine(header);
 
             // Some tables outgrow the reader's buffer. The last row of each settles its day, month and decimal mark.
@@ -105,9 +122,12 @@ public class RoundTripTests
         private void AddRows(long time, string[] names, double?[] values)
         {
             string[] cells = [.. values.Select(value => value?.ToString(Invariant).Replace('.', mark) ?? "")];
-            string[][] lines = isLong ? [.. names.Zip(cells, (name, cell) => new[] { Write(time), name, cell })] : [[Write(time), .. cells]];
+            string[][] lines =
+                isLong ? [.. names.Zip(cells, (name, cell) => new[] { Write(time), name, cell })] : [[Write(time), .. cells]];
             Array.ForEach(lines, AddLine);
-            Expected.AddRange(names.Zip(values).Where(pair => pair.Second is not null).Select(pair => Recording.Row(time, pair.First, pair.Second!)));
+            Expected.AddRange(names.Zip(values)
+                .Where(pair => pair.Second is not null)
+                .Select(pair => Recording.Row(time, pair.First, pair.Second!)));
         }
 
         private string Write(long time) => timeFormat switch
@@ -120,7 +140,8 @@ public class RoundTripTests
         };
 
         private void AddLine(string[] cells) => text
-            .AppendJoin(separator, cells.Select(cell => quotesAll || cell.Contains(separator) ? $"\"{cell.Replace("\"", "\"\"")}\"" : cell))
+            .AppendJoin(separator, cells.Select(cell =>
+                quotesAll || cell.Contains(separator) ? $"\"{cell.Replace("\"", "\"\"")}\"" : cell))
             .Append(lineEnd);
     }
 }

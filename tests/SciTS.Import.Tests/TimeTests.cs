@@ -71,7 +71,8 @@ public class TimeTests
     [Fact]
     public void Ambiguous_dates_name_their_option()
     {
-        Recording.IsRefused(() => Read(null, "01/01/2024", "01/02/2024"), "x.csv:3:", "ambiguous", "--date-order dmy or --date-order mdy");
+        Recording.IsRefused(
+            () => Read(null, "01/01/2024", "01/02/2024"), "x.csv:3:", "ambiguous", "--date-order dmy or --date-order mdy");
         Recording.IsRefused(() => Read(null, "24-01-31"), "x.csv:2:", "ambiguous", "--date-order ymd");
         Read(null, "01.02.2024").Warns("--date-order mdy");
         Read(null, "24/01/31").Warns("--date-order ymd");
@@ -134,7 +135,12 @@ public class TimeTests
             from step in Enumerable.Range(-120 / minutes, 240 / minutes)
             from sensor in Enumerable.Range(0, 5)
             select (change + (step * minutes * Micros.Minute), sensor)];
-        rows = order == "by time" ? rows : order == "by sensor" ? [.. rows.OrderBy(row => row.Sensor)] : [.. rows.AsEnumerable().Reverse()];
+        rows = order switch
+        {
+            "by time" => rows,
+            "by sensor" => [.. rows.OrderBy(row => row.Sensor)],
+            _ => [.. rows.AsEnumerable().Reverse()],
+        };
 
         var recording = Recording.Of(
             "time,sensor,value\n" + string.Concat(rows.Select(row =>
@@ -152,7 +158,8 @@ public class TimeTests
     {
         string[] cells = [.. clocks.Split(' ').Select(clock => $"2024-10-27 {clock}")];
 
-        Recording.IsRefused(() => Read(Berlin, cells), $"x.csv:{cells.Length + 1}:", "--repeated-hour first or --repeated-hour second");
+        Recording.IsRefused(
+            () => Read(Berlin, cells), $"x.csv:{cells.Length + 1}:", "--repeated-hour first or --repeated-hour second");
         Assert.StartsWith("2024-10-27T00:", Read(Berlin with { RepeatedHour = RepeatedHour.First }, cells).Times[^1]);
         Assert.StartsWith("2024-10-27T01:", Read(Berlin with { RepeatedHour = RepeatedHour.Second }, cells).Times[^1]);
     }

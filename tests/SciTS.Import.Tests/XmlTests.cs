@@ -24,14 +24,19 @@ public sealed class XmlTests : IDisposable
 
     [Theory]
     [InlineData("<!-- a\n--b -->\n<Root><!--\n--><Data/\n>\n<Other/></Root>", "x.xml:6: <Root> takes no <Other>")]
+    [InlineData("\n\u00A0\n<Root\n\nSize='1'/>", "x.xml:5: this <Root> takes no Size")]
     [InlineData("<Root>\n<Data>\n</root>", "x.xml:3: this is not well-formed XML")]
     [InlineData("<Root>\n<!-- <Data/>\n</Root>", "this is not well-formed XML")]
-    public void Mistakes_keep_their_lines(string text, string message) => Assert.Contains(message, Assert.Throws<BadInputException>(() =>
-    {
-        var file = new ConfigFile(folder.Write("x.xml", text), []);
-        file.Root.Child("Data");
-        file.ThrowIfMistaken();
-    }).Message);
+    public void Mistakes_keep_their_lines(string text, string message) => Assert.Contains(message, MistakesIn(text));
+
+    [Fact]
+    public void Attributes_for_editors_are_no_settings() =>
+        new ConfigFile(folder.Write("x.xml", "<Root xmlns='urn:a' xmlns:b='urn:b' b:schema='c'/>"), []).ThrowIfMistaken();
+
+    [Fact]
+    public void Too_many_elements_are_refused() => Assert.Contains(
+        "more than the limit of 2000000 elements",
+        MistakesIn($"<Root>{string.Concat(Enumerable.Repeat("<a/>", 2_000_000))}</Root>"));
 
     [Fact]
     public void Options_from_attributes_advise_attributes()
@@ -44,4 +49,11 @@ public sealed class XmlTests : IDisposable
     }
 
     public void Dispose() => folder.Dispose();
+
+    private string MistakesIn(string text) => Assert.Throws<BadInputException>(() =>
+    {
+        var file = new ConfigFile(folder.Write("x.xml", text), []);
+        file.Root.Child("Data");
+        file.ThrowIfMistaken();
+    }).Message;
 }

@@ -18,7 +18,7 @@ internal sealed class SensorDirectory(SensorCatalog catalog, IMonitoringDatabase
     private Task reading = Task.CompletedTask;
     private long? readAt;
     private Dictionary<long, SensorInfo>? others;
-    private SensorFinder? listing;
+    private SensorSelector? listing;
     private int listedRevision;
 
     /// <summary>Reads the database's catalog if that is due, and ends at once if an older copy can serve meanwhile.</summary>
@@ -62,7 +62,7 @@ internal sealed class SensorDirectory(SensorCatalog catalog, IMonitoringDatabase
         }
     }
 
-    private SensorFinder List()
+    private SensorSelector List()
     {
         lock (gate)
         {
@@ -70,7 +70,7 @@ internal sealed class SensorDirectory(SensorCatalog catalog, IMonitoringDatabase
             if (listing is null || listedRevision != revision)
             {
                 listedRevision = revision;
-                listing = new SensorFinder(
+                listing = new SensorSelector(
                     catalog.Changes(0, revision).UnionBy(others?.Values.AsEnumerable() ?? [], sensor => sensor.Id));
             }
 

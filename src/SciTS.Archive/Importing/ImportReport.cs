@@ -12,12 +12,12 @@ public sealed class ImportReport
     private readonly List<string> shown = [];
     private string? overflow;
 
-    internal ImportReport(string path, RecordedSensor[] sensors, Findings findings) =>
-        (this.path, Sensors, Findings) = (path, sensors, findings);
+    internal ImportReport(string path, RecordedSensor[] sensors, RecordingDiagnostics diagnostics) =>
+        (this.path, Sensors, Diagnostics) = (path, sensors, diagnostics);
 
     public IReadOnlyList<RecordedSensor> Sensors { get; }
 
-    public Findings Findings { get; }
+    public RecordingDiagnostics Diagnostics { get; }
 
     /// <summary>The earliest time and the latest, or null without samples.</summary>
     public (long First, long Last)? Times { get; internal set; }
@@ -34,13 +34,27 @@ public sealed class ImportReport
     public long Conflicts { get; private set; }
 
     /// <summary>The earliest conflicts with their lines, and what was done with all of them.</summary>
-    public IEnumerable<string> Warnings => Conflicts == 0 ? [] :
-    [
-        .. shown,
-        $"{path}: {Findings.Count(Conflicts, "conflict")} in all, where a sensor's time is repeated with another value. "
-            + "The first value stays, and scits query events lists the others.",
-        .. overflow is null ? [] : new[] { overflow },
-    ];
+    public IEnumerable<string> Warnings
+    {
+        get
+        {
+            foreach (string conflict in shown)
+            {
+                yield return conflict;
+            }
+
+            if (Conflicts > 0)
+            {
+                yield return $"{path}: {Phrases.Count(Conflicts, "conflict")} in all, where a sensor's time is repeated with "
+                    + "another value. The first value stays, and scits query events lists the others.";
+            }
+
+            if (overflow is not null)
+            {
+                yield return overflow;
+            }
+        }
+    }
 
     internal void AddConflict(SortedSample sample, double stays)
     {
@@ -55,10 +69,10 @@ public sealed class ImportReport
     internal void AddConflictWithoutEvent(SortedSample sample)
     {
         Conflicts++;
-        overflow ??= $"{Describe(sample)} has more than {Portions.MostValuesAtOneTime} values. "
+        overflow ??= $"{Describe(sample)} has more than {PortionCutter.MostValuesAtOneTime} values. "
             + "Those past that limit are only counted. Has the time lost some of its digits?";
     }
 
     private string Describe(SortedSample sample) =>
-        $"{path}:{sample.Line}: {Findings.Quote(Sensors[sample.Sensor].Name)} at {Micros.ToIso(sample.Time)}";
+        $"{path}:{sample.Line}: {Phrases.Quote(Sensors[sample.Sensor].Name)} at {Micros.ToIso(sample.Time)}";
 }

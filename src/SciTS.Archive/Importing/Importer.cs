@@ -16,8 +16,8 @@ public interface IImportObserver
 /// Brings a recording into the monitoring tables. It reads the whole file first, so a mistake on the last line stores
 /// nothing, and a repeat is found wherever it lies.
 /// </summary>
-/// <param name="patience">How long one request to the database may take.</param>
-public sealed class Importer(IMonitoringDatabase database, TimeSpan patience, IImportObserver observer)
+/// <param name="timeout">How long one request to the database may take.</param>
+public sealed class Importer(IMonitoringDatabase database, TimeSpan timeout, IImportObserver observer)
 {
     private const int SamplesPerReport = 1 << 16;
 
@@ -29,7 +29,7 @@ public sealed class Importer(IMonitoringDatabase database, TimeSpan patience, II
 
     public async Task<ImportReport> RunAsync(string path, RecordingOptions options, CancellationToken cancel)
     {
-        var deadline = new Deadline(database, patience);
+        var deadline = new Deadline(database, timeout);
         using var sorter = new SampleSorter(SamplesAtOnce);
         ImportReport report;
         using (var recording = new RecordingReader(path, options))
@@ -38,29 +38,35 @@ public sealed class Importer(IMonitoringDatabase database, TimeSpan patience, II
             await deadline.GetAsync(database.InspectAsync, cancel);
             Read(recording, sorter, path, cancel);
             RecordedSensor[] sensors = [.. recording.Sensors.Select(sensor => sensor with { Name = Prefix + sensor.Name })];
-            report = new ImportReport(path, sensors, recording.Findings);
+            report = new ImportReport(path, sensors, recording.Diagnostics);
         }
 
-        Warn(report.Findings.Warnings);
-        if (sorter.Count == 0 && report.Findings.UnusableCells > 0)
+        Warn(report.Diagnostics.Warnings);
+        if (sorter.Count == 0 && report.Diagnostics.UnusableCells > 0)
         {
-            throw new BadInputException($"{path}: no cell gives a sample, so nothing was imported. Correct the cells named above.");
+            throw new BadInputException(
+                $"{path}: no cell gives a sample, so nothing was imported. Correct the cells named above.");
         }
 
-        Warn(sorter.Count == 0 ? [$"{path}: the file has no samples."] : []);
-        await using var destination = new Destination(database, deadline);
-        await using var second = new Destination(database, deadline);
+        if (sorter.Count == 0)
+        {
+            observer.Warn($"{path}: the file has no samples.");
+        }
+
+        await using var first = new ImportConnection(database, deadline);
+        await using var second = new ImportConnection(database, deadline);
 
         // A server sorts and compresses one write on one core, so a long file keeps two on their way.
-        Destination[] lanes =
-            sorter.Count > SamplesAtOnce && database.Hosting == Hosting.Server ? [destination, second] : [destination];
-        foreach (Destination lane in lanes)
+        ImportConnection[] connections =
+            sorter.Count > SamplesAtOnce && database.Hosting == Hosting.Server ? [first, second] : [first];
+        foreach (ImportConnection connection in connections)
         {
-            await lane.OpenAsync(cancel);
+            await connection.OpenAsync(cancel);
         }
 
-        long[] ids = await SensorIds.FindOrAddAsync(destination, [.. report.Sensors], path, cancel);
-        await StoreAsync(sorter, [.. lanes.Select(lane => new PortionStore(lane, ids, report))], report, cancel);
+        long[] ids = await SensorIds.FindOrAddAsync(first, [.. report.Sensors], path, cancel);
+        PortionWriter[] writers = Array.ConvertAll(connections, connection => new PortionWriter(connection, ids, report));
+        await StoreAsync(sorter, writers, report, cancel);
         Warn(report.Warnings);
         return report;
     }
@@ -68,7 +74,8 @@ public sealed class Importer(IMonitoringDatabase database, TimeSpan patience, II
     private void Read(RecordingReader recording, SampleSorter sorter, string path, CancellationToken cancel)
     {
         Action<long> advance = observer.Begin($"Reading {path}", recording.Length, "bytes");
-        for (long reported = 0; recording.Read(out RecordedSample sample);)
+        long reported = 0;
+        while (recording.Read(out RecordedSample sample))
         {
             sorter.Add(sample);
             if (sorter.Count % SamplesPerReport == 0)
@@ -80,20 +87,20 @@ public sealed class Importer(IMonitoringDatabase database, TimeSpan patience, II
         }
     }
 
-    private async Task StoreAsync(SampleSorter sorter, PortionStore[] stores, ImportReport report, CancellationToken cancel)
+    private async Task StoreAsync(SampleSorter sorter, PortionWriter[] writers, ImportReport report, CancellationToken cancel)
     {
         Action<long> advance = observer.Begin(
-            $"Storing {Findings.Count(sorter.Count, "sample")} in {database.Name}", sorter.Count, "samples");
+            $"Storing {Phrases.Count(sorter.Count, "sample")} in {database.Name}", sorter.Count, "samples");
         using var stop = CancellationTokenSource.CreateLinkedTokenSource(cancel);
-        Queue<PortionStore> idle = new(stores);
-        Queue<(PortionStore Store, Portion Portion, Task Sending)> busy = [];
+        Queue<PortionWriter> idle = new(writers);
+        Queue<(PortionWriter Writer, Portion Portion, Task Sending)> busy = [];
         try
         {
-            foreach (Portion portion in Portions.Cut(sorter.Sorted(), SamplesAtOnce, stores.Length, report))
+            foreach (Portion portion in PortionCutter.Cut(sorter.Sorted(), SamplesAtOnce, writers.Length, report))
             {
-                PortionStore store = idle.Dequeue();
-                busy.Enqueue((store, portion, Task.Run(() => store.SendAsync(portion, stop.Token), stop.Token)));
-                await FinishUntilAsync(stillBusy: stores.Length - 1);
+                PortionWriter writer = idle.Dequeue();
+                busy.Enqueue((writer, portion, Task.Run(() => writer.SendAsync(portion, stop.Token), stop.Token)));
+                await FinishUntilAsync(stillBusy: writers.Length - 1);
             }
 
             await FinishUntilAsync(stillBusy: 0);
@@ -106,18 +113,18 @@ public sealed class Importer(IMonitoringDatabase database, TimeSpan patience, II
         finally
         {
             await stop.CancelAsync();
-            await Task.WhenAll(busy.Select(lane => lane.Sending)).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
-            Array.ForEach(stores, store => store.Dispose());
+            await Task.WhenAll(busy.Select(each => each.Sending)).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            Array.ForEach(writers, writer => writer.Dispose());
         }
 
         async Task FinishUntilAsync(int stillBusy)
         {
             while (busy.Count > stillBusy)
             {
-                (PortionStore store, Portion portion, Task sending) = busy.Dequeue();
+                (PortionWriter writer, Portion portion, Task sending) = busy.Dequeue();
                 await sending;
-                await store.FinishAsync(portion, cancel);
-                idle.Enqueue(store);
+                await writer.FinishAsync(portion, cancel);
+                idle.Enqueue(writer);
                 advance(portion.Taken);
             }
         }

@@ -38,14 +38,18 @@ internal sealed class SampleSorter(int runLength) : IDisposable
     {
         if (spill is null)
         {
-            memory.AsSpan(0, isInOrder ? 0 : filled).Sort();
+            if (!isInOrder)
+            {
+                memory.AsSpan(0, filled).Sort();
+            }
+
             return new ArraySegment<SortedSample>(memory, 0, filled);
         }
 
         Spill();
         spilling.GetAwaiter().GetResult();
         int share = memory.Length / runs.Count;
-        return Merge(runs.Select((run, number) => new Run(
+        return Merge(runs.Select((run, number) => new SpilledRun(
             spill, run.First, run.Count,
             share > 0 ? new ArraySegment<SortedSample>(memory, number * share, share) : new SortedSample[1])));
     }
@@ -57,10 +61,18 @@ internal sealed class SampleSorter(int runLength) : IDisposable
         spill?.Dispose();
     }
 
-    private static IEnumerable<SortedSample> Merge(IEnumerable<Run> runs)
+    private static IEnumerable<SortedSample> Merge(IEnumerable<SpilledRun> runs)
     {
-        var waiting = new PriorityQueue<Run, SortedSample>(runs.Where(run => run.MoveNext()).Select(run => (run, run.Current)));
-        while (waiting.TryDequeue(out Run? run, out _))
+        var waiting = new PriorityQueue<SpilledRun, SortedSample>();
+        foreach (SpilledRun run in runs)
+        {
+            if (run.MoveNext())
+            {
+                waiting.Enqueue(run, run.Current);
+            }
+        }
+
+        while (waiting.TryDequeue(out SpilledRun? run, out _))
         {
             // In a file that is nearly sorted, one run stays ahead for long.
             bool hasRival = waiting.TryPeek(out _, out SortedSample rival);
@@ -68,8 +80,9 @@ internal sealed class SampleSorter(int runLength) : IDisposable
             do
             {
                 yield return run.Current;
+                hasMore = run.MoveNext();
             }
-            while ((hasMore = run.MoveNext()) && (!hasRival || run.Current.CompareTo(rival) < 0));
+            while (hasMore && (!hasRival || run.Current.CompareTo(rival) < 0));
 
             if (hasMore)
             {
@@ -82,18 +95,23 @@ internal sealed class SampleSorter(int runLength) : IDisposable
     private void Spill()
     {
         spilling.GetAwaiter().GetResult();
-        ScratchFile file = spill ??= new ScratchFile();
+        spill ??= new ScratchFile();
+        ScratchFile file = spill;
         (Memory<SortedSample> run, bool isSorted) = (memory.AsMemory(0, filled), isInOrder);
         spilling = Task.Run(() =>
         {
-            run.Span[..(isSorted ? 0 : run.Length)].Sort();
+            if (!isSorted)
+            {
+                run.Span.Sort();
+            }
+
             file.Append(MemoryMarshal.AsBytes(run.Span));
         });
         runs.Add((Count - filled, filled));
         (memory, beingSpilled, filled, isInOrder) = (beingSpilled, memory, 0, true);
     }
 
-    private sealed class Run(ScratchFile spill, long first, int count, ArraySegment<SortedSample> window)
+    private sealed class SpilledRun(ScratchFile spill, long first, int count, ArraySegment<SortedSample> window)
     {
         private int taken;
         private int place = window.Count;

@@ -8,8 +8,13 @@ internal readonly record struct SortedSample(long Time, double Value, int Sensor
     public bool Repeats(SortedSample other) => Time == other.Time && Sensor == other.Sensor;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public int CompareTo(SortedSample other) =>
-        Time != other.Time ? Time.CompareTo(other.Time)
-        : Sensor != other.Sensor ? Sensor.CompareTo(other.Sensor)
-        : Line.CompareTo(other.Line);
+    public int CompareTo(SortedSample other)
+    {
+        if (Time != other.Time)
+        {
+            return Time.CompareTo(other.Time);
+        }
+
+        return Sensor != other.Sensor ? Sensor.CompareTo(other.Sensor) : Line.CompareTo(other.Line);
+    }
 }

@@ -43,7 +43,7 @@ public sealed record QueryRequest(
     };
 
     /// <summary>Reports every mistake that shows without asking the database.</summary>
-    internal void Vet()
+    internal void Validate()
     {
         if (Mistakes().ToArray() is [_, ..] mistakes)
         {

@@ -4,8 +4,8 @@ using SciTS.Configuration.Text;
 namespace SciTS.Archive.Querying;
 
 /// <summary>Streams the answer to a question about the monitoring tables to standard output, as CSV.</summary>
-/// <param name="patience">How long the database may stay silent.</param>
-public sealed class QueryRunner(IMonitoringDatabase database, QueryRequest request, long patience)
+/// <param name="timeout">How long the database may stay silent.</param>
+public sealed class QueryRunner(IMonitoringDatabase database, QueryRequest request, long timeout)
 {
     /// <summary>Past this, sending all events costs a database less than a list of ids does.</summary>
     private const int MostSensorsToList = 10_000;
@@ -24,13 +24,14 @@ public sealed class QueryRunner(IMonitoringDatabase database, QueryRequest reque
 
     public async Task RunAsync(CancellationToken cancel)
     {
-        request.Vet();
+        request.Validate();
         using var output = new AnswerOutput(Header);
         using var stop = CancellationTokenSource.CreateLinkedTokenSource(cancel);
         try
         {
             Task printing = Task.Run(() => PrintAsync(output, stop.Token), cancel);
-            if (!await WatchAsync(printing, output))
+            bool hasEnded = await WatchAsync(printing, output);
+            if (!hasEnded)
             {
                 await stop.CancelAsync();
             }
@@ -44,7 +45,7 @@ public sealed class QueryRunner(IMonitoringDatabase database, QueryRequest reque
         }
         catch (OperationCanceledException) when (!cancel.IsCancellationRequested)
         {
-            throw Failure($"{database.Address} sent nothing for {Spans.Format(patience)}; ask for less, or raise --timeout.");
+            throw Failure($"{database.Address} sent nothing for {Spans.Format(timeout)}; ask for less, or raise --timeout.");
         }
         catch (DatabaseException error)
         {
@@ -59,27 +60,32 @@ public sealed class QueryRunner(IMonitoringDatabase database, QueryRequest reque
     private async Task<bool> WatchAsync(Task printing, AnswerOutput output)
     {
         var silence = Stopwatch.StartNew();
-        for (long seen = 0; await Task.WhenAny(printing, Task.Delay(WatchInterval)) != printing;)
+        long seen = 0;
+        while (true)
         {
+            await Task.WhenAny(printing, Task.Delay(WatchInterval));
+            if (printing.IsCompleted)
+            {
+                return true;
+            }
+
             if (output.Steps != seen || long.IsOddInteger(seen))
             {
                 seen = output.Steps;
                 silence.Restart();
             }
 
-            if (AnswerOutput.IsClosed || silence.Elapsed > Micros.ToTimeSpan(patience))
+            if (AnswerOutput.IsClosed || silence.Elapsed > Micros.ToTimeSpan(timeout))
             {
                 return false;
             }
         }
-
-        return true;
     }
 
     private async Task PrintAsync(AnswerOutput output, CancellationToken cancel)
     {
         await using IMonitoringReader tables = await database.OpenMonitoringReaderAsync(cancel);
-        var catalog = new SensorFinder(await tables.ReadSensorsAsync(cancel));
+        var catalog = new SensorSelector(await tables.ReadSensorsAsync(cancel));
         SensorInfo[]? chosen = request.Sensors.Count == 0 ? null : catalog.Find(request.Sensors);
         if (request.Kind == QueryKind.Sensors)
         {
@@ -93,12 +99,12 @@ public sealed class QueryRunner(IMonitoringDatabase database, QueryRequest reque
         else
         {
             await using IQueryReader samples = await database.OpenReaderAsync(SampleTable.Monitoring, cancel);
-            await new SampleAnswers(samples, request, output).PrintAsync(chosen!, cancel);
+            await new SampleQueryPrinter(samples, request, output).PrintAsync(chosen!, cancel);
         }
     }
 
     private Task PrintEventsAsync(
-        IMonitoringReader tables, SensorFinder catalog, SensorInfo[]? chosen, AnswerOutput output, CancellationToken cancel)
+        IMonitoringReader tables, SensorSelector catalog, SensorInfo[]? chosen, AnswerOutput output, CancellationToken cancel)
     {
         Dictionary<long, string> names = catalog.All.ToDictionary(sensor => sensor.Id, sensor => sensor.Name);
         Action<SensorEvent> print = output.Printing<SensorEvent>((csv, row) => csv

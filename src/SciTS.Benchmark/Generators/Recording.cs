@@ -40,23 +40,23 @@ internal sealed record Recording(string Name, IReadOnlyList<RecordedSeries> Seri
         if (sensors is [])
         {
             throw new BadInputException(
-                [$"{path}: the file has no samples to replay. Check its columns.", .. reader.Findings.Warnings]);
+                [$"{path}: the file has no samples to replay. Check its columns.", .. reader.Diagnostics.Warnings]);
         }
 
-        List<string> warnings = [.. reader.Findings.Warnings];
+        List<string> warnings = [.. reader.Diagnostics.Warnings];
         long repeats = 0;
         RecordedSeries[] series = [.. sensors.Select((samples, sensor) => WithoutRepeats(samples, (kept, repeat) =>
         {
             repeats++;
             if (repeats <= RepeatsShown)
             {
-                warnings.Add($"{path}:{repeat.Line}: {Findings.Quote(reader.Sensors[sensor].Name)} already has a value "
+                warnings.Add($"{path}:{repeat.Line}: {Phrases.Quote(reader.Sensors[sensor].Name)} already has a value "
                     + $"at {Micros.ToIso(repeat.Time)}, on line {kept.Line}.");
             }
         }))];
         if (repeats > 0)
         {
-            warnings.Add($"{path}: {Findings.Count(repeats, "repeat")} of a sensor and time left out; the first value stays.");
+            warnings.Add($"{path}: {Phrases.Count(repeats, "repeat")} of a sensor and time left out; the first value stays.");
         }
 
         return new Recording(Path.GetFileName(path), series, warnings);

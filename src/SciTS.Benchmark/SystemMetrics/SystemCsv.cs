@@ -99,7 +99,7 @@ internal static class SystemCsv
         {
             while (csv.MoveNext())
             {
-                line = csv.Current.LineNumberFrom;
+                line = csv.Current.LineNumberToExcl - 1;
                 if (!csv.Current.Span.IsEmpty)
                 {
                     return csv.Current[..].ToStringsArray();

@@ -53,7 +53,7 @@ internal sealed class ImportCommand : Command
 
     private static void Print(ImportReport report)
     {
-        string names = string.Join(", ", report.Sensors.Take(SensorsNamed).Select(sensor => Findings.Quote(sensor.Name)));
+        string names = string.Join(", ", report.Sensors.Take(SensorsNamed).Select(sensor => Phrases.Quote(sensor.Name)));
         string more = report.Sensors.Count > SensorsNamed ? ", ..." : "";
         Line("sensors", report.Sensors.Count == 0 ? 0 : $"{report.Sensors.Count} ({names}{more})");
         if (report.Times is (long first, long last))
@@ -65,8 +65,8 @@ internal sealed class ImportCommand : Command
         Line("already stored", report.AlreadyStored);
         Line("repeats", report.Repeats);
         Line("conflicts", report.Conflicts);
-        Line("unusable cells", report.Findings.UnusableCells);
-        Line("empty cells", report.Findings.EmptyCells);
+        Line("unusable cells", report.Diagnostics.UnusableCells);
+        Line("empty cells", report.Diagnostics.EmptyCells);
 
         static void Line(string name, object figure) => Console.WriteLine($"{name,-16}{figure}");
     }

@@ -1,5 +1,6 @@
 using System.CommandLine;
 using SciTS.Cli.Output;
+using SciTS.Configuration.Text;
 using SciTS.Sources.OpcUa;
 
 namespace SciTS.Cli.Commands;
@@ -31,7 +32,8 @@ internal sealed class TrustCommand : Command
         {
             return File.Exists(place)
                 ? store.TrustFile(place, expected, parsed.GetValue(authority))
-                : throw new BadInputException($"There is no file {place}. For a server, write opc.tcp://HOST:4840.");
+                : throw new BadInputException(
+                    $"There is no file {Secrets.HideInPath(place)}. For a server, write opc.tcp://HOST:4840.");
         }
 
         return parsed.GetValue(authority)

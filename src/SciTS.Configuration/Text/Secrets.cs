@@ -13,7 +13,8 @@ public static partial class Secrets
 
     private static string StartOf(string text) => text[..(text.AsSpan().IndexOfAny(":?=") + 1)] + "***";
 
-    [GeneratedRegex(@"^[^:]*:(?!\\).*@|\?\w+=|(password|pwd|token|secret)\s*=", RegexOptions.IgnoreCase | RegexOptions.Singleline)]
+    [GeneratedRegex(
+        @"^[^:]*:(?!\\).*@|\?\w+=|(password|pwd|token|secret)\s*=", RegexOptions.IgnoreCase | RegexOptions.Singleline)]
     private static partial Regex Credentials();
 
     /// <summary>One letter would be a Windows drive. A path that was made absolute has lost the second slash.</summary>

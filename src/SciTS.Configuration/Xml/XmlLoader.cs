@@ -69,7 +69,8 @@ internal static class XmlLoader
             int line = ((IXmlLineInfo)reader).LineNumber;
             if (reader.NodeType == XmlNodeType.Element && reader.Depth >= MaxDepth)
             {
-                throw new BadInputException($"{path}:{line}: elements are nested more than {MaxDepth} deep. Is an end tag missing?");
+                throw new BadInputException(
+                    $"{path}:{line}: elements are nested more than {MaxDepth} deep. Is an end tag missing?");
             }
 
             attributes += reader.AttributeCount;

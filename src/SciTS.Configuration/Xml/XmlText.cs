@@ -8,7 +8,7 @@ namespace SciTS.Configuration.Xml;
 /// <param name="Declared">Null where the declaration played no part.</param>
 internal sealed partial record XmlText(string Content, Encoding? Declared)
 {
-    /// <summary>Editors save a file as UTF-8 and leave its declaration alone, so a file that is valid UTF-8 is read as such.</summary>
+    /// <summary>Editors save a file as UTF-8 and leave its declaration alone, so valid UTF-8 is read as such.</summary>
     public static XmlText Decode(byte[] bytes, Action<string> warn)
     {
         var decoder = new TextDecoder();
@@ -41,7 +41,7 @@ internal sealed partial record XmlText(string Content, Encoding? Declared)
 
         if (isUnicode)
         {
-            warn($"the file declares {declared.WebName}, but it is saved as Unicode and is read as such. Remove encoding=\"...\".");
+            warn($"the file declares {declared.WebName}, but is saved as Unicode and read as such. Remove encoding=\"...\".");
             return null;
         }
 

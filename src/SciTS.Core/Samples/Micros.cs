@@ -23,7 +23,8 @@ public static class Micros
     public static TimeSpan ToTimeSpan(long span) => TimeSpan.FromTicks(span * TimeSpan.TicksPerMicrosecond);
 
     /// <summary>ISO 8601 in UTC, with as many decimals as the time needs.</summary>
-    public static string ToIso(long time) => ToUtc(time).ToString("yyyy-MM-dd'T'HH:mm:ss.FFFFFF'Z'", CultureInfo.InvariantCulture);
+    public static string ToIso(long time) =>
+        ToUtc(time).ToString("yyyy-MM-dd'T'HH:mm:ss.FFFFFF'Z'", CultureInfo.InvariantCulture);
 
     /// <summary>The start of the epoch-aligned bucket that holds <paramref name="time"/>.</summary>
     public static long Bucket(long time, long interval) => time - (time % interval);

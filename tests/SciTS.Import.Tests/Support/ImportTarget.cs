@@ -41,15 +41,20 @@ internal sealed class ImportTarget(ScratchDatabase scratch) : IImportObserver, I
     {
         await using IMonitoringReader tables = await Database.OpenMonitoringReaderAsync(default);
         await using IQueryReader samples = await Database.OpenReaderAsync(SampleTable.Monitoring, default);
-        Dictionary<long, string> names = (await tables.ReadSensorsAsync(default)).ToDictionary(sensor => sensor.Id, sensor => sensor.Name);
+        Dictionary<long, string> names =
+            (await tables.ReadSensorsAsync(default)).ToDictionary(sensor => sensor.Id, sensor => sensor.Name);
         List<string> rows = [];
         await samples.ReadAsync(
-            new RawQuery(Always, [.. names.Keys]), row => rows.Add(Recording.Row(row.Time, names[row.Sensor], row.Value!)), default);
-        await tables.ReadEventsAsync(Always, null, row => rows.Add(Recording.Row(row.Time, names[row.Sensor], $"{row.Kind} {row.Text}")), default);
+            new RawQuery(Always, [.. names.Keys]),
+            row => rows.Add(Recording.Row(row.Time, names[row.Sensor], row.Value!)),
+            default);
+        await tables.ReadEventsAsync(
+            Always, null, row => rows.Add(Recording.Row(row.Time, names[row.Sensor], $"{row.Kind} {row.Text}")), default);
         return [.. rows.Order(StringComparer.Ordinal)];
     }
 
-    Action<long> IImportObserver.Begin(string title, long total, string unit) => unit == "samples" ? _ => OnPortion() : _ => { };
+    Action<long> IImportObserver.Begin(string title, long total, string unit) =>
+        unit == "samples" ? _ => OnPortion() : _ => { };
 
     void IImportObserver.Warn(string warning) => Warnings.Enqueue(warning);
 

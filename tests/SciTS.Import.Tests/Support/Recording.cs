@@ -5,7 +5,8 @@ using System.Text;
 namespace SciTS.Import.Tests;
 
 /// <summary>All that the reader makes of a file, which its messages call x.csv.</summary>
-internal sealed record Recording(RecordedSample[] Samples, RecordedSensor[] Sensors, Findings Findings, string[] Warnings)
+internal sealed record Recording(
+    RecordedSample[] Samples, RecordedSensor[] Sensors, RecordingDiagnostics Diagnostics, string[] Warnings)
 {
     /// <summary>Each sample as "time sensor value".</summary>
     public string[] Rows => Array.ConvertAll(Samples, sample => Row(sample.Time, Sensors[sample.Sensor].Name, sample.Value));
@@ -30,8 +31,8 @@ internal sealed record Recording(RecordedSample[] Samples, RecordedSensor[] Sens
             samples.Add(sample);
         }
 
-        return new Recording(
-            [.. samples], [.. reader.Sensors], reader.Findings, [.. reader.Findings.Warnings.Select(text => text[(folder.Path.Length + 1)..])]);
+        string[] warnings = [.. reader.Diagnostics.Warnings.Select(text => text[(folder.Path.Length + 1)..])];
+        return new Recording([.. samples], [.. reader.Sensors], reader.Diagnostics, warnings);
     }
 
     /// <summary>Asserts that the file is refused with a message that holds these parts.</summary>

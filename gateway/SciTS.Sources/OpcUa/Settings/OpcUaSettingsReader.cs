@@ -80,7 +80,7 @@ internal static class OpcUaSettingsReader
 
         string File(string text) => Path.GetFullPath(Parse.Text(text), folder) is var path && System.IO.File.Exists(path)
             ? path
-            : throw new FormatException($"There is no file {path}.");
+            : throw new FormatException($"There is no file {Secrets.HideInPath(path)}.");
     }
 
     private static bool HasBoth(ConfigElement element, string first, string second)

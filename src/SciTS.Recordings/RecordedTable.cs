@@ -14,7 +14,7 @@ internal sealed record HeadRow(int Line, string[] Cells)
 /// <param name="Header">Null if the file has none.</param>
 /// <param name="Units">A row of units under the header.</param>
 /// <param name="FirstRows">The rows near the start that have a time.</param>
-internal sealed record Table(
+internal sealed record RecordedTable(
     RecordingFile File, char Separator, int TimeColumn, HeadRow? Header, HeadRow? Units, HeadRow[] FirstRows)
 {
     /// <summary>The time of day, where the time's column has only the date.</summary>
@@ -29,9 +29,11 @@ internal sealed record Table(
     public RowReader OpenRows()
     {
         var rows = new RowReader(File, Separator);
-        for (int lastSkipped = (Units ?? Header)?.Line ?? 0; rows.Line < lastSkipped && rows.Read();)
+        int lastSkipped = (Units ?? Header)?.Line ?? 0;
+        bool hasMore = true;
+        while (hasMore && rows.Line < lastSkipped)
         {
-            // The title and the header.
+            hasMore = rows.Read();
         }
 
         return rows;

@@ -7,7 +7,7 @@ namespace SciTS.Recordings;
 /// Turns a recording's local times into UTC. The hour that repeats in autumn is placed by the order of the rows: the
 /// second pass starts where the clock steps back, or where a sensor has the same time again.
 /// </summary>
-internal sealed class LocalClock(RecordingOptions options, Findings findings)
+internal sealed class LocalTimeResolver(RecordingOptions options, RecordingDiagnostics diagnostics)
 {
     private readonly DateTimeZone zone = Zones.Find(options.TimeZone!);
     private (long From, long To, long Offset) steady;
@@ -76,23 +76,31 @@ internal sealed class LocalClock(RecordingOptions options, Findings findings)
 
         string name = sensor.ToString();
         bool stepsBack = !enters && (local == last ? sensorsAtLast.Contains(name) : local > last == isNewestFirst);
-        sensorsAtLast = enters || stepsBack || local != last ? [] : sensorsAtLast;
+        if (enters || stepsBack || local != last)
+        {
+            sensorsAtLast = [];
+        }
+
         sensorsAtLast.Add(name);
         if (IsUnsorted || (stepsBack && hasSteppedBack))
         {
-            throw findings.Refusal(line, $"{Findings.Quote(cell)} is ambiguous: {zone.Id} has that hour twice, and the order "
+            throw diagnostics.Refusal(line, $"{Phrases.Quote(cell)} is ambiguous: {zone.Id} has that hour twice, and the order "
                 + $"of the rows does not show which is meant. Give {options.Advice(RepeatedHour.First, RepeatedHour.Second)}.");
         }
 
-        if (!findings.HasNote("hour"))
+        if (!diagnostics.HasNote("hour"))
         {
-            findings.Note("hour", line, $"{Findings.Quote(cell)} lies in an hour that {zone.Id} has twice. Such rows count as the "
-                + $"{(isNewestFirst ? "second" : "first")} pass until their times start over. To choose one pass for all, "
-                + $"give {options.Advice(RepeatedHour.First, RepeatedHour.Second)}.");
+            diagnostics.Note("hour", line, $"{Phrases.Quote(cell)} lies in an hour that {zone.Id} has twice. "
+                + $"Such rows count as the {(isNewestFirst ? "second" : "first")} pass until their times start over. "
+                + $"To choose one pass for all, give {options.Advice(RepeatedHour.First, RepeatedHour.Second)}.");
         }
 
         hasSteppedBack |= stepsBack;
-        last = stepsBack ? local : last;
+        if (stepsBack)
+        {
+            last = local;
+        }
+
         Follow(local);
         return hasSteppedBack == isNewestFirst ? RepeatedHour.First : RepeatedHour.Second;
     }

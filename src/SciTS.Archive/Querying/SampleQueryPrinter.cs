@@ -1,7 +1,7 @@
 namespace SciTS.Archive.Querying;
 
 /// <summary>Asks Q1-Q5 in pieces that keep the order of rows the same on every database, and the memory flat.</summary>
-internal sealed class SampleAnswers(IQueryReader reader, QueryRequest request, AnswerOutput output)
+internal sealed class SampleQueryPrinter(IQueryReader reader, QueryRequest request, AnswerOutput output)
 {
     /// <summary>So many sensors are asked one by one, which keeps their order.</summary>
     private const int FewSensors = 20;
@@ -34,9 +34,15 @@ internal sealed class SampleAnswers(IQueryReader reader, QueryRequest request, A
         ? ids.Chunk(1)
         : ids.Order().GroupBy(id => $"{id}".Length).SelectMany(alike => alike.Chunk(SensorsAtOnce));
 
-    private long[] Exactly(int count, string words, SensorInfo[] sensors) => sensors.Length == count
-        ? Array.ConvertAll(sensors, sensor => sensor.Id)
-        : throw new BadInputException($"{request.Title} takes {words}, but --sensors names {sensors.Length}.");
+    private long[] Exactly(int count, string words, SensorInfo[] sensors)
+    {
+        if (sensors.Length != count)
+        {
+            throw new BadInputException($"{request.Title} takes {words}, but --sensors names {sensors.Length}.");
+        }
+
+        return Array.ConvertAll(sensors, sensor => sensor.Id);
+    }
 
     private async Task PrintBySensorAsync(SensorInfo[] sensors, Func<long[], Query> queryOf, CancellationToken cancel)
     {
@@ -53,7 +59,8 @@ internal sealed class SampleAnswers(IQueryReader reader, QueryRequest request, A
     private async Task PrintDifferenceAsync(long[] pair, CancellationToken cancel)
     {
         Action<AnswerRow> print = output.Printing<AnswerRow>((csv, row) => csv.Time(row.Time).Number(row.Value));
-        foreach (TimeRange window in await FindWindowsAsync(pair[0], cancel))
+        List<TimeRange> windows = await FindWindowsAsync(pair[0], cancel);
+        foreach (TimeRange window in windows)
         {
             await reader.ReadAsync(
                 new DifferenceQuery(window, pair[0], pair[1], request.Bucket, request.Aggregate), print, cancel);

@@ -5,12 +5,12 @@ namespace SciTS.Archive.Importing;
 /// database's own habits, and on no memory of earlier imports.
 /// </summary>
 /// <param name="ids">Each sensor's id, by its number in the recording.</param>
-internal sealed class PortionStore(Destination destination, long[] ids, ImportReport report) : IDisposable
+internal sealed class PortionWriter(ImportConnection connection, long[] ids, ImportReport report) : IDisposable
 {
     private const int None = -1;
 
     private readonly SampleBatch missing = new(0);
-    private readonly ConflictStore conflicts = new(destination, ids);
+    private readonly ConflictWriter conflicts = new(connection, ids);
 
     /// <summary>For each sensor, its first row that the database's answer has not passed.</summary>
     private readonly int[] cursors = new int[ids.Length];
@@ -21,44 +21,52 @@ internal sealed class PortionStore(Destination destination, long[] ids, ImportRe
     /// <summary>For each row, what the database holds at its sensor and time, or NaN.</summary>
     private double[] held = [];
 
-    /// <summary>May run beside another store's. <see cref="FinishAsync"/> must follow before the next portion.</summary>
+    /// <summary>May run beside another writer's. <see cref="FinishAsync"/> must follow before the next portion.</summary>
     public async Task SendAsync(Portion portion, CancellationToken cancel)
     {
-        Dictionary<long, int> numbers = Prepare(portion.Rows);
+        Dictionary<long, int> numbers = LinkRows(portion.Rows);
         long[] sensors = [.. numbers.Keys];
-        foreach (DeliveryKey key in Attempts.For(portion.Rows, sensors))
+        foreach (DeliveryKey key in ImportKeys.For(portion.Rows, sensors))
         {
             long found = 0;
-            await destination.ReadSamplesAsync(
+            await connection.ReadSamplesAsync(
                 portion.Range,
                 sensors,
                 row =>
                 {
                     found++;
-                    Hold(portion.Rows, numbers[row.Sensor], row.Time, row.Value ?? double.NaN);
+                    NoteHeld(portion.Rows, numbers[row.Sensor], row.Time, row.Value ?? double.NaN);
                 },
                 cancel);
 
             PickMissing(portion.Rows);
-            await destination.WriteAsync(key, missing, cancel);
-            if (missing.Count == 0
-                || await destination.CountSamplesAsync(portion.Range, sensors, cancel) >= found + missing.Count)
+            await connection.WriteAsync(key, missing, cancel);
+            if (missing.Count == 0)
             {
                 return;
             }
 
-            Prepare(portion.Rows);
+            long count = await connection.CountSamplesAsync(portion.Range, sensors, cancel);
+            if (count >= found + missing.Count)
+            {
+                return;
+            }
+
+            LinkRows(portion.Rows);
         }
 
-        throw Attempts.InVain(destination.Database, "samples");
+        throw connection.RowsNotKept("samples");
     }
 
     /// <summary>Reports what became of the portion's samples, and stores its conflicts.</summary>
-    public Task FinishAsync(Portion portion, CancellationToken cancel)
+    public async Task FinishAsync(Portion portion, CancellationToken cancel)
     {
         report.Stored += missing.Count;
         report.Times = (report.Times?.First ?? portion.Rows[0].Time, portion.Rows[^1].Time);
-        return missing.Count == portion.Rows.Count ? Task.CompletedTask : conflicts.StoreAsync(Judge(portion.Rows), cancel);
+        if (missing.Count < portion.Rows.Count)
+        {
+            await conflicts.StoreAsync(FindConflicts(portion.Rows), cancel);
+        }
     }
 
     public void Dispose() => missing.Dispose();
@@ -67,7 +75,7 @@ internal sealed class PortionStore(Destination destination, long[] ids, ImportRe
 
     /// <summary>Links each sensor's rows, since the database answers sensor by sensor, in time order.</summary>
     /// <returns>The numbers of the rows' sensors, by their ids.</returns>
-    private Dictionary<long, int> Prepare(ArraySegment<SortedSample> portion)
+    private Dictionary<long, int> LinkRows(ArraySegment<SortedSample> portion)
     {
         if (held.Length < portion.Count)
         {
@@ -92,8 +100,8 @@ internal sealed class PortionStore(Destination destination, long[] ids, ImportRe
         return numbers;
     }
 
-    /// <summary>A gateway can have stored one time twice, out of order. A row that has either value is then stored already.</summary>
-    private void Hold(ReadOnlySpan<SortedSample> rows, int sensor, long time, double value)
+    /// <summary>A gateway can have stored one time twice. A row that has either value is then stored already.</summary>
+    private void NoteHeld(ReadOnlySpan<SortedSample> rows, int sensor, long time, double value)
     {
         while (cursors[sensor] != None && rows[cursors[sensor]].Time < time)
         {
@@ -102,7 +110,10 @@ internal sealed class PortionStore(Destination destination, long[] ids, ImportRe
 
         for (int row = cursors[sensor]; row != None && rows[row].Time == time; row = successors[row])
         {
-            held[row] = double.IsNaN(held[row]) || rows[row].Value == value ? value : held[row];
+            if (double.IsNaN(held[row]) || rows[row].Value == value)
+            {
+                held[row] = value;
+            }
         }
     }
 
@@ -126,7 +137,7 @@ internal sealed class PortionStore(Destination destination, long[] ids, ImportRe
     }
 
     /// <summary>Counts the rows that were not sent, and picks those that differ from the value that stays.</summary>
-    private IEnumerable<SortedSample> Judge(ArraySegment<SortedSample> rows)
+    private IEnumerable<SortedSample> FindConflicts(ArraySegment<SortedSample> rows)
     {
         for (int row = 0, first = 0; row < rows.Count; row++)
         {

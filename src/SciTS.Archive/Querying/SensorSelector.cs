@@ -5,7 +5,7 @@ using SciTS.Configuration.Text;
 namespace SciTS.Archive.Querying;
 
 /// <summary>Finds the sensors of a stored catalog by name or wildcard.</summary>
-public sealed partial class SensorFinder(IEnumerable<SensorInfo> catalog)
+public sealed partial class SensorSelector(IEnumerable<SensorInfo> catalog)
 {
     public SensorInfo[] All { get; } =
         [.. catalog.OrderBy(sensor => sensor.Name, StringComparer.Ordinal).ThenBy(sensor => sensor.Id)];
@@ -15,14 +15,20 @@ public sealed partial class SensorFinder(IEnumerable<SensorInfo> catalog)
     {
         ILookup<string, SensorInfo> byName = All.ToLookup(sensor => sensor.Name);
         (string Name, SensorInfo[] Matches)[] asked = [.. lists.SelectMany(NamesIn).Select(name => (name, Matching(name)))];
-        return asked.Where(each => each.Matches is []).Select(each => Unknown(each.Name)).Take(10).ToArray() is [_, ..] mistakes
-            ? throw new BadInputException(mistakes)
-            : [.. asked.SelectMany(each => each.Matches).Distinct()];
+        string[] mistakes = [.. asked.Where(each => each.Matches is []).Take(10).Select(each => Unknown(each.Name))];
+        if (mistakes.Length > 0)
+        {
+            throw new BadInputException(mistakes);
+        }
 
-        string[] NamesIn(string list) => !byName.Contains(list)
-            && list.Split(',', StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries) is [_, ..] names
-                ? names
-                : [list];
+        return [.. asked.SelectMany(each => each.Matches).Distinct()];
+
+        // A sensor's own name may hold a comma.
+        string[] NamesIn(string list)
+        {
+            string[] names = list.Split(',', StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries);
+            return byName.Contains(list) || names is [] ? [list] : names;
+        }
 
         SensorInfo[] Matching(string name) => byName.Contains(name) || !IsPattern(name) ? [.. byName[name]] : MatchPattern(name);
     }
@@ -48,12 +54,18 @@ public sealed partial class SensorFinder(IEnumerable<SensorInfo> catalog)
         return Array.FindAll(All, sensor => FileSystemName.MatchesSimpleExpression(pattern, sensor.Name, ignoreCase: false));
     }
 
-    private string Unknown(string name)
+    private string Unknown(string name) =>
+        Control().Replace($"No sensor {(IsPattern(name) ? "matches" : "is called")} '{name}'. {AdviceOn(name)}", " ");
+
+    private string AdviceOn(string name)
     {
+        if (All is [])
+        {
+            return "The catalog is empty.";
+        }
+
         // Where no name is near, Suggest lists them all, and a catalog is too long for that.
-        string advice = All is [] ? "The catalog is empty."
-            : Spelling.Suggest(name.Trim('*'), All.Select(sensor => sensor.Name)) is [.., '?'] question ? question
-            : "scits query sensors lists the names.";
-        return Control().Replace($"No sensor {(IsPattern(name) ? "matches" : "is called")} '{name}'. {advice}", " ");
+        string suggestion = Spelling.Suggest(name.Trim('*'), All.Select(sensor => sensor.Name));
+        return suggestion.EndsWith('?') ? suggestion : "scits query sensors lists the names.";
     }
 }

@@ -8,7 +8,7 @@ namespace SciTS.Archive.Importing;
 /// write that a killed import left on its way is not stored a second time. A database also knows that key after its
 /// rows were deleted, and then stores nothing; so the second key is new.
 /// </summary>
-internal static class Attempts
+internal static class ImportKeys
 {
     /// <summary>InfluxDB tells conflicts apart by their numbers, so different deliveries start at different ones.</summary>
     private const int Starts = 1 << 30;
@@ -22,10 +22,6 @@ internal static class Attempts
         hash.Append(MemoryMarshal.AsBytes(ids));
         return [KeyOf(hash.GetCurrentHash(), content.Length), KeyOf(Guid.NewGuid().ToByteArray(), content.Length)];
     }
-
-    public static DatabaseException InVain(IDatabase database, string table) => new(
-        DatabaseFault.Setup,
-        $"{database.Address} takes rows for the table {table}, but does not keep them all; look for a retention rule or a trigger.");
 
     private static DeliveryKey KeyOf(byte[] name, int count)
     {

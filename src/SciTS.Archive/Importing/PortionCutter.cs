@@ -11,17 +11,17 @@ internal readonly record struct Portion(ArraySegment<SortedSample> Rows, long Ta
 /// Cuts sorted samples into portions, and leaves out those that repeat a sensor, time and value. A sensor's values for
 /// one time stay in one portion. A portion lies within a month, since ClickHouse stores only that much all at once.
 /// </summary>
-internal static class Portions
+internal static class PortionCutter
 {
     /// <summary>The differing values of one sensor and time that are kept. InfluxDB can tell only so many events apart.</summary>
     public const int MostValuesAtOneTime = 1_000;
 
-    /// <param name="lanes">How many portions must be valid at once, with the one being cut.</param>
-    public static IEnumerable<Portion> Cut(IEnumerable<SortedSample> samples, int size, int lanes, ImportReport report)
+    /// <param name="buffers">How many portions must be valid at once, with the one being cut.</param>
+    public static IEnumerable<Portion> Cut(IEnumerable<SortedSample> samples, int size, int buffers, ImportReport report)
     {
-        Queue<SortedSample[]> rooms = new(
-            Enumerable.Range(0, lanes).Select(_ => GC.AllocateUninitializedArray<SortedSample>(size + MostValuesAtOneTime)));
-        SortedSample[] rows = rooms.Dequeue();
+        Queue<SortedSample[]> spare = new(Enumerable.Range(0, buffers)
+            .Select(_ => GC.AllocateUninitializedArray<SortedSample>(size + MostValuesAtOneTime)));
+        SortedSample[] rows = spare.Dequeue();
         HashSet<double> values = [];
         (int count, long taken, long monthEnd) = (0, 0, 0);
         foreach (SortedSample sample in samples)
@@ -47,8 +47,8 @@ internal static class Portions
                 if (count >= size || (count > 0 && sample.Time >= monthEnd))
                 {
                     yield return new Portion(new(rows, 0, count), taken);
-                    rooms.Enqueue(rows);
-                    (rows, count, taken) = (rooms.Dequeue(), 0, 0);
+                    spare.Enqueue(rows);
+                    (rows, count, taken) = (spare.Dequeue(), 0, 0);
                 }
 
                 values.Clear();

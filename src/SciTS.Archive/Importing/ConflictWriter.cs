@@ -3,7 +3,7 @@ using System.Globalization;
 namespace SciTS.Archive.Importing;
 
 /// <summary>Stores the values that lost to an earlier one as <c>conflict</c> events, each once.</summary>
-internal sealed class ConflictStore(Destination destination, long[] ids)
+internal sealed class ConflictWriter(ImportConnection connection, long[] ids)
 {
     /// <param name="conflicts">Sorted. Those of one sensor and time go together, which keeps them apart in InfluxDB.</param>
     public async Task StoreAsync(IEnumerable<SortedSample> conflicts, CancellationToken cancel)
@@ -11,7 +11,7 @@ internal sealed class ConflictStore(Destination destination, long[] ids)
         List<SortedSample> waiting = [];
         foreach (SortedSample conflict in conflicts)
         {
-            if (waiting.Count >= Destination.SensorsAtOnce && !conflict.Repeats(waiting[^1]))
+            if (waiting.Count >= ImportConnection.SensorsAtOnce && !conflict.Repeats(waiting[^1]))
             {
                 await DeliverAsync([.. waiting], cancel);
                 waiting.Clear();
@@ -33,18 +33,18 @@ internal sealed class ConflictStore(Destination destination, long[] ids)
             conflict.Value.ToString(CultureInfo.InvariantCulture)));
         long[] sensors = [.. events.Select(row => row.Sensor).Distinct()];
         SensorEvent[] missing = await FindMissingAsync(events, sensors, cancel);
-        foreach (DeliveryKey key in Attempts.For(conflicts, sensors))
+        foreach (DeliveryKey key in ImportKeys.For(conflicts, sensors))
         {
             if (missing.Length > 0)
             {
-                await destination.WriteAsync(key, missing, cancel);
+                await connection.WriteAsync(key, missing, cancel);
                 missing = await FindMissingAsync(events, sensors, cancel);
             }
         }
 
         if (missing.Length > 0)
         {
-            throw Attempts.InVain(destination.Database, "events");
+            throw connection.RowsNotKept("events");
         }
     }
 
@@ -52,7 +52,7 @@ internal sealed class ConflictStore(Destination destination, long[] ids)
     {
         HashSet<SensorEvent> missing = [.. events];
         var range = new TimeRange(events[0].Time, events[^1].Time + 1);
-        await destination.ReadEventsAsync(range, sensors, row => missing.Remove(row), cancel);
+        await connection.ReadEventsAsync(range, sensors, row => missing.Remove(row), cancel);
         return Array.FindAll(events, missing.Contains);
     }
 }

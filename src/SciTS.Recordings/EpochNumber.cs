@@ -3,7 +3,7 @@ using System.Globalization;
 namespace SciTS.Recordings;
 
 /// <summary>Times that are plain numbers. They are read as decimals, since a double cannot hold today's nanoseconds.</summary>
-internal static class Epoch
+internal static class EpochNumber
 {
     private const NumberStyles Styles =
         NumberStyles.AllowLeadingSign | NumberStyles.AllowDecimalPoint | NumberStyles.AllowExponent;
@@ -13,10 +13,16 @@ internal static class Epoch
 
     private static readonly NumberFormatInfo WithComma = new() { NumberDecimalSeparator = ",", NumberGroupSeparator = "." };
 
-    public static decimal? Read(ReadOnlySpan<char> cell) =>
-        long.TryParse(cell, NumberStyles.None, NumberFormatInfo.InvariantInfo, out long whole) ? whole
-        : decimal.TryParse(cell, Styles, cell.Contains(',') ? WithComma : NumberFormatInfo.InvariantInfo, out decimal number) ? number
-        : null;
+    public static decimal? Read(ReadOnlySpan<char> cell)
+    {
+        if (long.TryParse(cell, NumberStyles.None, NumberFormatInfo.InvariantInfo, out long whole))
+        {
+            return whole;
+        }
+
+        NumberFormatInfo format = cell.Contains(',') ? WithComma : NumberFormatInfo.InvariantInfo;
+        return decimal.TryParse(cell, Styles, format, out decimal number) ? number : null;
+    }
 
     /// <summary>The one unit in which the number is a time from March 1973 to 2199.</summary>
     public static TimeUnit? UnitOf(decimal number) => (double)number switch

@@ -1,11 +1,10 @@
 namespace SciTS.Recordings;
 
 /// <summary>What a user should know about how a recording was read. Each sentence starts with its file and line.</summary>
-public sealed class Findings(string path)
+public sealed class RecordingDiagnostics(string path)
 {
     private const int MostShown = 100;
     private const int MostShownOfColumn = 20;
-    private const int LongestQuote = 60;
 
     private readonly List<string> unusable = [];
     private readonly Dictionary<int, int> shownByColumn = [];
@@ -20,18 +19,9 @@ public sealed class Findings(string path)
     /// <summary>What was assumed or passed over, then the first unusable cells and their count. Empty for a clean file.</summary>
     public IReadOnlyList<string> Warnings => UnusableCells == 0
         ? [.. notes.Values]
-        : [.. notes.Values, .. unusable, $"{path}: {Count(UnusableCells, "unusable cell")} in all{NotShown}."];
+        : [.. notes.Values, .. unusable, $"{path}: {Phrases.Count(UnusableCells, "unusable cell")} in all{NotShown}."];
 
     private string NotShown => UnusableCells > unusable.Count ? $", of which {unusable.Count} are shown" : "";
-
-    /// <summary>A user's text, made short and harmless to a terminal.</summary>
-    public static string Quote(ReadOnlySpan<char> text)
-    {
-        string shown = text.Length > LongestQuote ? $"{text[..LongestQuote]}..." : text.ToString();
-        return $"\"{string.Concat(shown.Select(letter => char.IsControl(letter) ? '?' : letter))}\"";
-    }
-
-    public static string Count(long number, string noun) => number == 1 ? $"1 {noun}" : $"{number} {noun}s";
 
     internal BadInputException Refusal(int line, string text) => new($"{PlaceOf(line)}: {text}");
 
@@ -47,7 +37,7 @@ public sealed class Findings(string path)
         if (unusable.Count < MostShown && shownByColumn.GetValueOrDefault(column) is < MostShownOfColumn and int shown)
         {
             shownByColumn[column] = shown + 1;
-            unusable.Add($"{PlaceOf(line)}: {Quote(cell)} in column {column + 1} {complaint}.");
+            unusable.Add($"{PlaceOf(line)}: {Phrases.Quote(cell)} in column {column + 1} {complaint}.");
         }
     }
 

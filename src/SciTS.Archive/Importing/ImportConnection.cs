@@ -1,7 +1,7 @@
 namespace SciTS.Archive.Importing;
 
 /// <summary>An import's connections to the monitoring tables. No call waits longer than the deadline.</summary>
-internal sealed class Destination(IMonitoringDatabase database, Deadline deadline) : IAsyncDisposable
+internal sealed class ImportConnection(IMonitoringDatabase database, Deadline deadline) : IAsyncDisposable
 {
     /// <summary>No query names more sensors than this.</summary>
     public const int SensorsAtOnce = 10_000;
@@ -9,8 +9,6 @@ internal sealed class Destination(IMonitoringDatabase database, Deadline deadlin
     private IMonitoringWriter? writer;
     private IMonitoringReader? tables;
     private IQueryReader? samples;
-
-    public IDatabase Database => database;
 
     /// <summary>The writer comes first, as it makes the tables.</summary>
     public async Task OpenAsync(CancellationToken cancel)
@@ -55,11 +53,19 @@ internal sealed class Destination(IMonitoringDatabase database, Deadline deadlin
     public Task WriteAsync(DeliveryKey key, SensorEvent[] rows, CancellationToken cancel) =>
         deadline.RunAsync(token => writer!.WriteAsync(key, rows, token), cancel);
 
+    public DatabaseException RowsNotKept(string table) => new(
+        DatabaseFault.Setup,
+        $"{database.Address} takes rows for the table {table}, but does not keep them all; "
+        + "look for a retention rule or a trigger.");
+
     public async ValueTask DisposeAsync()
     {
         foreach (IAsyncDisposable? connection in new IAsyncDisposable?[] { samples, tables, writer })
         {
-            await (connection?.DisposeAsync() ?? ValueTask.CompletedTask);
+            if (connection is not null)
+            {
+                await connection.DisposeAsync();
+            }
         }
     }
 }
