@@ -132,14 +132,17 @@ public sealed class RecoveryTests : SourceTest
     [Fact]
     public async Task Stopping_delivers_the_messages_that_were_on_their_way()
     {
-        Start((await StartPlantAsync([.. Load, "--no-history"])).Endpoint);
+        SpoilingProxy proxy = Own(new SpoilingProxy((await StartPlantAsync([.. Load, "--no-history"])).Port));
+        Start(Loopback(proxy.Port), attributes: "Security='None' Timeout='6s'");
         await FreshValuesAsync();
         var room = new TaskCompletionSource();
         Outlet.Room = room.Task;
-        await Task.Delay(2_000);
+        await UntilAsync(() => Outlet.IsHeldUp);
+        // Requests keep their order. So once a heartbeat that began after now is answered, every Publish request is out.
+        int heartbeats = proxy.Passed(SpoilingProxy.Read);
+        await UntilAsync(() => proxy.Passed(SpoilingProxy.Read) >= heartbeats + 2 && proxy.UnansweredPublishRequests == 0);
         Outlet.CallsUntilCrash = 100;
         Task stopped = StopAsync();
-        await Task.Delay(200);
         room.SetResult();
         await stopped;
 

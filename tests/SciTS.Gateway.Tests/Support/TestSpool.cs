@@ -72,6 +72,10 @@ internal sealed class TestSpool : IDisposable
         Intake.Commit(checkpoint);
     }
 
+    /// <summary>Starts a source that publishes into this spool.</summary>
+    public SourceRunner Run(SourceSettings settings) =>
+        new(settings.CreateSource(), new SourceOutlet(settings, Source, ownSensor: 0, Intake, Clock));
+
     public Ledger LedgerOf(string database = "db") => File.LedgerOf(database) ?? new Ledger(0, 0, new DroppedRows(0, 0, 0), 0);
 
     /// <summary>Takes all waiting rows, as a healthy database does.</summary>

@@ -1,4 +1,5 @@
 using System.Buffers.Binary;
+using System.Collections.Concurrent;
 using System.Net;
 using System.Net.Sockets;
 
@@ -8,8 +9,11 @@ namespace SciTS.OpcUa.Tests.Support;
 internal sealed class SpoilingProxy : IDisposable
 {
     public const ushort Publish = 829;
+    public const ushort Read = 634;
     public const ushort HistoryRead = 667;
     public const uint BadTimeout = 0x800A_0000;
+
+    private const ushort PublishRequest = 826;
 
     // A chunk has its kind, its size and four ids, then the response's type, time, handle and result.
     private const int HeaderSize = 8;
@@ -17,6 +21,7 @@ internal sealed class SpoilingProxy : IDisposable
     private const int ResultOffset = 40;
 
     private readonly TcpListener listener = new(IPAddress.Loopback, 0);
+    private readonly ConcurrentDictionary<ushort, int> passed = [];
     private (ushort Type, uint Result) spoiled;
     private int remaining;
 
@@ -36,6 +41,11 @@ internal sealed class SpoilingProxy : IDisposable
 
     public bool IsDone => Volatile.Read(ref remaining) <= 0;
 
+    public int UnansweredPublishRequests => Passed(PublishRequest) - Passed(Publish);
+
+    /// <summary>How many messages of a type have passed.</summary>
+    public int Passed(ushort type) => passed.GetValueOrDefault(type);
+
     public void Spoil(ushort type, uint result, int times)
     {
         spoiled = (type, result);
@@ -52,20 +62,22 @@ internal sealed class SpoilingProxy : IDisposable
             client.NoDelay = true;
             await server.ConnectAsync(IPAddress.Loopback, serverPort);
             await Task.WhenAny(
-                client.GetStream().CopyToAsync(server.GetStream()), EditAsync(server.GetStream(), client.GetStream()));
+                EditAsync(client.GetStream(), server.GetStream()), EditAsync(server.GetStream(), client.GetStream()));
         }
     }
 
     private async Task EditAsync(Stream from, Stream to)
     {
-        for (bool startsMessage = true; ;)
+        bool startsMessage = true;
+        while (true)
         {
             byte[] chunk = new byte[HeaderSize];
             await from.ReadExactlyAsync(chunk);
             Array.Resize(ref chunk, BinaryPrimitives.ReadInt32LittleEndian(chunk.AsSpan(4)));
             await from.ReadExactlyAsync(chunk.AsMemory(HeaderSize));
-            if (startsMessage && chunk is [(byte)'M', ..] && !IsDone
-                && BinaryPrimitives.ReadUInt16LittleEndian(chunk.AsSpan(TypeOffset)) == spoiled.Type)
+            bool hasType = startsMessage && chunk is [(byte)'M', ..];
+            ushort type = hasType ? BinaryPrimitives.ReadUInt16LittleEndian(chunk.AsSpan(TypeOffset)) : default;
+            if (hasType && !IsDone && type == spoiled.Type)
             {
                 Interlocked.Decrement(ref remaining);
                 BinaryPrimitives.WriteUInt32LittleEndian(chunk.AsSpan(ResultOffset), spoiled.Result);
@@ -73,6 +85,7 @@ internal sealed class SpoilingProxy : IDisposable
 
             startsMessage = chunk[3] == 'F';
             await to.WriteAsync(chunk);
+            passed.AddOrUpdate(type, 1, (_, count) => count + 1);
         }
     }
 }

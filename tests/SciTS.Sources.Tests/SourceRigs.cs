@@ -1,0 +1,18 @@
+using SciTS.Cli.Serving;
+using SciTS.Gateway.Sources;
+using SciTS.Sources.Tests.Rigs;
+
+namespace SciTS.Sources.Tests;
+
+/// <summary>The sources on which the contract runs, each with the peer that it reads.</summary>
+internal static class SourceRigs
+{
+    public static IReadOnlyList<SourceKind> Kinds { get; } = [.. SourceList.Kinds, ToySource.Kind];
+
+    public static Dictionary<string, Func<Task<ISourceRig>>> ByElement { get; } = new()
+    {
+        ["OpcUa"] = OpcUaRig.StartAsync,
+        ["Glances"] = GlancesRig.StartAsync,
+        ["Toy"] = ToyRig.StartAsync,
+    };
+}
