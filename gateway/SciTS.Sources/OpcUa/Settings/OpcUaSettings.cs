@@ -36,9 +36,3 @@ internal sealed record ListedSensor(long Id, string Name, NodeAddress Node, stri
 }
 
 internal sealed record BrowseRule(PathPattern Path, string Prefix, string? Unit, Sampling Sampling, BrowseLimits Limits, AlarmLimits Alarms);
-
-public sealed record BrowseLimits(int MaxDepth = 20, int MaxSensors = 100_000)
-{
-    public const int Deepest = 100;
-    public const int Most = 1_000_000;
-}

@@ -32,16 +32,3 @@ internal sealed class Sensor(SensorInfo info, string node, Sampling sampling, Al
     /// <summary>Live values that wait until what came before them is filled in or recorded as a gap. Null while none do.</summary>
     public Queue<Reading>? Held { get; set; }
 }
-
-/// <summary>The values that a sensor may lack: those after <paramref name="From"/> and before <paramref name="Until"/>.</summary>
-internal sealed record Hole(Sensor Sensor, long From, long Until, int Attempt = 1)
-{
-    /// <summary>Whether the history holds a value from before the hole, and so leaves nothing out at its start.</summary>
-    public bool ReachesBack { get; set; }
-
-    /// <summary>Whether the history holds a value from after the hole.</summary>
-    public bool ReachesEnd { get; set; }
-
-    /// <summary>Why the server gave no history, or not all of it.</summary>
-    public Status? Refusal { get; set; }
-}
