@@ -1,4 +1,4 @@
-using SciTS.Cli.Serving;
+using SciTS.Cli.Registry;
 using SciTS.Gateway.Sources;
 using SciTS.Sources.Tests.Rigs;
 
@@ -7,7 +7,7 @@ namespace SciTS.Sources.Tests;
 /// <summary>The sources on which the contract runs, each with the peer that it reads.</summary>
 internal static class SourceRigs
 {
-    public static IReadOnlyList<SourceKind> Kinds { get; } = [.. SourceList.Kinds, ToySource.Kind];
+    public static IReadOnlyList<SourceKind> Kinds { get; } = [.. KnownSources.All, ToySource.Kind];
 
     public static Dictionary<string, Func<Task<ISourceRig>>> ByElement { get; } = new()
     {

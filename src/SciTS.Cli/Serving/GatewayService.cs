@@ -9,7 +9,7 @@ namespace SciTS.Cli.Serving;
 public static class GatewayService
 {
     public static GatewayConfig ReadConfig(string path) =>
-        new GatewayConfigReader(SourceList.Kinds, KnownDatabases.All.ResolveMonitoring).Read(path);
+        new GatewayConfigReader(KnownSources.All, KnownDatabases.All.ResolveMonitoring).Read(path);
 
     /// <param name="forget">Databases that have left the config, and whose waiting rows may be given up.</param>
     public static async Task RunAsync(
