@@ -39,6 +39,8 @@ public sealed class FirstStepsTests : CliTest
     public async Task Init_writes_a_valid_gateway_config()
     {
         (await ScitsAsync(["init", "gateway"])).Expect(0);
+        Assert.Contains("SchemaLocation=\"gateway.xsd\"", File.ReadAllText(Folder.PathOf("gateway.xml")));
+        Assert.Equal(File.ReadAllText(Repository.PathOf("deploy/gateway.xsd")), File.ReadAllText(Folder.PathOf("gateway.xsd")));
         Folder.Write(
             "gateway.xml",
             File.ReadAllText(Folder.PathOf("gateway.xml")).Replace(":4840", $":{FreePort.Next()}", StringComparison.Ordinal));

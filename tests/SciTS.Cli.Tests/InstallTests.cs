@@ -47,6 +47,7 @@ public sealed class InstallTests : CliTest
             ./linked run quickstart --out out
             for program in prefix/bin/scits-*; do [ "$program" = prefix/bin/scits-opcua ] || "$program" --help; done
             test -f prefix/share/scits/workloads/compare.xml
+            test -f prefix/share/scits/gateway.xsd
             """);
         Assert.All(Steps, AssertVerified);
 

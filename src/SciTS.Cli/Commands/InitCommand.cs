@@ -13,7 +13,11 @@ internal sealed partial class InitCommand : Command
         DefaultValueFactory = _ => "quickstart",
     };
 
-    private readonly Option<string> target = new("--out") { HelpName = "FILE", Description = "It must not exist. [default: NAME.xml]" };
+    private readonly Option<string> target = new("--out")
+    {
+        HelpName = "FILE",
+        Description = "It must not exist. [default: NAME.xml]",
+    };
 
     public InitCommand()
         : base("init", "Write a workload or a gateway config for you to edit.")
@@ -27,7 +31,8 @@ internal sealed partial class InitCommand : Command
     {
         string name = parsed.GetRequiredValue(template);
         SortedDictionary<string, string> files = ShippedFiles.ByName();
-        string source = files.GetValueOrDefault(name) ?? throw new BadInputException($"Nothing is shipped as {name}. {Spelling.Suggest(name, files.Keys)}");
+        string source = files.GetValueOrDefault(name)
+            ?? throw new BadInputException($"Nothing is shipped as {name}. {Spelling.Suggest(name, files.Keys)}");
         string path = parsed.GetValue(target) is { Length: > 0 } chosen ? chosen : Path.GetFileName(source);
         if (Path.Exists(path))
         {
@@ -36,21 +41,26 @@ internal sealed partial class InitCommand : Command
 
         string text = File.ReadAllText(source);
         DirectoryInfo folder = Directory.CreateDirectory(Path.GetDirectoryName(Path.GetFullPath(path))!);
-        File.WriteAllText(path, SchemaPath().Replace(text, "workload.xsd"));
+        File.WriteAllText(path, SchemaPath().Replace(text, "${name}"));
 
         // With the schema beside the file, an editor completes and checks it.
-        string schema = Path.Combine(folder.FullName, "workload.xsd");
-        if (SchemaPath().IsMatch(text) && !Path.Exists(schema))
+        Match schema = SchemaPath().Match(text);
+        string copy = Path.Combine(folder.FullName, schema.Groups["name"].Value);
+        if (schema.Success && !Path.Exists(copy))
         {
-            File.Copy(ShippedFiles.Schema, schema);
+            File.Copy(Path.Combine(Path.GetDirectoryName(source)!, schema.Value), copy);
         }
 
         Messages.Note($"Wrote {path}. Edit it, then: scits {CommandFor(name.ToLowerInvariant())} {path}");
     }
 
-    private static string CommandFor(string name) =>
-        name == "gateway" ? "gateway" : name.StartsWith("dataflow/", StringComparison.Ordinal) ? "model" : "run";
+    private static string CommandFor(string name) => name.Split('/')[0] switch
+    {
+        "gateway" => "gateway",
+        "dataflow" => "model",
+        _ => "run",
+    };
 
-    [GeneratedRegex(@"(\.\./)*workload\.xsd")]
+    [GeneratedRegex(@"(\.\./)*(?<name>\w+\.xsd)")]
     private static partial Regex SchemaPath();
 }

@@ -7,8 +7,6 @@ internal static class ShippedFiles
 {
     private static readonly string Workloads = Path.Combine(AppContext.BaseDirectory, "workloads");
 
-    public static string Schema => Path.Combine(Workloads, "workload.xsd");
-
     public static SortedDictionary<string, string> ByName()
     {
         var files = new SortedDictionary<string, string>(StringComparer.OrdinalIgnoreCase)
