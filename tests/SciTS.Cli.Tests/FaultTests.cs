@@ -96,6 +96,7 @@ public class FaultTests : CliTest
             (long)step["failed"]!,
             File.ReadLines(Folder.PathOf("out/operations.csv")).Count(line => line.Contains(",0,,failed,")));
         Assert.Contains("was not dropped", run.Errors);
+        Assert.True(!hangs || run.Errors.Contains("give it longer: --set Timeout"), run.Errors);
         Assert.Equal(14_400_000, (long)Steps[1]["rows"]!);
     }
 

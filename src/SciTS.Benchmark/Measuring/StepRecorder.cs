@@ -15,6 +15,7 @@ internal sealed class StepRecorder(StepIdentity step, OperationLog log)
     private long rows;
     private long failed;
     private string? firstError;
+    private bool missedDeadline;
 
     public long StartTimestamp { get; private set; } = Stopwatch.GetTimestamp();
 
@@ -44,7 +45,8 @@ internal sealed class StepRecorder(StepIdentity step, OperationLog log)
             {
                 failed++;
                 firstError ??= failure.Message;
-                GaveUp |= Deadline.WasMissed(failure) || failed >= MaxFailures;
+                missedDeadline |= Deadline.WasMissed(failure);
+                GaveUp |= missedDeadline || failed >= MaxFailures;
             }
             else if (measured)
             {
@@ -70,6 +72,7 @@ internal sealed class StepRecorder(StepIdentity step, OperationLog log)
         Verified = complete && operations > 0 && failed == 0 && WrongAnswer is null,
         LatencyMs = latency.Stats(),
         Error = firstError,
+        MissedDeadline = missedDeadline,
         WrongAnswer = WrongAnswer,
     };
 }

@@ -1,3 +1,4 @@
+using System.Text.Json.Serialization;
 using SciTS.Benchmark.Workloads;
 
 namespace SciTS.Benchmark.Results;
@@ -48,6 +49,10 @@ public sealed record RunResult
     /// <summary>Why the run ended early.</summary>
     public string? Error { get; init; }
 
+    /// <summary>Whether it ended early because the database took longer than the workload's Timeout.</summary>
+    [JsonIgnore]
+    public bool MissedDeadline { get; init; }
+
     /// <summary>How a table that was kept, or loaded for the queries, differs from the data set.</summary>
     public string? WrongAnswer { get; init; }
 
@@ -56,6 +61,9 @@ public sealed record RunResult
     public IEnumerable<string> WrongAnswers() => Steps.Select(step => step.WrongAnswer).Prepend(WrongAnswer).OfType<string>();
 
     public IEnumerable<string> Errors() => Steps.Select(step => step.Error).Append(Error).OfType<string>().Distinct();
+
+    internal RunResult EndedBy(DatabaseException? failure) =>
+        this with { Error = failure?.Message, MissedDeadline = failure is not null && Deadline.WasMissed(failure) };
 
     internal static RunResult Of(IDatabase database, ServerInfo server, IReadOnlyList<StepResult> steps) => new()
     {

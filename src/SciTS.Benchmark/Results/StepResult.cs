@@ -1,3 +1,5 @@
+using System.Text.Json.Serialization;
+
 namespace SciTS.Benchmark.Results;
 
 /// <summary>One ingestion combination, or one family of queries.</summary>
@@ -60,6 +62,10 @@ public sealed record StepResult
 
     /// <summary>The first failure.</summary>
     public string? Error { get; init; }
+
+    /// <summary>Whether a batch or query failed because the database took longer than the workload's Timeout.</summary>
+    [JsonIgnore]
+    public bool MissedDeadline { get; init; }
 
     public string? WrongAnswer { get; init; }
 

@@ -18,9 +18,9 @@ internal sealed class DatabaseRun(RunContext run, Workload workload, string? col
     /// <summary>Returns what was measured, also after a failure or an interruption.</summary>
     public async Task<RunResult> RunAsync(ServerInfo server, CancellationToken cancel)
     {
-        string? error = await RunFailure.CatchAsync(() => RunStepsAsync(cancel), cancel);
+        DatabaseException? failure = await RunFailure.CatchAsync(() => RunStepsAsync(cancel), cancel);
         RunResult result = RunResult.Of(run.Database, server, steps);
-        return result with { Ddl = table.Ddl, Storage = storage, Error = error, WrongAnswer = wrongTable };
+        return result.EndedBy(failure) with { Ddl = table.Ddl, Storage = storage, WrongAnswer = wrongTable };
     }
 
     public Task CleanUpAsync() => table.CleanUpAsync();

@@ -4,7 +4,7 @@ internal static class RunFailure
 {
     /// <summary>Runs work whose results so far are kept however it ends. The caller knows of an interruption.</summary>
     /// <returns>Why the database could not go on, or null.</returns>
-    public static async Task<string?> CatchAsync(Func<Task> work, CancellationToken cancel)
+    public static async Task<DatabaseException?> CatchAsync(Func<Task> work, CancellationToken cancel)
     {
         try
         {
@@ -13,7 +13,7 @@ internal static class RunFailure
         }
         catch (DatabaseException failure)
         {
-            return failure.Message;
+            return failure;
         }
         catch (OperationCanceledException) when (cancel.IsCancellationRequested)
         {

@@ -20,7 +20,7 @@ internal static class Messages
             Findings(run.Database, warnings, run.Errors(), run.WrongAnswers());
         }
 
-        if (runs.SelectMany(run => run.Errors()).Any(error => error.Contains(Deadline.Complaint, StringComparison.Ordinal)))
+        if (runs.Any(run => run.MissedDeadline || run.Steps.Any(step => step.MissedDeadline)))
         {
             Note("If the database is only slow, give it longer: --set Timeout=10m");
         }

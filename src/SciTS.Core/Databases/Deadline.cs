@@ -5,8 +5,6 @@ namespace SciTS.Core;
 /// <summary>Turns a database that hangs into a failure.</summary>
 public sealed record Deadline(IDatabase Database, TimeSpan Limit)
 {
-    public const string Complaint = "gave no answer within";
-
     /// <summary>Long enough for any login, short enough for someone who is watching.</summary>
     public static Deadline ForLogin(IDatabase database) => new(database, TimeSpan.FromSeconds(10));
 
@@ -23,7 +21,7 @@ public sealed record Deadline(IDatabase Database, TimeSpan Limit)
         catch (OperationCanceledException) when (!cancel.IsCancellationRequested)
         {
             string message = string.Create(
-                CultureInfo.InvariantCulture, $"{Database.Address} {Complaint} {Limit.TotalSeconds:0.###} s.");
+                CultureInfo.InvariantCulture, $"{Database.Address} gave no answer within {Limit.TotalSeconds:0.###} s.");
             throw new DatabaseException(DatabaseFault.Unavailable, message, new TimeoutException());
         }
     }

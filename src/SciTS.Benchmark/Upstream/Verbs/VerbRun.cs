@@ -42,11 +42,11 @@ public sealed class VerbRun
         using var metrics = new MetricsFiles(plan, target, observer);
         await using var glances = new GlancesFile(plan, target, observer);
         var run = new VerbRun(plan, tables, metrics, glances);
-        string? error = await RunFailure.CatchAsync(() => run.RunAsync(cancel), cancel);
+        DatabaseException? failure = await RunFailure.CatchAsync(() => run.RunAsync(cancel), cancel);
         run.WarnOfAnswers(context);
         RunResult result = RunResult.Of(database, server, [.. run.rounds.Totals.Select(totals => totals.Result())]);
         return new VerbResult(
-            result with { Error = error, WrongAnswer = run.wrongTable }, [.. metrics.Paths.Concat(glances.Paths)]);
+            result.EndedBy(failure) with { WrongAnswer = run.wrongTable }, [.. metrics.Paths.Concat(glances.Paths)]);
     }
 
     private async Task RunAsync(CancellationToken cancel)
