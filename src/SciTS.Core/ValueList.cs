@@ -2,7 +2,9 @@ using System.Collections;
 
 namespace SciTS.Core;
 
-/// <summary>A list that cannot change, and that equals another with equal items. A record that holds one stays comparable.</summary>
+/// <summary>
+/// A list that cannot change, and that equals another with equal items. A record that holds one stays comparable.
+/// </summary>
 public sealed class ValueList<T>(IEnumerable<T> source) : IReadOnlyList<T>
 {
     private readonly T[] items = [.. source];

@@ -46,7 +46,8 @@ public sealed class DamagedSpoolTests : IDisposable
     {
         spool.Restart(() =>
         {
-            Execute("UPDATE batches SET sequence = sequence + 1000000000; UPDATE checkpoint SET sequence = sequence + 1000000000");
+            Execute(
+                "UPDATE batches SET sequence = sequence + 1000000000; UPDATE checkpoint SET sequence = sequence + 1000000000");
             Execute("UPDATE sqlite_sequence SET seq = seq + 1000000000");
             Execute("VACUUM");
             // A row's first bytes lie on a leaf of its table, and those of the oldest batch are the times 0, 1, 2 ...
@@ -98,7 +99,8 @@ public sealed class DamagedSpoolTests : IDisposable
 
     [Fact]
     public void A_newer_format_is_left_alone() =>
-        Assert.Contains("has format 2", Assert.Throws<SpoolException>(() => spool.Restart(() => Execute("PRAGMA user_version = 2"))).Message);
+        Assert.Contains(
+            "has format 2", Assert.Throws<SpoolException>(() => spool.Restart(() => Execute("PRAGMA user_version = 2"))).Message);
 
     /// <returns>The rows that were lost.</returns>
     private long AssertAccountedFor()
@@ -109,7 +111,8 @@ public sealed class DamagedSpoolTests : IDisposable
 
         Assert.Equal(values.Distinct().Order(), values);
         Assert.Equal(Spooled + 4, values[^1]);
-        Assert.Equal(new Ledger(Spooled + 5, values.Count, new DroppedRows(0, 0, Damaged: Spooled + 5 - values.Count), 0), ledger);
+        Assert.Equal(
+            new Ledger(Spooled + 5, values.Count, new DroppedRows(0, 0, Damaged: Spooled + 5 - values.Count), 0), ledger);
         Assert.Contains("was damaged", spool.Messages);
         return ledger.Dropped.Damaged;
     }

@@ -15,7 +15,8 @@ public sealed class EventFormatTests
     [InlineData(AlarmCondition.Low, true, "alarm", "low at 1 K")]
     [InlineData(AlarmCondition.High, false, "clear", "high at 1 K")]
     [InlineData(AlarmCondition.Stale, true, "alarm", "stale at 1 K")]
-    public void An_alarm_is_stored_as_its_condition_and_its_detail(AlarmCondition condition, bool begins, string kind, string text)
+    public void An_alarm_is_stored_as_its_condition_and_its_detail(
+        AlarmCondition condition, bool begins, string kind, string text)
     {
         var change = new AlarmChange(10, 7, condition, begins, "at 1 K");
         var row = new SensorEvent(10, 7, kind, 0, text);

@@ -1,6 +1,8 @@
 namespace SciTS.Gateway.Tests;
 
-/// <summary>Kills everything that can be killed, at seeded moments. The plant keeps history, so nothing at all may be missing.</summary>
+/// <summary>
+/// Kills everything that can be killed, at seeded moments. The plant keeps history, so nothing at all may be missing.
+/// </summary>
 public abstract class ExactlyOnceTests
 {
     private const int Sensors = 50;
@@ -47,13 +49,16 @@ public abstract class ExactlyOnceTests
     protected static async Task SurviveOnDuckDbAsync(int seed)
     {
         await using ScratchDatabase database = await ScratchDatabase.CreateAsync("duckdb");
-        await SurviveAsync(database.Url, database.Url, [.. Enumerable.Repeat(Fault.KillGateway, 8)], seed, (_, _) => Task.CompletedTask);
+        await SurviveAsync(
+            database.Url, database.Url, [.. Enumerable.Repeat(Fault.KillGateway, 8)], seed, (_, _) => Task.CompletedTask);
     }
 
-    private static async Task SurviveAsync(string gatewayUrl, string url, Fault[] faults, int seed, Func<Fault, RunningGateway, Task> strikeDatabase)
+    private static async Task SurviveAsync(
+        string gatewayUrl, string url, Fault[] faults, int seed, Func<Fault, RunningGateway, Task> strikeDatabase)
     {
         using Plant plant = await Plant.StartAsync("--load", $"{Sensors}", "--rate", $"{Micros.Second / Period}");
-        using RunningGateway gateway = new RunningGateway(RunningGateway.LoadOf(plant, "50ms") + RunningGateway.Database(gatewayUrl)).Start();
+        using RunningGateway gateway =
+            new RunningGateway(RunningGateway.LoadOf(plant, "50ms") + RunningGateway.Database(gatewayUrl)).Start();
         await gateway.HealthAsync(health => health.IsHealthy() && health.Stored() > 20 * Sensors);
         long started = Micros.Now;
 
@@ -62,13 +67,21 @@ public abstract class ExactlyOnceTests
         foreach (Fault fault in faults)
         {
             await Task.Delay(random.Next(2_000));
-            await (fault == Fault.KillGateway ? KillAsync(gateway) : strikeDatabase(fault, gateway));
+            if (fault == Fault.KillGateway)
+            {
+                await KillAsync(gateway);
+            }
+            else
+            {
+                await strikeDatabase(fault, gateway);
+            }
         }
 
         await gateway.HealthAsync(health => health.IsHealthy());
         long ended = Micros.Now;
         long received = (await gateway.HealthAsync()).Counter("received");
-        await gateway.HealthAsync(health => health.Counter("received") - health.Counter("backfilled") > received + (20 * Sensors));
+        await gateway.HealthAsync(
+            health => health.Counter("received") - health.Counter("backfilled") > received + (20 * Sensors));
         Finished finished = (await gateway.StopAsync()).Expect(0);
 
         StoredData data = await StoredData.ReadAsync(url);
@@ -90,7 +103,8 @@ public abstract class ExactlyOnceTests
         [Theory]
         [InlineData("clickhouse", 1)]
         [InlineData("clickhouse-cluster", 2)]
-        public Task Every_sample_is_stored_exactly_once(string name, int seed) => SurviveOnServerAsync(name, "insert_deduplication_token", seed);
+        public Task Every_sample_is_stored_exactly_once(string name, int seed) =>
+            SurviveOnServerAsync(name, "insert_deduplication_token", seed);
     }
 
     public class OnPostgres : ExactlyOnceTests

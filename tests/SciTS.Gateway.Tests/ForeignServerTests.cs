@@ -30,7 +30,9 @@ public class ForeignServerTests
         Assert.True(temperatures.Length > 10);
         Assert.All(temperatures, row => Assert.Equal(NodeServer.TemperatureAt(row.Time), row.Value));
         Assert.Equal("K", data.Sensors.Single(sensor => sensor.Id == temperatures[0].Sensor).Unit);
-        Assert.Equal(["18446744073709551614", "Kr-83m, 5 µA", "[3,-1,4]"], data.Events.Select(row => row.Text).Order(StringComparer.Ordinal));
+        Assert.Equal(
+            ["18446744073709551614", "Kr-83m, 5 µA", "[3,-1,4]"],
+            data.Events.Select(row => row.Text).Order(StringComparer.Ordinal));
         data.AssertLedgerBalances(finished);
         Assert.DoesNotContain(NodeServer.Password, finished.Errors);
     }

@@ -10,13 +10,15 @@ public class OperatingTests
     private const string DuckDb = "<Database Url='duckdb:monitor.duckdb'/>";
 
     private static readonly Uri Glances =
-        new(Environment.GetEnvironmentVariable("SCITS_GLANCES_URL") ?? throw new InvalidOperationException("Run the tests with make test."));
+        new(Environment.GetEnvironmentVariable("SCITS_GLANCES_URL")
+            ?? throw new InvalidOperationException("Run the tests with make test."));
 
     [Fact]
     public async Task Glances_and_the_ledger_become_sensors_and_an_outage_a_gap()
     {
         using var proxy = new FaultyProxy(Glances.Port);
-        using RunningGateway gateway = new RunningGateway($"<Glances Name='host' Url='http://127.0.0.1:{proxy.Port}' Interval='1s'/>{DuckDb}").Start();
+        using RunningGateway gateway =
+            new RunningGateway($"<Glances Name='host' Url='http://127.0.0.1:{proxy.Port}' Interval='1s'/>{DuckDb}").Start();
         await gateway.HealthAsync(health => health.IsHealthy());
         proxy.Cut();
         await gateway.Process.SaysAsync("cannot be reached");
@@ -28,7 +30,8 @@ public class OperatingTests
 
         StoredData data = await StoredData.ReadAsync("duckdb:" + gateway.Folder.PathOf("monitor.duckdb"));
         data.AssertLedgerBalances(finished);
-        double memory = double.Parse(Regex.Match(File.ReadAllText("/proc/meminfo"), @"\d+").Value, CultureInfo.InvariantCulture) * 1024;
+        double memory =
+            double.Parse(Regex.Match(File.ReadAllText("/proc/meminfo"), @"\d+").Value, CultureInfo.InvariantCulture) * 1024;
         Assert.Equal([memory], data.SamplesOf("host.memory.total").Select(row => row.Value!.Value).Distinct());
         Assert.Equal("B", data.Sensors.Single(sensor => sensor.Name == "host.memory.total").Unit);
         Assert.Contains(data.Events, row => row.Kind == "gap" && row.Sensor == SensorInfo.IdOf("scits.test.source.host.up"));
@@ -50,14 +53,16 @@ public class OperatingTests
         Assert.Contains("scits_source_up{source=\"host\"} 1", page);
         Assert.True(Metric("stored_total") > 0 && Metric("received_total") == Metric("stored_total") + Metric("waiting"), page);
 
-        string[] query = ["query", "Q3", "--db", "duckdb:monitor.duckdb", "--sensors", "host.memory.total", "--function", "count"];
+        string[] query =
+            ["query", "Q3", "--db", "duckdb:monitor.duckdb", "--sensors", "host.memory.total", "--function", "count"];
         using var whileRunning = ChildProcess.Scits(gateway.Folder.Path, query);
         Assert.Contains("gateway", (await whileRunning.FinishAsync()).Expect(1).Errors);
         (await gateway.StopAsync()).Expect(0);
         using var afterwards = ChildProcess.Scits(gateway.Folder.Path, query);
         Assert.Matches(@"^value\n[1-9]", (await afterwards.FinishAsync()).Expect(0).Output);
 
-        long Metric(string name) => long.Parse(Regex.Match(page, $@"scits_database_{name}{{.*}} (\d+)").Groups[1].Value, CultureInfo.InvariantCulture);
+        long Metric(string name) =>
+            long.Parse(Regex.Match(page, $@"scits_database_{name}{{.*}} (\d+)").Groups[1].Value, CultureInfo.InvariantCulture);
     }
 
     [Fact]
@@ -75,7 +80,10 @@ public class OperatingTests
             """);
         using var gateway = ChildProcess.Scits(folder.Path, ["gateway", "gateway.xml"], ("TOKEN", Token));
         await gateway.SaysAsync("Its rows wait in the spool");
-        using var http = new HttpClient(new SocketsHttpHandler { UseProxy = false }) { BaseAddress = new Uri($"http://127.0.0.1:{port}") };
+        using var http = new HttpClient(new SocketsHttpHandler { UseProxy = false })
+        {
+            BaseAddress = new Uri($"http://127.0.0.1:{port}"),
+        };
 
         Assert.Equal(HttpStatusCode.Unauthorized, (await http.GetAsync("/metrics")).StatusCode);
         http.DefaultRequestHeaders.Authorization = new("Bearer", Token + "x");
@@ -102,7 +110,9 @@ public class OperatingTests
 
         async Task<Finished> CheckAsync()
         {
-            using var check = ChildProcess.Scits(gateway.Folder.Path, ["gateway", "gateway.xml", "--check"], ("SCITS_BIN", NativePrograms.Folder));
+            using var check =
+                ChildProcess.Scits(
+                    gateway.Folder.Path, ["gateway", "gateway.xml", "--check"], ("SCITS_BIN", NativePrograms.Folder));
             return await check.FinishAsync();
         }
     }

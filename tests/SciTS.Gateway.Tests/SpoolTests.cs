@@ -20,7 +20,10 @@ public class SpoolTests
 
         spool.Restart();
 
-        Assert.Equal((20, 10, null, 99), (spool.Intake.LastTimeOf(1), spool.Intake.LastTimeOf(2), spool.Intake.LastTimeOf(3), spool.Intake.HeardUntil("plant")));
+        Assert.Equal(
+            (20, 10, null, 99),
+            (spool.Intake.LastTimeOf(1), spool.Intake.LastTimeOf(2), spool.Intake.LastTimeOf(3),
+                spool.Intake.HeardUntil("plant")));
         spool.Publish([(10, 1, 1.5), (10, 2, 7), (30, 2, 8)], [Bad]);
         spool.Intake.Commit(checkpoint);
         (List<double> values, List<SensorEvent> events) = spool.Drain();
@@ -86,7 +89,8 @@ public class SpoolTests
 
         Ledger dead = spool.LedgerOf("dead");
         Assert.Equal(new Ledger(100_000, 100_000, new DroppedRows(0, 0, 0), 0), spool.LedgerOf("alive"));
-        Assert.Equal(Enumerable.Range((int)dead.Dropped.Evicted, (int)dead.Waiting).Select(n => (double)n), spool.Drain("dead").Values);
+        Assert.Equal(
+            Enumerable.Range((int)dead.Dropped.Evicted, (int)dead.Waiting).Select(n => (double)n), spool.Drain("dead").Values);
         Assert.InRange(dead.Waiting, 37_000, 43_000);
         Assert.Single(spool.Messages.Split('\n'), line => line.Contains("reached its MaxSize of 1.00 MB"));
     }
@@ -159,7 +163,8 @@ public class SpoolTests
     public void A_spool_of_format_1_opens_whole()
     {
         using var spool = new TestSpool();
-        spool.Restart(() => File.Copy(Repository.PathOf("tests/SciTS.Gateway.Tests/Fixtures/spool-format-1.db"), spool.FilePath, overwrite: true));
+        string fixture = Repository.PathOf("tests/SciTS.Gateway.Tests/Fixtures/spool-format-1.db");
+        spool.Restart(() => File.Copy(fixture, spool.FilePath, overwrite: true));
 
         Assert.Equal([new SensorInfo(1, "cryo", "plant", "i=1", "K")], spool.Intake.Catalog.Changes(0, 1));
         Assert.Equal((20, 30, 99), (spool.Intake.LastTimeOf(1), spool.Intake.LastTimeOf(2), spool.Intake.HeardUntil("plant")));

@@ -10,7 +10,8 @@ public class StorageTests
     [Fact]
     public async Task A_dead_database_holds_up_neither_the_source_nor_the_other_four_and_then_catches_up()
     {
-        await using ScratchDatabase postgres = await ScratchDatabase.CreateAsync("postgres"), clickhouse = await ScratchDatabase.CreateAsync("clickhouse"),
+        await using ScratchDatabase postgres = await ScratchDatabase.CreateAsync("postgres"),
+            clickhouse = await ScratchDatabase.CreateAsync("clickhouse"),
             influx = await ScratchDatabase.CreateAsync("influxdb"), timescale = await ScratchDatabase.CreateAsync("timescale"),
             duckdb = await ScratchDatabase.CreateAsync("duckdb");
         string[] others = [clickhouse.Url, influx.Url, timescale.Url, duckdb.Url];
@@ -19,7 +20,8 @@ public class StorageTests
         using Plant plant = await StartPlantAsync();
         using RunningGateway gateway = Start(plant, [postgres.UrlVia(proxy.Port), .. others]);
 
-        JsonNode health = await gateway.HealthAsync(now => Enumerable.Range(1, 4).All(database => now.Stored(database) > 30 * Sensors));
+        JsonNode health =
+            await gateway.HealthAsync(now => Enumerable.Range(1, 4).All(database => now.Stored(database) > 30 * Sensors));
         Assert.True(!health.IsHealthy() && health.Stored() == 0 && health.Waiting() > 30 * Sensors, health.ToJsonString());
         Assert.True((double)health.Ledger()["lagSeconds"]! > 1);
         proxy.Resume();
@@ -55,7 +57,8 @@ public class StorageTests
         data.AssertWholeLoad(Sensors - 1, Period, until: time);
         Assert.Contains($"{data.Rows + 1} received = {data.Rows} stored + 0 waiting + 0 evicted + 1 refused", finished.Errors);
         string[] setAside = File.ReadAllLines(gateway.Folder.PathOf($"spool/refused-{name}.csv"));
-        Assert.StartsWith($"{Micros.ToIso(time)},{SensorInfo.IdOf($"plant.Load.S{Sensors - 1}")},{value},,,,", Assert.Single(setAside[1..]));
+        Assert.StartsWith(
+            $"{Micros.ToIso(time)},{SensorInfo.IdOf($"plant.Load.S{Sensors - 1}")},{value},,,,", Assert.Single(setAside[1..]));
     }
 
     [Fact]
@@ -63,8 +66,9 @@ public class StorageTests
     {
         await using ScratchDatabase database = await ScratchDatabase.CreateAsync("postgres");
         using Plant plant = await StartPlantAsync();
-        using RunningGateway east = new RunningGateway(RunningGateway.LoadOf(plant, "100ms", "east") + RunningGateway.Database(database.Url), "a").Start();
-        using RunningGateway west = new RunningGateway(RunningGateway.LoadOf(plant, "100ms", "west") + RunningGateway.Database(database.Url), "b").Start();
+        string shared = RunningGateway.Database(database.Url);
+        using RunningGateway east = new RunningGateway(RunningGateway.LoadOf(plant, "100ms", "east") + shared, "a").Start();
+        using RunningGateway west = new RunningGateway(RunningGateway.LoadOf(plant, "100ms", "west") + shared, "b").Start();
         await Task.WhenAll(new[] { east, west }.Select(gateway => gateway.HealthAsync(health => health.Stored() > 20 * Sensors)));
 
         using var intruder = ChildProcess.Scits(east.Folder.Path, ["gateway", "gateway.xml"]);
@@ -97,7 +101,8 @@ public class StorageTests
     public async Task Retention_removes_what_is_older()
     {
         await using ScratchDatabase database = await ScratchDatabase.CreateAsync("clickhouse");
-        await using (IMonitoringWriter writer = await TestDatabases.ResolveMonitoring(database.Url).OpenMonitoringWriterAsync(default))
+        await using (
+            IMonitoringWriter writer = await TestDatabases.ResolveMonitoring(database.Url).OpenMonitoringWriterAsync(default))
         {
             using var samples = new SampleBatch(2);
             samples.Add(Micros.Now - (400 * Micros.Day), 1, 400);
@@ -107,7 +112,8 @@ public class StorageTests
         }
 
         using Plant plant = await StartPlantAsync();
-        using RunningGateway gateway = new RunningGateway(RunningGateway.LoadOf(plant, "100ms") + RunningGateway.Database(database.Url, retention: "10d")).Start();
+        string elements = RunningGateway.LoadOf(plant, "100ms") + RunningGateway.Database(database.Url, retention: "10d");
+        using RunningGateway gateway = new RunningGateway(elements).Start();
 
         await Eventually.TrueAsync(async () => (await StoredData.ReadAsync(database.Url)).SamplesOf("archive") is [{ Value: 9 }]);
     }
@@ -119,7 +125,9 @@ public class StorageTests
         using Plant plant = await StartPlantAsync();
         using var gateway = new RunningGateway(RunningGateway.LoadOf(plant, "100ms") + RunningGateway.Database(database.Url));
         // A small disk that only the gateway's own mount namespace has.
-        gateway.Start("unshare", "--map-root-user", "--mount", "sh", "-c", "mkdir spool && mount -t tmpfs -o size=20m disk spool && exec \"$@\"", "sh");
+        gateway.Start(
+            "unshare", "--map-root-user", "--mount",
+            "sh", "-c", "mkdir spool && mount -t tmpfs -o size=20m disk spool && exec \"$@\"", "sh");
         await gateway.HealthAsync(health => health.IsHealthy() && health.Stored() > 0);
         string filler = $"/proc/{gateway.Process.Id}/cwd/spool/filler";
 
@@ -139,5 +147,7 @@ public class StorageTests
     private static Task<Plant> StartPlantAsync() => Plant.StartAsync("--load", $"{Sensors}", "--rate", "10");
 
     private static RunningGateway Start(Plant plant, params string[] urls) =>
-        new RunningGateway(RunningGateway.LoadOf(plant, "100ms") + string.Concat(urls.Select(url => RunningGateway.Database(url)))).Start();
+        new RunningGateway(
+            RunningGateway.LoadOf(plant, "100ms") + string.Concat(urls.Select(url => RunningGateway.Database(url))))
+            .Start();
 }

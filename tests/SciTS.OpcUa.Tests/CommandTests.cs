@@ -13,6 +13,7 @@ public sealed class CommandTests : SourceTest
         Assert.Matches(@"\n    String +it's ""4,2 °K"" <b>\\ +nsu=", browsed.Output);
         Assert.Contains("without security", browsed.Errors);
 
+        Assert.Contains($"Start it with: scits gateway {Folder.PathOf("gateway.xml")}", browsed.Errors);
         string config = File.ReadAllText(Folder.PathOf("gateway.xml"));
         Assert.Contains("<Browse Path=\"Objects/Cryostat\"", config);
         Assert.Matches("plant: Found 10[45] sensors", (await ScitsAsync("gateway", "gateway.xml", "--check")).Expect(0).Output);

@@ -34,7 +34,8 @@ public sealed class ConfigTests : SourceTest
     public void All_mistakes_come_at_once_and_none_quotes_a_password()
     {
         var error = Assert.Throws<BadInputException>(
-            () => Settings("opc.tcp://ada:hunter2@127.0.0.1", "<Sensor Node='x'/>", "User='ada' Password='hunter2${UNSET_4840}'"));
+            () => Settings(
+                "opc.tcp://ada:hunter2@127.0.0.1", "<Sensor Node='x'/>", "User='ada' Password='hunter2${UNSET_4840}'"));
         Assert.Equal(5, error.Mistakes.Count);
         Assert.DoesNotContain("hunter2", error.Message);
     }
@@ -106,7 +107,8 @@ public sealed class ConfigTests : SourceTest
     }
 
     [Theory]
-    [InlineData(@"printf '\20\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\77\0\0\0'; exec cat >/dev/null", "Run `make native` to build it again")]
+    [InlineData(
+        @"printf '\20\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\77\0\0\0'; exec cat >/dev/null", "Run `make native` to build it again")]
     [InlineData("echo Segmentation fault; exec cat >/dev/null", "Run `make native` to build it again")]
     [InlineData("echo no such library >&2; exit 127", "no such library scits-opcua ended with exit code 127")]
     public async Task A_child_of_another_version_or_a_broken_one_is_explained(string script, string expected)

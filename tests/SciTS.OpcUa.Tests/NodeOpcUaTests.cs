@@ -71,7 +71,8 @@ public sealed class NodeOpcUaTests(NodeFixture fixture) : SourceTest, IClassFixt
         Assert.Contains("is not trusted", (await CheckAsync(server.Endpoint, Lab, $"Security='{security}' {Login}")).Message);
         server.Certificate.TrustIn(Pki);
         Assert.StartsWith(
-            "Found 6 sensors, 1 with history", (await CheckAsync(server.Endpoint, Lab, $"Security='{security}' {Login}")).Message);
+            "Found 6 sensors, 1 with history",
+            (await CheckAsync(server.Endpoint, Lab, $"Security='{security}' {Login}")).Message);
     }
 
     [Fact]

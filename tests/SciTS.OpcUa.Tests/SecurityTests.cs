@@ -97,7 +97,8 @@ public sealed class SecurityTests : SourceTest
     [InlineData(true, "127.0.0.1", null)]
     [InlineData(true, "127.0.0.2", "an authority issued it, but not for 127.0.0.1")]
     [InlineData(false, "127.0.0.1", "no trusted authority vouches for it")]
-    public void An_authority_vouches_only_for_its_own_certificates_and_their_hosts(bool isIssuer, string address, string? objection)
+    public void An_authority_vouches_only_for_its_own_certificates_and_their_hosts(
+        bool isIssuer, string address, string? objection)
     {
         var issuer = new TestCertificate(Folder.PathOf("issuer"), isAuthority: true);
         var other = new TestCertificate(Folder.PathOf("other"), isAuthority: true);

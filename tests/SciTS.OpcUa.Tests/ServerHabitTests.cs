@@ -86,7 +86,8 @@ public sealed class ServerHabitTests : SourceTest
     [InlineData(false)]
     public async Task What_overflows_a_short_queue_is_counted_and_repaired_or_recorded(bool history)
     {
-        Start((await StartPlantAsync(LoadWith(history))).Endpoint, "<Browse Path='Objects/Load' Interval='500ms' QueueSize='2'/>");
+        Start(
+            (await StartPlantAsync(LoadWith(history))).Endpoint, "<Browse Path='Objects/Load' Interval='500ms' QueueSize='2'/>");
         await UntilAsync(() => Status[SourceCounter.Overflows] >= 12 && Outlet.SamplesOf("plant.Load.S3").Length > 4);
         await StopAsync();
 

@@ -65,13 +65,16 @@ public sealed class ValueTests : SourceTest
     {
         long started = Micros.Now;
         Start(
-            (await StartPlantAsync("--oddities")).Endpoint, "<Browse Path='Objects/Oddities'/>", $"Security='None' Mode='{mode}'");
+            (await StartPlantAsync("--oddities")).Endpoint,
+            "<Browse Path='Objects/Oddities'/>",
+            $"Security='None' Mode='{mode}'");
         await UntilAsync(() => Outlet.HeardUntil is not null);
 
         Assert.Equal(
             Samples.Keys.Concat(Events.Keys).Order(),
             Outlet.Catalog.Select(each => each.Name[Prefix.Length..]).Except(["Late"]).Order());
-        Assert.All(Samples, expected => Assert.Equal(expected.Value, Assert.Single(Outlet.SamplesOf(Prefix + expected.Key)).Value));
+        Assert.All(
+            Samples, expected => Assert.Equal(expected.Value, Assert.Single(Outlet.SamplesOf(Prefix + expected.Key)).Value));
         Assert.All(Events, expected =>
             Assert.Equal([expected.Value], Outlet.EventsOf(Prefix + expected.Key).Select(row => $"{row.Kind} {row.Text}")));
         Assert.All(Events.Keys, name => Assert.Empty(Outlet.SamplesOf(Prefix + name)));

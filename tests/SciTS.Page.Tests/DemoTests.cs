@@ -18,9 +18,12 @@ public class DemoTests
         using var http = new HttpClient(new SocketsHttpHandler { UseProxy = false }) { BaseAddress = await demo.AddressAsync() };
         JsonNode? overview = null;
         await Eventually.TrueAsync(
-            async () => (overview = await http.GetFromJsonAsync<JsonNode>("api/overview"))!["status"]!.IsHealthy()
-                && overview!["programs"]!.AsArray()
-                    .Count(program => (double?)program!["readings"]!.AsArray().FirstOrDefault()?["value"] > 0) == 4,
+            async () =>
+            {
+                overview = await http.GetFromJsonAsync<JsonNode>("api/overview");
+                return overview!["status"]!.IsHealthy() && overview["programs"]!.AsArray()
+                    .Count(program => (double?)program!["readings"]!.AsArray().FirstOrDefault()?["value"] > 0) == 4;
+            },
             () => $"{overview}{demo.Process.Errors}");
         Assert.Equal(
             ["scits-builder", "scits-detector", "scits-opcua", "scits-plant", "scits-readout", "scits-receiver"],

@@ -39,8 +39,10 @@ public class TroubleTests
 
         JsonNode plot = null!;
         await Eventually.TrueAsync(async () =>
-            (plot = await gateway.GetAsync($"api/plot?sensor={sensor.Id}"))["periods"]!.AsArray() is [var gap]
-            && (long)gap!["from"]! == gateway.Outlet.HeardUntil);
+        {
+            plot = await gateway.GetAsync($"api/plot?sensor={sensor.Id}");
+            return plot["periods"]!.AsArray() is [var gap] && (long)gap!["from"]! == gateway.Outlet.HeardUntil;
+        });
         JsonNode held = Assert.Single(Assert.Single(plot["lines"]!.AsArray())!.AsArray())!;
         Assert.Equal(((long)plot["range"]!["from"]!, gateway.Outlet.HeardUntil), ((long)held["from"]!, (long)held["to"]!));
     }

@@ -41,4 +41,5 @@ public sealed record ProgramView(string Section, string Name, string State, Leve
 /// <param name="Recent">How far a counter rose in the last five minutes.</param>
 /// <param name="Trend">Empty if it is not drawn.</param>
 public sealed record ReadingView(
-    CounterRole Role, string Label, string Unit, long Sensor, double? Value, double Recent, double Total, Level Level, float?[] Trend);
+    CounterRole Role, string Label, string Unit, long Sensor, double? Value, double Recent, double Total,
+    Level Level, float?[] Trend);

@@ -5,7 +5,9 @@ using SciTS.Gateway.Spool;
 
 namespace SciTS.Gateway.Health;
 
-/// <summary>Takes snapshots of the gateway's parts. It reads only memory, so a stuck disk or database cannot hold it up.</summary>
+/// <summary>
+/// Takes snapshots of the gateway's parts. It reads only memory, so a stuck disk or database cannot hold it up.
+/// </summary>
 internal sealed class StatusCollector(
     string name,
     SpoolFile spool,

@@ -1,6 +1,8 @@
 namespace SciTS.Gateway.Sources;
 
-/// <summary>Pauses that double up to a limit. They are jittered, so that many clients do not return to a server in step.</summary>
+/// <summary>
+/// Pauses that double up to a limit. They are jittered, so that many clients do not return to a server in step.
+/// </summary>
 public sealed class Backoff(TimeProvider clock)
 {
     private static readonly TimeSpan Shortest = TimeSpan.FromMilliseconds(250);

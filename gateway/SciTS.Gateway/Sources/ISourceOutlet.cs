@@ -15,7 +15,9 @@ public interface ISourceOutlet
     /// <summary>The latest <c>heardUntil</c> that was published, in this run or an earlier one. Null for a new source.</summary>
     long? HeardUntil { get; }
 
-    /// <summary>Adds the sensor to the catalog, or updates it there, and gives it its alarms. Do so before publishing it.</summary>
+    /// <summary>
+    /// Adds the sensor to the catalog, or updates it there, and gives it its alarms. Do so before publishing it.
+    /// </summary>
     /// <param name="limits">Its own. Without any, the source's alarm rules apply.</param>
     /// <returns>Null, or why the sensor must not be published: its id or name belongs to another.</returns>
     string? Announce(SensorInfo sensor, AlarmLimits? limits = null);

@@ -3,7 +3,9 @@ using SciTS.Gateway.Alarms;
 
 namespace SciTS.Gateway.Sources;
 
-/// <summary>How a source is doing. The source writes it; the log, /healthz, /metrics and the gateway's own sensors read it.</summary>
+/// <summary>
+/// How a source is doing. The source writes it; the log, /healthz, /metrics and the gateway's own sensors read it.
+/// </summary>
 public sealed class SourceStatus(string name, ILoggerFactory logs, TimeProvider clock) : IWatchedSource
 {
     private readonly ILogger log = logs.CreateLogger(name);

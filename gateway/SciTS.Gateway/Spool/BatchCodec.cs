@@ -61,7 +61,11 @@ internal static class BatchCodec
         for (int i = 0; i < first + count; i++)
         {
             var row = new SensorEvent(
-                Time: reader.ReadInt64(), Sensor: reader.ReadInt64(), Status: reader.ReadUInt32(), Kind: reader.ReadString(), Text: reader.ReadString());
+                Time: reader.ReadInt64(),
+                Sensor: reader.ReadInt64(),
+                Status: reader.ReadUInt32(),
+                Kind: reader.ReadString(),
+                Text: reader.ReadString());
             if (i >= first)
             {
                 rows.Events.Add(row);

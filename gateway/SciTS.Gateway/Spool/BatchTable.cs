@@ -4,7 +4,8 @@ using Microsoft.Extensions.Logging;
 
 namespace SciTS.Gateway.Spool;
 
-internal sealed record BatchHeader(long Sequence, StreamKind Stream, long First, long End, string Epoch, long Checksum, long Length)
+internal sealed record BatchHeader(
+    long Sequence, StreamKind Stream, long First, long End, string Epoch, long Checksum, long Length)
 {
     public int Count => (int)(End - First);
 }
@@ -18,19 +19,23 @@ internal sealed class BatchTable(SpoolFile file) : IDisposable
 
     public static long Bytes(SqliteConnection db) => db.Number("SELECT sum(bytes) FROM streams") ?? 0;
 
-    public static long LastSequence(SqliteConnection db) => db.Number("SELECT seq FROM sqlite_sequence WHERE name = 'batches'") ?? 0;
+    public static long LastSequence(SqliteConnection db) =>
+        db.Number("SELECT seq FROM sqlite_sequence WHERE name = 'batches'") ?? 0;
 
     /// <summary>The first batch that holds a row from <paramref name="row"/> on.</summary>
     public static BatchHeader? From(SqliteConnection db, StreamKind stream, long row) =>
         First(db, "WHERE stream = $1 AND end_row > $2 ORDER BY end_row", stream, row);
 
-    public static BatchHeader? After(SqliteConnection db, long sequence) => First(db, "WHERE sequence > $1 ORDER BY sequence", sequence);
+    public static BatchHeader? After(SqliteConnection db, long sequence) =>
+        First(db, "WHERE sequence > $1 ORDER BY sequence", sequence);
 
     public static void RemoveDelivered(SqliteConnection db)
     {
         foreach (StreamKind stream in SpoolRows.Streams)
         {
-            db.Run("DELETE FROM batches WHERE stream = $1 AND end_row <= (SELECT min(position) FROM cursors WHERE stream = $1)", stream);
+            db.Run(
+                "DELETE FROM batches WHERE stream = $1 AND end_row <= (SELECT min(position) FROM cursors WHERE stream = $1)",
+                stream);
         }
     }
 
@@ -41,7 +46,8 @@ internal sealed class BatchTable(SpoolFile file) : IDisposable
         const string OldestUnsent = """
             WHERE NOT EXISTS (
                 SELECT 1 FROM cursors
-                WHERE cursors.stream = batches.stream AND pending_end > position AND end_row > position AND first_row < pending_end)
+                WHERE cursors.stream = batches.stream
+                    AND pending_end > position AND end_row > position AND first_row < pending_end)
             ORDER BY sequence
             """;
         long rows = 0;
@@ -62,9 +68,10 @@ internal sealed class BatchTable(SpoolFile file) : IDisposable
             {
                 int count = BatchCodec.Encode(stream, rows, done, blob);
                 long head = db.Number("SELECT head FROM streams WHERE stream = $1", stream)!.Value;
+                long checksum = Checksum(stream, head, head + count);
                 long sequence = db.Number(
                     "INSERT INTO batches VALUES (NULL, $1, $2, $3, $4, $5, $6, zeroblob($7)) RETURNING sequence",
-                    stream, head, head + count, epoch, file.Clock.Now(), Checksum(stream, head, head + count), blob.Length)!.Value;
+                    stream, head, head + count, epoch, file.Clock.Now(), checksum, blob.Length)!.Value;
                 db.WriteBlob("batches", sequence, blob);
                 done += count;
             }
@@ -100,9 +107,11 @@ internal sealed class BatchTable(SpoolFile file) : IDisposable
     private static BatchHeader? First(SqliteConnection db, string clauses, params object[] values) => db
         .Rows($"{Headers} {clauses} LIMIT 1", values)
         .Select(row => new BatchHeader(
-            row.GetInt64(0), (StreamKind)row.GetInt64(1), row.GetInt64(2), row.GetInt64(3), row.GetString(4), row.GetInt64(5), row.GetInt64(6)))
+            row.GetInt64(0), (StreamKind)row.GetInt64(1), row.GetInt64(2), row.GetInt64(3),
+            row.GetString(4), row.GetInt64(5), row.GetInt64(6)))
         .FirstOrDefault();
 
     /// <summary>The seed makes it cover the header too.</summary>
-    private long Checksum(StreamKind stream, long first, long end) => (long)XxHash3.HashToUInt64(blob.Bytes(), (first << 17) ^ (end << 1) ^ (long)stream);
+    private long Checksum(StreamKind stream, long first, long end) =>
+        (long)XxHash3.HashToUInt64(blob.Bytes(), (first << 17) ^ (end << 1) ^ (long)stream);
 }

@@ -27,7 +27,9 @@ internal sealed class DamagedTable(SqliteConnection db, string table, string col
         }
     }
 
-    /// <summary>One page can stand for any range of ids. Slowly growing strides cross it, and bisection then finds its end.</summary>
+    /// <summary>
+    /// One page can stand for any range of ids. Slowly growing strides cross it, and bisection then finds its end.
+    /// </summary>
     private long FirstReadableAfter(long start)
     {
         long bad = start, good = start + 1;

@@ -25,10 +25,13 @@ internal sealed class LastSeen
 
     private readonly Dictionary<long, LastRow> entries = [];
 
-    public long? TimeOf(long sensor) => entries.TryGetValue(sensor, out LastRow entry) ? Math.Max(entry.SampleTime, entry.EventTime) : null;
+    public long? TimeOf(long sensor) =>
+        entries.TryGetValue(sensor, out LastRow entry) ? Math.Max(entry.SampleTime, entry.EventTime) : null;
 
     public TimedValue? SampleOf(long sensor) =>
-        entries.TryGetValue(sensor, out LastRow entry) && entry.SampleTime != Never ? new TimedValue(entry.SampleTime, entry.Value) : null;
+        entries.TryGetValue(sensor, out LastRow entry) && entry.SampleTime != Never
+            ? new TimedValue(entry.SampleTime, entry.Value)
+            : null;
 
     public Novelty Observe(long time, long sensor, double value)
     {

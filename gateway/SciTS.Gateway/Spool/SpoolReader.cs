@@ -2,7 +2,9 @@ using Microsoft.Data.Sqlite;
 
 namespace SciTS.Gateway.Spool;
 
-/// <summary>One database's way out of the spool. A delivery's range is saved before it is sent, so a retry sends the same rows.</summary>
+/// <summary>
+/// One database's way out of the spool. A delivery's range is saved before it is sent, so a retry sends the same rows.
+/// </summary>
 internal sealed class SpoolReader(SpoolFile file, string database) : IDisposable
 {
     private const int MostBytes = 8_000_000;
@@ -47,7 +49,8 @@ internal sealed class SpoolReader(SpoolFile file, string database) : IDisposable
         return new DeliveryKey($"{epoch}-{(int)stream}", position, pendingEnd);
     });
 
-    public void Settle(StreamKind stream, RowOutcome outcome) => file.Transact(db => CursorTable.Advance(db, database, stream, outcome));
+    public void Settle(StreamKind stream, RowOutcome outcome) =>
+        file.Transact(db => CursorTable.Advance(db, database, stream, outcome));
 
     /// <summary>Frees the rows of a delivery that is known not to be stored, so that they can go in smaller ones.</summary>
     public void Withdraw(StreamKind stream, DeliveryKey key) =>

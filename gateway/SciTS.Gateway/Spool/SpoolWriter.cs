@@ -16,7 +16,9 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes) : IDisposable
     /// <summary>Left free for the log, and for the system.</summary>
     private const long DiskReserve = 32_000_000;
 
-    /// <summary>Some seconds of a large plant. With less, rows would be evicted even on their way to a healthy database.</summary>
+    /// <summary>
+    /// Some seconds of a large plant. With less, rows would be evicted even on their way to a healthy database.
+    /// </summary>
     private const long LeastCapacity = 8_000_000;
     private const long SpareBytesKept = 64_000_000;
     private const double FillAfterEviction = 0.9;

@@ -39,9 +39,10 @@ internal sealed class PlotReader(IMonitoringReader tables, PlotSubject subject, 
 
         long present = Math.Clamp(clock.Now(), range.From, range.To);
         long end = Math.Min(range.To, Math.Max(latest is [var last, ..] ? last.Time + 1 : range.From, subject.StoredUntil ?? 0));
-        if (end < range.To && await LastInAsync(range.To, Micros.MaxTime + 1) is not null)
+        if (end < range.To)
         {
-            end = range.To;
+            TimedValue? later = await LastInAsync(range.To, Micros.MaxTime + 1);
+            end = later is null ? end : range.To;
         }
 
         List<PlotPeriod> holes =
@@ -140,8 +141,14 @@ internal sealed class PlotReader(IMonitoringReader tables, PlotSubject subject, 
     private async Task<TimedValue?> LastBeforeAsync(long time) =>
         await LastInAsync(Math.Max(0, time - Micros.Hour), time) ?? await LastInAsync(0, time - Micros.Hour);
 
-    private async Task<TimedValue?> LastInAsync(long from, long to) =>
-        from < to && await tables.ReadLatestSamplesAsync(Sensor, new TimeRange(from, to), 1, cancel) is [var sample]
-            ? sample
-            : null;
+    private async Task<TimedValue?> LastInAsync(long from, long to)
+    {
+        if (from >= to)
+        {
+            return null;
+        }
+
+        IReadOnlyList<TimedValue> latest = await tables.ReadLatestSamplesAsync(Sensor, new TimeRange(from, to), 1, cancel);
+        return latest is [var sample] ? sample : null;
+    }
 }

@@ -12,7 +12,8 @@ internal sealed class BrowseCommand : Command
     private readonly Argument<string> endpoint = new("ENDPOINT") { Description = "Such as opc.tcp://127.0.0.1:4840." };
     private readonly Flag<PathPattern> path =
         new("--path", "PATH", "What to show; * ** and ? select.", PathPattern.Parse, "Objects");
-    private readonly Flag<string> config = new("--write-config", "FILE", "Also writes a gateway config that stores it.", FullPath);
+    private readonly Flag<string> config =
+        new("--write-config", "FILE", "Also writes a gateway config that stores it.", FullPath);
     private readonly Flag<SecurityMode> security =
         new("--security", "MODE", "None, Sign or SignAndEncrypt. A login needs it stated.", Forms.Choice<SecurityMode>);
 
@@ -20,10 +21,12 @@ internal sealed class BrowseCommand : Command
         new("--security-policy", "NAME", "In place of the strongest that the server offers.", Forms.Choice<SecurityPolicy>);
 
     private readonly Flag<string> pki = NewPkiFlag();
-    private readonly Flag<string> user = new("--user", "NAME", $"Its password is ${StartingConfig.PasswordVariable}.", Forms.Text);
+    private readonly Flag<string> user =
+        new("--user", "NAME", $"Its password is ${StartingConfig.PasswordVariable}.", Forms.Text);
     private readonly Option<bool> plainText =
         new("--allow-plain-text-password") { Description = "Even if it cannot be encrypted." };
-    private readonly Flag<string> userCertificate = new("--user-certificate", "FILE", "Logs in with a certificate.", ExistingFile);
+    private readonly Flag<string> userCertificate =
+        new("--user-certificate", "FILE", "Logs in with a certificate.", ExistingFile);
     private readonly Flag<string> userKey = new("--user-key", "FILE", "That certificate's private key.", ExistingFile);
     private readonly Flag<long> timeout =
         new("--timeout", "SPAN", "How long the server may be silent.", ServerSettings.ParseTimeout, "10s");
@@ -72,7 +75,8 @@ internal sealed class BrowseCommand : Command
         string? file = config.IsIn(parsed) ? config.ValueIn(parsed) : null;
         if (file is not null && (Path.Exists(file) || !Directory.Exists(Path.GetDirectoryName(file))))
         {
-            throw new BadInputException($"{config.Name} {file}: Name a new file in a folder that exists. Nothing is overwritten.");
+            throw new BadInputException(
+                $"{config.Name} {file}: Name a new file in a folder that exists. Nothing is overwritten.");
         }
 
         if (!security.IsIn(parsed))
@@ -92,7 +96,7 @@ internal sealed class BrowseCommand : Command
         {
             await using var writer = new StreamWriter(new FileStream(file, FileMode.CreateNew));
             await writer.WriteAsync(StartingConfig.For(server, pattern, limits, tree, Path.GetDirectoryName(file)!));
-            Messages.Note($"Wrote {file}. Start it with `scits gateway`.");
+            Messages.Note($"Wrote {file}. Start it with: scits gateway {file}");
         }
 
         return ExitCode.Done;
@@ -105,9 +109,11 @@ internal sealed class BrowseCommand : Command
         (bool byName, bool byCertificate) = (user.IsIn(parsed), userCertificate.IsIn(parsed));
         (bool IsMade, string Text)[] mistakes =
         [
-            ((byName || byCertificate) && !security.IsIn(parsed), $"A login needs {security.Name}: SignAndEncrypt, Sign or None."),
+            ((byName || byCertificate) && !security.IsIn(parsed),
+                $"A login needs {security.Name}: SignAndEncrypt, Sign or None."),
             (policy.IsIn(parsed) && mode == SecurityMode.None, $"{policy.Name} needs {security.Name} Sign or SignAndEncrypt."),
-            (byName && password is null, $"{user.Name} needs its password in {StartingConfig.PasswordVariable}. Export it first."),
+            (byName && password is null,
+                $"{user.Name} needs its password in {StartingConfig.PasswordVariable}. Export it first."),
             (byName && byCertificate, $"A session has one login. Keep either {user.Name} or {userCertificate.Name}."),
             (byCertificate != userKey.IsIn(parsed), $"{userCertificate.Name} and {userKey.Name} go together."),
         ];
@@ -120,7 +126,9 @@ internal sealed class BrowseCommand : Command
         {
             Policy = policy.IsIn(parsed) ? policy.ValueIn(parsed) : null,
             User = byName ? new UserLogin(user.ValueIn(parsed), password!, parsed.GetValue(plainText)) : null,
-            UserCertificate = byCertificate ? new CertificateLogin(userCertificate.ValueIn(parsed), userKey.ValueIn(parsed)) : null,
+            UserCertificate = byCertificate
+                ? new CertificateLogin(userCertificate.ValueIn(parsed), userKey.ValueIn(parsed))
+                : null,
             Timeout = Micros.ToTimeSpan(timeout.ValueIn(parsed)),
         };
     }

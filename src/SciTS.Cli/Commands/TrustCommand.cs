@@ -7,7 +7,8 @@ namespace SciTS.Cli.Commands;
 
 internal sealed class TrustCommand : Command
 {
-    private readonly Argument<string> source = new("ENDPOINT|FILE") { Description = "The server, or a certificate in PEM or DER." };
+    private readonly Argument<string> source =
+        new("ENDPOINT|FILE") { Description = "The server, or a certificate in PEM or DER." };
     private readonly Argument<string> thumbprint = new("THUMBPRINT") { Description = "The SHA-1 or SHA-256 that it must have." };
     private readonly Flag<string> pki = BrowseCommand.NewPkiFlag();
     private readonly Option<bool> authority =
@@ -36,8 +37,11 @@ internal sealed class TrustCommand : Command
                     $"There is no file {Secrets.HideInPath(place)}. For a server, write opc.tcp://HOST:4840.");
         }
 
-        return parsed.GetValue(authority)
-            ? throw new BadInputException($"{authority.Name} needs the authority's certificate as a file.")
-            : await store.TrustServerAsync(BrowseCommand.Endpoint(place), expected, line => Messages.Warning([line]), cancel);
+        if (parsed.GetValue(authority))
+        {
+            throw new BadInputException($"{authority.Name} needs the authority's certificate as a file.");
+        }
+
+        return await store.TrustServerAsync(BrowseCommand.Endpoint(place), expected, line => Messages.Warning([line]), cancel);
     }
 }

@@ -15,9 +15,17 @@ internal sealed class Ports
     public static bool Answers(int port) =>
         Succeeds(SocketType.Stream, ProtocolType.Tcp, socket => socket.Connect(IPAddress.Loopback, port));
 
-    public int Next() => last = Enumerable.Range(last + 1, 1_000).FirstOrDefault(IsFree) is > 0 and int port
-        ? port
-        : throw new IOException("The demo finds no free port on 127.0.0.1. Check that the loopback interface is up.");
+    public int Next()
+    {
+        int port = Enumerable.Range(last + 1, 1_000).FirstOrDefault(IsFree);
+        if (port == 0)
+        {
+            throw new IOException("The demo finds no free port on 127.0.0.1. Check that the loopback interface is up.");
+        }
+
+        last = port;
+        return port;
+    }
 
     private static bool CanBind(int port, SocketType type, ProtocolType protocol) =>
         Succeeds(type, protocol, socket => socket.Bind(new IPEndPoint(IPAddress.Loopback, port)));

@@ -21,13 +21,21 @@ public static class GatewayService
         // A repair can take minutes, and /healthz should say so meanwhile.
         await opening.WaitAsync(GatewayHost.TimeForOpening, CancellationToken.None)
             .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
-        await using WebServer? web = config.Http is null || opening.IsFaulted
-            ? null
-            : await WebServer.StartAsync(config.Http, gateway);
+        await using WebServer? web = await StartWebServerAsync(gateway, opening);
         await opening;
 
         string page = web is null ? "" : $" Its page is at {web.Address}/";
         logs.CreateLogger("gateway").LogInformation("Started with the spool {Folder}.{Page}", config.Spool.Folder, page);
         await gateway.RunAsync(stop);
+    }
+
+    private static async Task<WebServer?> StartWebServerAsync(GatewayHost gateway, Task opening)
+    {
+        if (gateway.Config.Http is null || opening.IsFaulted)
+        {
+            return null;
+        }
+
+        return await WebServer.StartAsync(gateway.Config.Http, gateway);
     }
 }

@@ -14,7 +14,9 @@ public static class EventFormat
     public static SensorEvent ToRow(this AlarmChange change) =>
         new(change.Time, change.Sensor, change.Begins ? EventKinds.Alarm : EventKinds.Clear, 0, change.Text);
 
-    /// <summary>Null for a row of another kind. A gap whose end is unreadable, as after a user's own SQL, has no length.</summary>
+    /// <summary>
+    /// Null for a row of another kind. A gap whose end is unreadable, as after a user's own SQL, has no length.
+    /// </summary>
     public static Gap? AsGap(this SensorEvent row)
     {
         if (row.Kind != EventKinds.Gap)

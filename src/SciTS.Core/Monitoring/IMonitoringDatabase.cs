@@ -1,6 +1,8 @@
 namespace SciTS.Core;
 
-/// <summary>A database as the gateway sees it: <c>samples</c>, <c>events</c> and <c>sensors</c>, with no way to drop them.</summary>
+/// <summary>
+/// A database as the gateway sees it: <c>samples</c>, <c>events</c> and <c>sensors</c>, with no way to drop them.
+/// </summary>
 public interface IMonitoringDatabase : IDatabase
 {
     /// <summary>Makes whichever tables are missing. Several gateways may do so at once.</summary>
@@ -32,7 +34,9 @@ public interface IMonitoringWriter : IAsyncDisposable
     /// <returns>Stored sensors that have one of these ids under another name. They stay as they are.</returns>
     Task<IReadOnlyList<SensorInfo>> RegisterAsync(IReadOnlyList<SensorInfo> sensors, CancellationToken cancel);
 
-    /// <summary>Removes samples and events from before <paramref name="time"/>. Some may stay until their partition is wholly older.</summary>
+    /// <summary>
+    /// Removes samples and events from before <paramref name="time"/>. Some may stay until their partition is wholly older.
+    /// </summary>
     Task ExpireAsync(long time, CancellationToken cancel);
 }
 

@@ -24,7 +24,9 @@ public static class EventKinds
     /// <summary>A second, different value for the time of the sensor's last sample.</summary>
     public const string Conflict = "conflict";
 
-    /// <summary>Time that the gateway did not see. It starts at the event's time; the text starts with its end, in ISO 8601.</summary>
+    /// <summary>
+    /// Time that the gateway did not see. It starts at the event's time; the text starts with its end, in ISO 8601.
+    /// </summary>
     public const string Gap = "gap";
 
     /// <summary>An alarm begins, or ends. The text starts with low, high or stale.</summary>

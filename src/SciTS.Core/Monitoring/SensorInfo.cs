@@ -11,5 +11,6 @@ public sealed record SensorInfo(long Id, string Name, string Source, string Node
     public const long MaxId = (1L << 53) - 1;
 
     /// <summary>The first 53 bits of the SHA-256 of the name in UTF-8. Stored data relies on this never changing.</summary>
-    public static long IdOf(string name) => (long)(BinaryPrimitives.ReadUInt64BigEndian(SHA256.HashData(Encoding.UTF8.GetBytes(name))) >> 11);
+    public static long IdOf(string name) =>
+        (long)(BinaryPrimitives.ReadUInt64BigEndian(SHA256.HashData(Encoding.UTF8.GetBytes(name))) >> 11);
 }

@@ -20,8 +20,9 @@ internal sealed class KillableServer(string name) : IAsyncDisposable
         {
             offset = Random.Shared.Next(5_000, 10_000).ToString(CultureInfo.InvariantCulture);
             up = await ServersAsync("up", name);
+            attempts++;
         }
-        while (up.ExitCode == PortIsBusy && ++attempts < 10);
+        while (up.ExitCode == PortIsBusy && attempts < 10);
 
         up.Expect(0);
         return new Uri(Regex.Match((await ServersAsync("env")).Output, @"\w+://[^'\s]+").Value.Replace("\\", ""));
@@ -42,7 +43,8 @@ internal sealed class KillableServer(string name) : IAsyncDisposable
     private async Task<Finished> ServersAsync(params string[] arguments)
     {
         using var script = new ChildProcess(
-            Repository.PathOf("deploy/servers"), arguments, null, ("SCITS_SERVERS_DIR", state.Path), ("SCITS_PORT_OFFSET", offset));
+            Repository.PathOf("deploy/servers"), arguments, null,
+            ("SCITS_SERVERS_DIR", state.Path), ("SCITS_PORT_OFFSET", offset));
         return await script.FinishAsync();
     }
 }

@@ -20,9 +20,12 @@ internal sealed record StoredData(IReadOnlyList<SensorInfo> Sensors, List<Answer
         return data;
     }
 
-    public AnswerRow[] SamplesOf(string name) => [.. Samples.Where(row => row.Sensor == Sensors.Single(sensor => sensor.Name == name).Id)];
+    public AnswerRow[] SamplesOf(string name) =>
+        [.. Samples.Where(row => row.Sensor == Sensors.Single(sensor => sensor.Name == name).Id)];
 
-    /// <summary>Each of the plant's load sensors has every tick from its first until after <paramref name="until"/>, once and right.</summary>
+    /// <summary>
+    /// Each of the plant's load sensors has every tick from its first until after <paramref name="until"/>, once and right.
+    /// </summary>
     public void AssertWholeLoad(int sensors, long period, long until, string source = "plant")
     {
         ILookup<long, AnswerRow> bySensor = Samples.ToLookup(row => row.Sensor);
@@ -31,13 +34,17 @@ internal sealed record StoredData(IReadOnlyList<SensorInfo> Sensors, List<Answer
             AnswerRow[] rows = [.. bySensor[SensorInfo.IdOf($"{source}.Load.S{index}")]];
             Assert.True(rows is [.., var last] && last.Time >= until - period, $"S{index} ends early.");
             Assert.Equal(
-                Enumerable.Range(0, rows.Length).Select(tick => rows[0].Time + (tick * period)).Select(time => (time, Plant.LoadValue(index, time, period))),
+                Enumerable.Range(0, rows.Length).Select(tick => rows[0].Time + (tick * period))
+                    .Select(time => (time, Plant.LoadValue(index, time, period))),
                 rows.Select(row => (row.Time, row.Value!.Value)));
         }
     }
 
-    /// <summary>The ledger that the gateway logged last has nothing waiting or dropped, and counts exactly the rows that are here.</summary>
+    /// <summary>
+    /// The ledger that the gateway logged last has nothing waiting or dropped, and counts exactly the rows that are here.
+    /// </summary>
     public void AssertLedgerBalances(Finished gateway) => Assert.Equal(
-        string.Create(CultureInfo.InvariantCulture, $"{Rows} received = {Rows} stored + 0 waiting + 0 evicted + 0 refused + 0 damaged."),
+        string.Create(
+            CultureInfo.InvariantCulture, $"{Rows} received = {Rows} stored + 0 waiting + 0 evicted + 0 refused + 0 damaged."),
         Regex.Matches(gateway.Errors, @"Stopped\. \S+ (.*)").Last().Groups[1].Value);
 }

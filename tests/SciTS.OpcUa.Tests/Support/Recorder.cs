@@ -51,7 +51,8 @@ internal sealed class Recorder : ISourceOutlet
 
     public long? LastTimeOf(string name) => LastTimeOf(Locked(events, () => IdOf(name)));
 
-    public long? LastTimeOf(long sensor) => Locked(events, () => lastTimes.TryGetValue(sensor, out long time) ? time : (long?)null);
+    public long? LastTimeOf(long sensor) =>
+        Locked(events, () => lastTimes.TryGetValue(sensor, out long time) ? time : (long?)null);
 
     /// <summary>As if an earlier run had stored this sample.</summary>
     public void Remember(string name, long time, double value) => Add(time, SensorInfo.IdOf(name), value);
@@ -74,7 +75,9 @@ internal sealed class Recorder : ISourceOutlet
         await room;
         lock (events)
         {
-            if (CallsUntilCrash-- > 0)
+            bool isAlive = CallsUntilCrash > 0;
+            CallsUntilCrash--;
+            if (isAlive)
             {
                 Keep(batch);
                 HeardUntil = heardUntil ?? HeardUntil;

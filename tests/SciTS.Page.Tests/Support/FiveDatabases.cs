@@ -35,7 +35,10 @@ public sealed class FiveDatabases : IAsyncLifetime
         await PublishAsync("hot", [(10, 1), (20, 6), (40, 1)]);
         // It counts to 1,999 in ten seconds. It is bad for a moment in the last bucket of that, and for good from second 700.
         await PublishAsync(
-            "ramp", [.. Enumerable.Range(0, 2_000).Select(n => (n / 200.0, (double)n))], (9.5001, "bad", ""), (700, "uncertain", "1"));
+            "ramp",
+            [.. Enumerable.Range(0, 2_000).Select(n => (n / 200.0, (double)n))],
+            (9.5001, "bad", ""),
+            (700, "uncertain", "1"));
         await PublishAsync("chatty", [], [.. Enumerable.Range(0, 10_050).Select(n => (n / 100.0, "text", $"{n}"))]);
         await PublishAsync("scits.test.source.rig.up", [], (2_000, "gap", $"{Micros.ToIso(At(2_100))} the gateway was down"));
         await Gateway.SettleAsync();

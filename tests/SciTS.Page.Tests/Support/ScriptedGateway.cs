@@ -71,12 +71,19 @@ internal sealed class ScriptedGateway : IAsyncDisposable
         long time = Micros.Now;
         await PublishAsync(marker, [(time, 1)], (time, EventKinds.Text, "end"));
         string query = $"sensor={marker.Id}&from={Micros.ToIso(time)}&to={Micros.ToIso(time + 1)}";
-        foreach (JsonNode? database in (await GetAsync("api/overview"))["status"]!["databases"]!.AsArray())
+        JsonNode overview = await GetAsync("api/overview");
+        foreach (JsonNode? database in overview["status"]!["databases"]!.AsArray())
         {
             await Eventually.TrueAsync(async () =>
             {
                 using HttpResponseMessage answer = await Http.GetAsync($"api/plot?{query}&database={database!["name"]}");
-                return answer.IsSuccessStatusCode && await answer.Content.ReadFromJsonAsync<JsonNode>() is JsonNode plot
+                if (!answer.IsSuccessStatusCode)
+                {
+                    return false;
+                }
+
+                JsonNode? plot = await answer.Content.ReadFromJsonAsync<JsonNode>();
+                return plot is not null
                     && plot["events"]!.AsArray().Count > 0 && plot["lines"]!.AsArray().Any(line => (long)line![0]!["count"]! > 0);
             });
         }

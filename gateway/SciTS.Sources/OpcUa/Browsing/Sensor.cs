@@ -29,6 +29,8 @@ internal sealed class Sensor(SensorInfo info, string node, Sampling sampling, Al
     /// <summary>Whether a value of it has arrived on this connection.</summary>
     public bool WasHeard { get; set; }
 
-    /// <summary>Live values that wait until what came before them is filled in or recorded as a gap. Null while none do.</summary>
+    /// <summary>
+    /// Live values that wait until what came before them is filled in or recorded as a gap. Null while none do.
+    /// </summary>
     public Queue<Reading>? Held { get; set; }
 }

@@ -26,7 +26,8 @@ internal sealed class SensorDiscovery(Session session, OpcUaSettings settings)
             found.AddRange(await BrowseAsync(rule, namespaces, cancel));
         }
 
-        Failures.AddRange(problemsByRule.SelectMany(rule => rule.Value.Select(text => new SensorFailure($"{rule.Key.Path}", text))));
+        Failures.AddRange(
+            problemsByRule.SelectMany(rule => rule.Value.Select(text => new SensorFailure($"{rule.Key.Path}", text))));
         return found;
     }
 

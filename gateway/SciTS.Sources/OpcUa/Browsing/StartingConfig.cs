@@ -15,21 +15,21 @@ public static class StartingConfig
     {
         var usual = new BrowseLimits();
         bool usesPki = server is not { Security: SecurityMode.None, User: null, UserCertificate: null };
+        string? pki = Relative(server.Pki);
+        long timeout = (long)server.Timeout.TotalMicroseconds;
         var source = new XElement(
             "OpcUa",
             new XAttribute("Name", "plant"),
             new XAttribute("Endpoint", server.Endpoint),
             new XAttribute("Security", server.Security),
             Optional("SecurityPolicy", server.Policy),
-            Optional("Pki", usesPki && Relative(server.Pki) is not "pki" and var pki ? pki : null),
+            Optional("Pki", usesPki && pki != "pki" ? pki : null),
             Optional("User", server.User?.Name),
             Optional("Password", server.User is null ? null : $"${{{PasswordVariable}}}"),
             Optional("AllowPlainTextPassword", server.User is { AllowPlainText: true } ? "true" : null),
             Optional("UserCertificate", Relative(server.UserCertificate?.CertificateFile)),
             Optional("UserKey", Relative(server.UserCertificate?.KeyFile)),
-            Optional("Timeout", (long)server.Timeout.TotalMicroseconds is not ServerSettings.DefaultTimeout and var timeout
-                ? Spans.Format(timeout)
-                : null),
+            Optional("Timeout", timeout == ServerSettings.DefaultTimeout ? null : Spans.Format(timeout)),
             BranchesOf(path, tree).Select(branch => new XElement(
                 "Browse",
                 new XAttribute("Path", branch),

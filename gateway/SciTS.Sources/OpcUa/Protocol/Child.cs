@@ -73,10 +73,11 @@ internal sealed class Child : IAsyncDisposable
     /// <param name="onReply">Is called in the order in which replies arrive, or with null if the child has ended.</param>
     public void Send(Request request, Action<Reply?> onReply)
     {
-        uint id;
-        while (!waiting.TryAdd(id = Interlocked.Increment(ref lastId), onReply))
+        uint id = Interlocked.Increment(ref lastId);
+        while (!waiting.TryAdd(id, onReply))
         {
             // The ids have wrapped around.
+            id = Interlocked.Increment(ref lastId);
         }
 
         outgoing.Writer.TryWrite(request.ToFrame(id));
@@ -103,7 +104,9 @@ internal sealed class Child : IAsyncDisposable
         };
     }
 
-    /// <summary>Lets the child close its session, and kills it if it cannot. Replies that were on their way still arrive.</summary>
+    /// <summary>
+    /// Lets the child close its session, and kills it if it cannot. Replies that were on their way still arrive.
+    /// </summary>
     public async ValueTask DisposeAsync()
     {
         if (disposed)
@@ -183,8 +186,14 @@ internal sealed class Child : IAsyncDisposable
 
     private async Task RelayErrorsAsync(Action<string> complain)
     {
-        while (await process.StandardError.ReadLineAsync() is string line)
+        while (true)
         {
+            string? line = await process.StandardError.ReadLineAsync();
+            if (line is null)
+            {
+                return;
+            }
+
             complain(line);
         }
     }

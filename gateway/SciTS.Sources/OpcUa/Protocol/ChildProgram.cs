@@ -18,7 +18,8 @@ public static class ChildProgram
         return folders.Where(folder => !string.IsNullOrEmpty(folder))
             .Select(folder => Path.GetFullPath(Path.Combine(folder!, name))).FirstOrDefault(File.Exists)
             ?? throw new OpcUaException(
-                $"{name} is missing. In a SciTS checkout on Linux, run `make native` or `make install`; or set SCITS_BIN to its folder.");
+                $"{name} is missing. In a SciTS checkout on Linux, run `make native` or `make install`; "
+                + "or set SCITS_BIN to its folder.");
     }
 
     // Only a checkout counts: a build/bin in some shared folder above the tool could be anyone's.

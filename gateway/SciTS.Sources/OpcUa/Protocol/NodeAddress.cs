@@ -3,7 +3,9 @@ using System.Text.RegularExpressions;
 
 namespace SciTS.Sources.OpcUa;
 
-/// <summary>A node id as a user writes it. Its namespace is a URI, or an index, which may move when the server restarts.</summary>
+/// <summary>
+/// A node id as a user writes it. Its namespace is a URI, or an index, which may move when the server restarts.
+/// </summary>
 /// <param name="Identifier">Such as <c>i=85</c>. All after <c>s=</c> is opaque.</param>
 internal sealed partial record NodeAddress(string? NamespaceUri, int NamespaceIndex, string Identifier)
 {

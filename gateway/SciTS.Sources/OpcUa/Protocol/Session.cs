@@ -72,7 +72,8 @@ internal sealed class Session(Child child, TimeSpan timeout) : IAsyncDisposable
 
     public async Task<Namespaces> ReadNamespacesAsync(CancellationToken cancel)
     {
-        using Reply reply = await CallAsync("Read", ReadRequest(ChildCommand.Namespaces, [NamespaceArray], NodeAttribute.Value), cancel);
+        Request request = ReadRequest(ChildCommand.Namespaces, [NamespaceArray], NodeAttribute.Value);
+        using Reply reply = await CallAsync("Read", request, cancel);
         return new Namespaces(reply.TakeEach(each => each.TakeText()));
     }
 
@@ -103,15 +104,19 @@ internal sealed class Session(Child child, TimeSpan timeout) : IAsyncDisposable
         {
             Request request = new Request(ChildCommand.Browse).PutEach(some, (each, node) => each.Put(node));
             Children[] listings = await BrowseAsync(request, some.Length, namespaces, cancel);
-            while (Enumerable.Range(0, some.Length).Where(i => listings[i].Continuation is not []).ToArray() is [_, ..] open)
+            int[] open = Unfinished(listings);
+            while (open is not [])
             {
                 request = new Request(ChildCommand.BrowseNext).PutEach(open, (each, i) => each.Put(listings[i].Continuation));
-                foreach ((int i, Children page) in open.Zip(await BrowseAsync(request, open.Length, namespaces, cancel)))
+                Children[] pages = await BrowseAsync(request, open.Length, namespaces, cancel);
+                foreach ((int i, Children page) in open.Zip(pages))
                 {
                     List<Reference> all = listings[i].References;
                     all.AddRange(page.References);
                     listings[i] = new Children(page.Status, all.Count < MostChildren ? page.Continuation : [], all);
                 }
+
+                open = Unfinished(listings);
             }
 
             // A server has few continuation points, so fewer nodes at once may succeed.
@@ -119,6 +124,9 @@ internal sealed class Session(Child child, TimeSpan timeout) : IAsyncDisposable
                 ? throw new RefusalException(starved.Status, "")
                 : listings;
         });
+
+    private static int[] Unfinished(Children[] listings) =>
+        [.. Enumerable.Range(0, listings.Length).Where(i => listings[i].Continuation is not [])];
 
     public ValueTask DisposeAsync() => child.DisposeAsync();
 

@@ -108,7 +108,12 @@ internal sealed class Reply : IDisposable
     public T[] TakeEach<T>(Func<Reply, T> take)
     {
         int count = Take<int>();
-        return count >= 0 && count <= length - position ? [.. Enumerable.Range(0, count).Select(_ => take(this))] : throw Garbled();
+        if (count < 0 || count > length - position)
+        {
+            throw Garbled();
+        }
+
+        return [.. Enumerable.Range(0, count).Select(_ => take(this))];
     }
 
     public ReadOnlySpan<T> TakeColumn<T>(int count)

@@ -156,7 +156,8 @@ internal sealed class Connector(ServerSettings settings, Action<string> warn)
         "BadTooManySessions" => $"The server has no free session ({refusal.Status}). Close another client, or raise its limit.",
         // It has just answered without security. Servers keep quiet about why they hang up on a certificate.
         not "BadTimeout" when own is not null && offer.Mode != SecurityMode.None =>
-            $"The server refused the secure connection ({refusal.Status}), most likely because it does not trust our certificate. "
+            $"The server refused the secure connection ({refusal.Status}), "
+            + "most likely because it does not trust our certificate. "
             + $"Have it trust {own.File}, whose SHA-1 thumbprint is {own.Certificate.Thumbprint}, and check the clocks of both.",
         _ => refusal.Message,
     };

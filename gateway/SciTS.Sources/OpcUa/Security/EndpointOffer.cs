@@ -31,7 +31,8 @@ internal sealed record EndpointOffer(
     private bool ExposesPassword => Login == LoginType.UserName && Mode != SecurityMode.SignAndEncrypt && !ProtectsLogin;
 
     private bool LoginIsSupported =>
-        Login == LoginType.Anonymous || Known(EffectiveLoginPolicy) is not null || (Login == LoginType.UserName && !ProtectsLogin);
+        Login == LoginType.Anonymous || Known(EffectiveLoginPolicy) is not null
+        || (Login == LoginType.UserName && !ProtectsLogin);
 
     public static EndpointOffer[] TakeAll(Reply reply) => [.. reply.TakeEach(TakeEndpoint).SelectMany(offers => offers)];
 

@@ -21,7 +21,8 @@ public sealed class TrustStore(string pki)
     public async Task<string> TrustServerAsync(
         string endpoint, string thumbprint, Action<string> complain, CancellationToken cancel)
     {
-        EndpointOffer[] offers = await new Connector(new ServerSettings(endpoint, SecurityMode.None, pki), complain).DiscoverAsync(cancel);
+        var connector = new Connector(new ServerSettings(endpoint, SecurityMode.None, pki), complain);
+        EndpointOffer[] offers = await connector.DiscoverAsync(cancel);
         X509Certificate2[] presented =
             [.. offers.Where(offer => offer.Certificates is not []).Select(offer => Certificates.Split(offer.Certificates)[0])];
         return presented is []
@@ -33,7 +34,8 @@ public sealed class TrustStore(string pki)
     public string TrustFile(string file, string thumbprint, bool isAuthority)
     {
         X509Certificate2 certificate = Matching([Certificates.Load(file)], thumbprint, file);
-        return isAuthority && !certificate.Extensions.OfType<X509BasicConstraintsExtension>().Any(each => each.CertificateAuthority)
+        bool canIssue = certificate.Extensions.OfType<X509BasicConstraintsExtension>().Any(each => each.CertificateAuthority);
+        return isAuthority && !canIssue
             ? throw new BadInputException($"{file} is not an authority's certificate. Leave out --authority to trust one server.")
             : Keep(certificate, isAuthority ? authorities : servers);
     }

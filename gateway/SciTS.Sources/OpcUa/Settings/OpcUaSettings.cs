@@ -25,7 +25,10 @@ internal sealed record OpcUaSettings(
 }
 
 /// <param name="QueueSize">Null lets the intervals decide.</param>
-internal sealed record Sampling(long Interval, Deadband? Deadband, int? QueueSize);
+internal sealed record Sampling(long Interval, Deadband? Deadband, int? QueueSize)
+{
+    public const long ShortestPoll = 10 * Micros.Millisecond;
+}
 
 internal readonly record struct Deadband(double Size, bool IsPercent);
 
@@ -35,4 +38,5 @@ internal sealed record ListedSensor(long Id, string Name, NodeAddress Node, stri
     public SensorInfo InfoIn(string source, string serversUnit) => new(Id, Name, source, $"{Node}", Unit ?? serversUnit);
 }
 
-internal sealed record BrowseRule(PathPattern Path, string Prefix, string? Unit, Sampling Sampling, BrowseLimits Limits, AlarmLimits Alarms);
+internal sealed record BrowseRule(
+    PathPattern Path, string Prefix, string? Unit, Sampling Sampling, BrowseLimits Limits, AlarmLimits Alarms);

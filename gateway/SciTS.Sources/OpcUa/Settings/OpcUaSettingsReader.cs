@@ -106,9 +106,9 @@ internal static class OpcUaSettingsReader
                 element.Report(name, "It applies to subscriptions only. Remove it, or remove Mode=\"poll\".");
             }
 
-            if (element.Has("Interval") && sampling.Interval < Poller.ShortestInterval)
+            if (element.Has("Interval") && sampling.Interval < Sampling.ShortestPoll)
             {
-                element.Report("Interval", $"Polling needs at least {Spans.Format(Poller.ShortestInterval)}.");
+                element.Report("Interval", $"Polling needs at least {Spans.Format(Sampling.ShortestPoll)}.");
             }
         }
 

@@ -94,8 +94,8 @@ internal sealed class Connection : IDisposable
     private void Report(int attached, string security)
     {
         SourceStatus status = outlet.Status;
-        SensorFailure[] failures =
-            [.. discovery.Failures, .. collisions, .. refused.Select(each => new SensorFailure(each.Sensor.Info.Name, each.Reason))];
+        IEnumerable<SensorFailure> refusals = refused.Select(each => new SensorFailure(each.Sensor.Info.Name, each.Reason));
+        SensorFailure[] failures = [.. discovery.Failures, .. collisions, .. refusals];
         (status.Sensors, status.FailedSensors) = (status.Sensors + attached, failures.Length);
         if (status.Sensors == 0)
         {

@@ -18,8 +18,13 @@ internal sealed class HeldValues(int most, TimeProvider clock)
 
     public void Add(Sensor sensor, in Reading value)
     {
-        Sensors += sensor.Held is null ? 1 : 0;
-        (sensor.Held ??= new Queue<Reading>()).Enqueue(value);
+        if (sensor.Held is null)
+        {
+            sensor.Held = new Queue<Reading>();
+            Sensors++;
+        }
+
+        sensor.Held.Enqueue(value);
         weight += WeightOf(value);
     }
 
@@ -37,7 +42,9 @@ internal sealed class HeldValues(int most, TimeProvider clock)
         return value;
     }
 
-    /// <summary>Keeps only each sensor's newest value. Its hole then reaches up to that one, and history has the others.</summary>
+    /// <summary>
+    /// Keeps only each sensor's newest value. Its hole then reaches up to that one, and history has the others.
+    /// </summary>
     public void ShedIfFull(List<Sensor> sensors)
     {
         if (!IsFull)

@@ -21,11 +21,26 @@ internal sealed class HistoryFiller(Session session, Sequencer sequencer)
     {
         while (true)
         {
-            Hole[] holes = retries.TryPeek(out var retry) && retry.Due <= Environment.TickCount64
-                ? retries.Dequeue().Holes
-                : [.. await sequencer.TakeHolesAsync(session.HistoryLimit.Size)];
-            await (holes is [] ? Task.Delay(IdlePause, cancel) : RepairAsync(holes, cancel));
+            Hole[] holes = await TakeNextHolesAsync();
+            if (holes is [])
+            {
+                await Task.Delay(IdlePause, cancel);
+            }
+            else
+            {
+                await RepairAsync(holes, cancel);
+            }
         }
+    }
+
+    private async Task<Hole[]> TakeNextHolesAsync()
+    {
+        if (retries.TryPeek(out var retry) && retry.Due <= Environment.TickCount64)
+        {
+            return retries.Dequeue().Holes;
+        }
+
+        return [.. await sequencer.TakeHolesAsync(session.HistoryLimit.Size)];
     }
 
     private static string? ProblemOf(Hole hole) => hole switch
@@ -80,7 +95,9 @@ internal sealed class HistoryFiller(Session session, Sequencer sequencer)
         }
     }
 
-    /// <summary>The range takes in the values at both ends of each hole. Finding them proves that the history covers it.</summary>
+    /// <summary>
+    /// The range takes in the values at both ends of each hole. Finding them proves that the history covers it.
+    /// </summary>
     private async Task ReadAsync(Hole[] holes, CancellationToken cancel)
     {
         (long from, long until) = (holes.Min(hole => hole.From), holes.Max(hole => hole.Until) + 1);
@@ -92,11 +109,14 @@ internal sealed class HistoryFiller(Session session, Sequencer sequencer)
                 Request request = new Request(ChildCommand.History).Put(from).Put(until).Put(valuesPerNode).Put(askForBounds)
                     .PutEach(open, (each, node) => each.Put(node.Hole.Sensor.Node).Put(node.Continuation));
                 using Reply reply = await session.CallAsync("HistoryRead", request, cancel);
-                Page[] pages = CallLimit.Expect(
-                    open.Length, reply.TakeEach(_ => new Page(reply.TakeStatus(), reply.TakeBytes(), ValueColumns.TakeAll(reply))));
+                Page[] pages = CallLimit.Expect(open.Length, reply.TakeEach(Page.Take));
                 (Hole Hole, Page Page)[] results = [.. open.Select(node => node.Hole).Zip(pages)];
                 await sequencer.FillAsync(results.Select(result => (result.Hole, result.Page.Values)));
-                Array.ForEach(results, result => result.Hole.Refusal = result.Page.Status.IsBad ? result.Page.Status : null);
+                foreach ((Hole hole, Page page) in results)
+                {
+                    hole.Refusal = page.Status.IsBad ? page.Status : null;
+                }
+
                 open = [.. results.Where(result => result.Page is { Status.IsBad: false, Continuation: not [] })
                     .Select(result => (result.Hole, result.Page.Continuation))];
                 emptyPages = pages.All(page => page.Values is []) ? emptyPages + 1 : 0;
@@ -104,9 +124,15 @@ internal sealed class HistoryFiller(Session session, Sequencer sequencer)
         }
         catch (RefusalException refusal)
         {
-            Array.ForEach(open, node => node.Hole.Refusal = refusal.Status);
+            foreach ((Hole hole, _) in open)
+            {
+                hole.Refusal = refusal.Status;
+            }
         }
     }
 
-    private sealed record Page(Status Status, byte[] Continuation, Reading[] Values);
+    private sealed record Page(Status Status, byte[] Continuation, Reading[] Values)
+    {
+        public static Page Take(Reply reply) => new(reply.TakeStatus(), reply.TakeBytes(), ValueColumns.TakeAll(reply));
+    }
 }

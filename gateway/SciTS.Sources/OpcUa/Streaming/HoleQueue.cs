@@ -14,9 +14,13 @@ internal sealed class HoleQueue
     public List<Hole> Take(int most)
     {
         var holes = new List<Hole>();
-        while (holes.Count < most && latestFirst.TryPeek(out Sensor? sensor, out _)
-            && (holes is not [Hole first, ..] || first.From - sensor.LastTime <= Micros.Second + ((first.Until - first.From) / 2)))
+        while (holes.Count < most && latestFirst.TryPeek(out Sensor? sensor, out _))
         {
+            if (holes is [Hole first, ..] && first.From - sensor.LastTime > Micros.Second + ((first.Until - first.From) / 2))
+            {
+                break;
+            }
+
             holes.Add(new Hole(latestFirst.Dequeue(), sensor.LastTime, sensor.Held!.Peek().Time));
         }
 

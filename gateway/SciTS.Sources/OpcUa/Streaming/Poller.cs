@@ -5,13 +5,11 @@ namespace SciTS.Sources.OpcUa;
 /// <summary>Reads the sensors at their intervals, for servers whose subscriptions are missing or unsound.</summary>
 internal sealed class Poller(Session session, Sequencer sequencer, TimeProvider clock) : IFeed
 {
-    public const long ShortestInterval = 10 * Micros.Millisecond;
-
     // A poll that is this much later than a whole interval has missed values.
     private const long Slack = Micros.Second;
     private const long LongestSleep = 100 * Micros.Millisecond;
 
-    private readonly ConcurrentQueue<Group> added = [];
+    private readonly ConcurrentQueue<PolledGroup> added = [];
     private readonly long started = clock.GetTimestamp();
 
     private long Now => (long)clock.GetElapsedTime(started).TotalMicroseconds;
@@ -22,7 +20,7 @@ internal sealed class Poller(Session session, Sequencer sequencer, TimeProvider 
         {
             foreach (Sensor[] some in alike.Chunk(Session.MostPerCall))
             {
-                added.Enqueue(new Group(some, alike.Key));
+                added.Enqueue(new PolledGroup(some, alike.Key));
             }
         }
 
@@ -31,15 +29,15 @@ internal sealed class Poller(Session session, Sequencer sequencer, TimeProvider 
 
     public async Task RunAsync(CancellationToken cancel)
     {
-        var byDueTime = new PriorityQueue<Group, long>();
+        var byDueTime = new PriorityQueue<PolledGroup, long>();
         while (true)
         {
-            while (added.TryDequeue(out Group? fresh))
+            while (added.TryDequeue(out PolledGroup? fresh))
             {
                 byDueTime.Enqueue(fresh, Now);
             }
 
-            if (!byDueTime.TryPeek(out Group? group, out long due) || due > Now)
+            if (!byDueTime.TryPeek(out PolledGroup? group, out long due) || due > Now)
             {
                 long sleep = group is null ? LongestSleep : Math.Clamp(due - Now, Micros.Millisecond, LongestSleep);
                 await Task.Delay(Micros.ToTimeSpan(sleep), clock, cancel);
@@ -53,7 +51,7 @@ internal sealed class Poller(Session session, Sequencer sequencer, TimeProvider 
 
     public Task DrainAsync() => Task.CompletedTask;
 
-    private async Task PollAsync(Group group, long due, CancellationToken cancel)
+    private async Task PollAsync(PolledGroup group, long due, CancellationToken cancel)
     {
         long heardUntil = clock.Now() - (Now - due);
         Reading[] values = await session.ReadAsync(group.Nodes, NodeAttribute.Value, cancel);
@@ -66,7 +64,7 @@ internal sealed class Poller(Session session, Sequencer sequencer, TimeProvider 
         await sequencer.AcceptAsync(changed.Select(i => (group.Sensors[i], values[i])), missedPolls, heardUntil);
     }
 
-    private sealed record Group(Sensor[] Sensors, long Interval)
+    private sealed record PolledGroup(Sensor[] Sensors, long Interval)
     {
         public string[] Nodes { get; } = [.. Sensors.Select(sensor => sensor.Node)];
 

@@ -106,9 +106,13 @@ internal sealed class PublishLoop(Session session, Sequencer sequencer)
             return;
         }
 
-        if (answer is { Status.Name: "BadTooManyPublishRequests" } && --outstanding > 0)
+        if (answer is { Status.Name: "BadTooManyPublishRequests" })
         {
-            return;
+            outstanding--;
+            if (outstanding > 0)
+            {
+                return;
+            }
         }
 
         // Until this message proves to be the next one, nothing after it may be published.
@@ -153,7 +157,8 @@ internal sealed class PublishLoop(Session session, Sequencer sequencer)
     {
         foreach ((_, Subscription subscription) in subscriptions)
         {
-            TimeSpan silence = waited.Elapsed - (subscription.HeardAt ??= waited.Elapsed);
+            subscription.HeardAt ??= waited.Elapsed;
+            TimeSpan silence = waited.Elapsed - subscription.HeardAt.Value;
             if (silence > subscription.KeepAlive + session.Timeout)
             {
                 throw new OpcUaException("The subscription has gone silent: neither values nor keep-alives arrive.");

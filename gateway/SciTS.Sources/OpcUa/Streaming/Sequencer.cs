@@ -129,7 +129,8 @@ internal sealed class Sequencer(ISourceOutlet outlet, OpcUaSettings settings) : 
             work();
             await SettleUnfilledAsync();
             held.ShedIfFull(sensors);
-            await outbox.FlushAsync(!opening && held.Sensors == 0 && heardUntil > heardBefore ? heardUntil : null);
+            bool knowsMore = !opening && held.Sensors == 0 && heardUntil > heardBefore;
+            await outbox.FlushAsync(knowsMore ? heardUntil : null);
             caughtUp |= !opening && held.Sensors == 0;
         }
         finally
@@ -142,7 +143,8 @@ internal sealed class Sequencer(ISourceOutlet outlet, OpcUaSettings settings) : 
     {
         if (!sensor.WasHeard)
         {
-            sensor.WasHeard = followsLoss = true;
+            sensor.WasHeard = true;
+            followsLoss = true;
             Heard++;
         }
 
@@ -197,7 +199,8 @@ internal sealed class Sequencer(ISourceOutlet outlet, OpcUaSettings settings) : 
                     outbox.AddGap(hole.Sensor.Id, hole.From, value.Time, HistoryFiller.TooShort);
                 }
 
-                hole.ReachesBack = filledAny = true;
+                hole.ReachesBack = true;
+                filledAny = true;
                 outbox.Add(hole.Sensor, value);
                 filled++;
             }

@@ -105,7 +105,8 @@ internal sealed class Subscriber(Session session, Sequencer sequencer, long shor
 
     private static async Task<Reply> CreateAsync(Session session, double interval, CancellationToken cancel)
     {
-        Request request = new Request(ChildCommand.Subscribe).Put(interval).Put((int)Math.Ceiling(KeepAliveMilliseconds / interval))
+        Request request = new Request(ChildCommand.Subscribe).Put(interval)
+            .Put((int)Math.Ceiling(KeepAliveMilliseconds / interval))
             .Put((int)Math.Ceiling(LifetimeMilliseconds / interval)).Put(NotificationsPerMessage);
         try
         {
