@@ -90,6 +90,8 @@ public class TroubleTests
         public Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel) =>
             database.OpenMonitoringWriterAsync(cancel);
 
+        public Task<IRecordStore> OpenRecordsAsync(CancellationToken cancel) => database.OpenRecordsAsync(cancel);
+
         public async Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel)
         {
             await released.Task.WaitAsync(cancel);

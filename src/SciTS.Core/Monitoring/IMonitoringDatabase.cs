@@ -10,6 +10,8 @@ public interface IMonitoringDatabase : IDatabase
 
     /// <summary>Changes nothing in the database.</summary>
     Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel);
+
+    Task<IRecordStore> OpenRecordsAsync(CancellationToken cancel);
 }
 
 /// <summary>

@@ -46,6 +46,9 @@ internal sealed class ClickHouseDatabase(ServerUrl url) : IBenchmarkDatabase, IM
     public async Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel) =>
         await new ClickHouseMonitoringWriter().PrepareOrCloseAsync(writer => writer.ConnectAsync(url, cluster, cancel));
 
+    public async Task<IRecordStore> OpenRecordsAsync(CancellationToken cancel) =>
+        new ClickHouseRecordStore(await ClickHouseSession.OpenAsync(url, cancel));
+
     public async Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel)
     {
         ClickHouseSession session = await ClickHouseSession.OpenAsync(url, ClickHouseReader.Settings, cancel);

@@ -58,6 +58,9 @@ internal sealed class DuckDbDatabase(DuckDbFile file) : IBenchmarkDatabase, IMon
         });
     }
 
+    public Task<IRecordStore> OpenRecordsAsync(CancellationToken cancel) =>
+        Task.FromResult<IRecordStore>(new DuckDbRecordStore(file));
+
     public async Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel)
     {
         DuckDbConnection connection = await DuckDbConnection.OpenToReadAsync(file, cancel);

@@ -58,6 +58,9 @@ internal sealed class InfluxDatabase : IBenchmarkDatabase, IMonitoringDatabase
             .PrepareOrCloseAsync(_ => new InfluxSchema(session).CreateMissingAsync(cancel));
     }
 
+    public async Task<IRecordStore> OpenRecordsAsync(CancellationToken cancel) =>
+        new InfluxRecordStore(await InfluxSession.OpenAsync(url, cancel));
+
     public async Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel)
     {
         InfluxSession session = await InfluxSession.OpenAsync(url, cancel);

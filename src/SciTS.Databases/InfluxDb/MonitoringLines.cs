@@ -10,7 +10,7 @@ internal static class MonitoringLines
     private const int Laps = 64;
 
     /// <summary>What has no time lies at the end of time, where no retention policy refuses or removes it.</summary>
-    private const long Timeless = Micros.MaxTime * Slots;
+    public const long Timeless = Micros.MaxTime * Slots;
 
     /// <summary>
     /// Points with the same tags and time overwrite each other, so an event's number in its stream fills the three

@@ -15,6 +15,8 @@ internal sealed class MonitoringOnlyDatabase(IMonitoringDatabase database) : IMo
     public Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel) =>
         database.OpenMonitoringWriterAsync(cancel);
 
+    public Task<IRecordStore> OpenRecordsAsync(CancellationToken cancel) => database.OpenRecordsAsync(cancel);
+
     public Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel) =>
         database.OpenMonitoringReaderAsync(cancel);
 }

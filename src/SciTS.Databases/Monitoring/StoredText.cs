@@ -13,7 +13,7 @@ internal static class StoredText
     public static SensorInfo Of(SensorInfo sensor) =>
         new(sensor.Id, Of(sensor.Name), Of(sensor.Source), Of(sensor.Node), Of(sensor.Unit));
 
-    private static string Of(string text)
+    public static string Of(string text)
     {
         text = (text.Length > Longest ? text[..(Longest - 1)] + "…" : text).Replace('\0', '\uFFFD');
         bool hasSurrogates = text.AsSpan().ContainsAnyInRange('\uD800', '\uDFFF');

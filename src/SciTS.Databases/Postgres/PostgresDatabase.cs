@@ -1,4 +1,5 @@
 using SciTS.Databases.Ado;
+using SciTS.Databases.PostgresDialect;
 using SciTS.Databases.Shared;
 using SciTS.Databases.Urls;
 
@@ -37,6 +38,12 @@ internal class PostgresDatabase(ServerUrl url) : IBenchmarkDatabase, IMonitoring
         PostgresConnection connection = await PostgresConnection.OpenAsync(Server, cancel);
         PostgresSchema schema = SchemaOn(connection);
         return await new PostgresMonitoringWriter(connection, schema).PrepareOrCloseAsync(_ => schema.CreateMissingAsync(cancel));
+    }
+
+    public async Task<IRecordStore> OpenRecordsAsync(CancellationToken cancel)
+    {
+        PostgresConnection connection = await PostgresConnection.OpenAsync(Server, cancel);
+        return new PostgresDialectRecordStore(connection, SchemaOn(connection));
     }
 
     public async Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel)

@@ -22,7 +22,7 @@ internal abstract class PostgresDialectSchema(AdoConnection connection, string s
 
     public async Task RequireAsync(CancellationToken cancel)
     {
-        string[] missing = await FindMissingAsync(cancel);
+        string[] missing = await FindMissingAsync(All, cancel);
         if (missing.Intersect(MonitoringTables.Public).FirstOrDefault() is { } table)
         {
             throw MonitoringTables.Missing(server, table);
@@ -31,13 +31,13 @@ internal abstract class PostgresDialectSchema(AdoConnection connection, string s
 
     public async Task CreateMissingAsync(CancellationToken cancel)
     {
-        if (await FindMissingAsync(cancel) is [])
+        if (await FindMissingAsync(All, cancel) is [])
         {
             return;
         }
 
         await connection.ExecuteAsync(BeginAlone, cancel);
-        foreach (string table in await FindMissingAsync(cancel))
+        foreach (string table in await FindMissingAsync(All, cancel))
         {
             string definition = await DefineAsync(table, cancel);
 
@@ -52,6 +52,25 @@ internal abstract class PostgresDialectSchema(AdoConnection connection, string s
         }
 
         await connection.ExecuteAsync("COMMIT", cancel);
+    }
+
+    /// <summary>For a table that only some installations have. One of that name that is not SciTS's is refused.</summary>
+    public async Task<bool> HasOwnAsync(string table, CancellationToken cancel) => await FindMissingAsync([table], cancel) is [];
+
+    /// <summary>Makes such a table if it is missing.</summary>
+    public async Task CreateOwnAsync(string table, string columns, CancellationToken cancel)
+    {
+        if (!await HasOwnAsync(table, cancel))
+        {
+            await connection.ExecuteAsync(
+                $"""
+                {BeginAlone};
+                CREATE TABLE IF NOT EXISTS {table} ({columns});
+                COMMENT ON TABLE {table} IS '{MonitoringTables.Mark}';
+                COMMIT
+                """,
+                cancel);
+        }
     }
 
     protected virtual Task<string> DefineAsync(string table, CancellationToken cancel) => Task.FromResult(CreateTable(table));
@@ -69,12 +88,12 @@ internal abstract class PostgresDialectSchema(AdoConnection connection, string s
         _ => "target text, stream text, next_row bigint NOT NULL, PRIMARY KEY (target, stream)",
     };
 
-    private async Task<string[]> FindMissingAsync(CancellationToken cancel)
+    private async Task<string[]> FindMissingAsync(string[] names, CancellationToken cancel)
     {
         List<string[]> found = await connection.QueryAsync(
-            $"SELECT * FROM ({CommentsQuery}) AS found (name, mark) WHERE name IN ('{string.Join("', '", All)}') ORDER BY name",
+            $"SELECT * FROM ({CommentsQuery}) AS found (name, mark) WHERE name IN ('{string.Join("', '", names)}') ORDER BY name",
             cancel);
         found.ForEach(table => MonitoringTables.CheckMark(server, table[0], table[1]));
-        return [.. All.Except(found.Select(table => table[0]))];
+        return [.. names.Except(found.Select(table => table[0]))];
     }
 }

@@ -1,0 +1,42 @@
+using System.Security.Cryptography;
+using System.Text;
+using SciTS.Databases.Monitoring;
+using static SciTS.Databases.InfluxDb.InfluxQl;
+
+namespace SciTS.Databases.InfluxDb;
+
+/// <summary>
+/// A record is one point, which each write overwrites. Users' text goes only into fields, so its tag is a hash of the key.
+/// InfluxDB 3 deletes no point, so a field says that it is removed.
+/// </summary>
+internal sealed class InfluxRecordStore(InfluxSession session) : RecordStore
+{
+    public override ValueTask DisposeAsync()
+    {
+        session.Dispose();
+        return ValueTask.CompletedTask;
+    }
+
+    protected override async Task<IReadOnlyDictionary<string, string>> ListAsync(string kind, CancellationToken cancel)
+    {
+        List<Dictionary<string, string>> rows = await session.Generation.HasDatabaseAsync(cancel)
+            ? await session.QueryAsync($"""SELECT "key", value, removed, mark FROM {Table} WHERE kind = '{kind}'""", cancel)
+            : [];
+        rows.ForEach(row => MonitoringTables.CheckMark(session.Url.Server, Table, row["mark"]));
+        return rows.Where(row => !bool.Parse(row["removed"])).ToDictionary(row => row["key"], row => row["value"]);
+    }
+
+    protected override async Task SaveAsync(string kind, string key, string? value, CancellationToken cancel)
+    {
+        if (!await session.Generation.HasDatabaseAsync(cancel))
+        {
+            await session.Generation.CreateDatabaseAsync(cancel);
+        }
+
+        string id = Convert.ToHexString(SHA256.HashData(Encoding.UTF8.GetBytes(key)));
+        string fields =
+            $"key={Quote(key)},value={Quote(value ?? "")},removed={value is null},mark={Quote(MonitoringTables.Mark)}";
+        string line = Invariant($"{Table},id={id},kind={kind} {fields} {MonitoringLines.Timeless}\n");
+        await session.WriteNanosecondsAsync(Encoding.UTF8.GetBytes(line), cancel);
+    }
+}
