@@ -38,9 +38,11 @@ internal sealed class GatewayOnRig(string element, ISourceRig rig) : IAsyncDispo
         return new GatewayConfigReader(SourceRigs.Kinds, TestDatabases.ResolveMonitoring).Read(path);
     }
 
-    public SourceSettings ReadSettings(string alarms = "", string? attributes = null) => ReadConfig(alarms, attributes).Sources[0];
+    public SourceSettings ReadSettings(string alarms = "", string? attributes = null) =>
+        ReadConfig(alarms, attributes).Sources[0];
 
-    public async Task<CheckResult> CheckAsync(string alarms = "") => (await GatewayCheck.RunAsync(ReadConfig(alarms), default))[0];
+    public async Task<CheckResult> CheckAsync(string alarms = "") =>
+        (await GatewayCheck.RunAsync(ReadConfig(alarms), default))[0];
 
     public void Start(string alarms = "")
     {

@@ -1,6 +1,6 @@
 namespace SciTS.Sources.Tests.Rigs;
 
-/// <summary>A running peer for one kind of source. The contract puts a proxy before it, to cut and stall the connection.</summary>
+/// <summary>A running peer for one kind of source. The contract puts a proxy before it, to cut and stall the link.</summary>
 internal interface ISourceRig : IDisposable
 {
     const string Secret = "hunter2-hunter2";

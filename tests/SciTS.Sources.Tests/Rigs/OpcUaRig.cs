@@ -12,7 +12,8 @@ internal sealed class OpcUaRig(Plant plant) : ISourceRig
         new OpcUaRig(await Plant.StartAsync("--load", "2", "--rate", "20", "--no-history"));
 
     public string Attributes(int port, bool withSecret) =>
-        $"Endpoint='opc.tcp://127.0.0.1:{port}' Security='None'" + (withSecret ? $" User='me' Password='{ISourceRig.Secret}'" : "");
+        $"Endpoint='opc.tcp://127.0.0.1:{port}' Security='None'"
+        + (withSecret ? $" User='me' Password='{ISourceRig.Secret}'" : "");
 
     public double ValueAt(long time) => Plant.LoadValue(0, time, 50 * Micros.Millisecond);
 
