@@ -1,5 +1,4 @@
 using System.Diagnostics;
-using System.Runtime.InteropServices;
 using System.Text;
 
 namespace SciTS.Testing;
@@ -57,7 +56,7 @@ public sealed class ChildProcess : IDisposable
         string folder, IEnumerable<string> arguments, params (string Name, string? Value)[] environment) =>
         new("dotnet", [Path.Combine(AppContext.BaseDirectory, "scits.dll"), .. arguments], folder, environment);
 
-    public void Signal(int signal) => _ = Kill(process.Id, signal);
+    public void Signal(int signal) => Processes.Signal(process.Id, signal);
 
     /// <summary>Waits until the text is in the program's output or errors.</summary>
     public async Task SaysAsync(string text)
@@ -88,9 +87,6 @@ public sealed class ChildProcess : IDisposable
         process.WaitForExit(Patience);
         process.Dispose();
     }
-
-    [DllImport("libc", EntryPoint = "kill")]
-    private static extern int Kill(int process, int signal);
 
     private static void Append(StringBuilder text, string? line)
     {

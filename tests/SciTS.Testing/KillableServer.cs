@@ -1,15 +1,18 @@
 using System.Globalization;
 using System.Text.RegularExpressions;
 
-namespace SciTS.Gateway.Tests;
+namespace SciTS.Testing;
 
 /// <summary>A real server of a test's own, which it may kill.</summary>
-internal sealed class KillableServer(string name) : IAsyncDisposable
+public sealed class KillableServer(string name) : IAsyncDisposable
 {
     private const int PortIsBusy = 3;
 
     private readonly TempFolder state = new();
     private string offset = "";
+
+    /// <summary>Not for a cluster, which has several.</summary>
+    public int ProcessId => int.Parse(File.ReadAllText(state.PathOf($"{name}/pid")), CultureInfo.InvariantCulture);
 
     /// <returns>The server's URL.</returns>
     public async Task<Uri> CreateAsync()
