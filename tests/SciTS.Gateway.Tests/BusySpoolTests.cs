@@ -61,14 +61,14 @@ public sealed class BusySpoolTests : IDisposable
         File.WriteAllText(Path.Combine(config.Spool.Folder, "spool.db"), new string('x', 10_000));
         Func<SpoolHealth>? askFromAnotherThread = null;
         List<SpoolHealth> seen = [];
-        // The repair writes its line while it still holds the lock.
-        using var logs = new ThrottledLog(_ => seen.Add(askFromAnotherThread!()), TimeProvider.System);
+        // The repair writes its first line while it holds the lock.
+        using var logs = new ThrottledLog(_ => seen.Add(seen.FirstOrDefault() ?? askFromAnotherThread!()), TimeProvider.System);
         using var gateway = new GatewayHost(config, logs, TimeProvider.System);
         askFromAnotherThread = () => Task.Factory.StartNew(
             () => gateway.Status().Spool, default, TaskCreationOptions.LongRunning, TaskScheduler.Default).Result;
         gateway.OpenSpool(forget: []);
 
-        Assert.Contains("is being repaired", Assert.Single(seen).Problem);
+        Assert.Contains("is being repaired", seen[0].Problem);
         Assert.Null(gateway.Status().Spool.Problem);
     }
 }

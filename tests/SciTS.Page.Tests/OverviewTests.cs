@@ -1,3 +1,4 @@
+using SciTS.Gateway.Findings;
 using SciTS.Gateway.Health;
 using SciTS.Gateway.Spool;
 using SciTS.Gateway.Tests;
@@ -13,7 +14,7 @@ public sealed class OverviewTests : IDisposable
 
     private readonly TestSpool spool = new();
     private readonly HealthMonitor monitor;
-    private readonly Dictionary<string, long> counters = new() { ["received"] = 0, ["gaps"] = 0 };
+    private readonly Dictionary<string, long> counters = new() { ["received"] = 0, ["gaps"] = 0, ["overflows"] = 0 };
     private DatabaseHealth database = new("db", "", null, new Ledger(10, 5, new DroppedRows(5, 0, 0), 0));
     private string? outage;
     private long now;
@@ -24,6 +25,7 @@ public sealed class OverviewTests : IDisposable
             () => new GatewayStatus(
                 "test", new SpoolHealth(null, 0, 100), [new SourceHealth("plant", "", outage, 1, 0, counters)], [database], 0),
             spool.Intake,
+            spool.Log,
             spool.Clock);
         now = Micros.Now;
     }
@@ -35,9 +37,8 @@ public sealed class OverviewTests : IDisposable
     {
         Assert.Empty(After(1, (Packets, 1_000), (RingFull, 70)).Findings);
         Overview losing = After(2, (Packets, 3_000), (RingFull, 73));
-        Assert.Equal(
-            [new Finding(Level.Losing, "hall.Receiver", "Ring full: 3 packets in the last 5 minutes", SensorInfo.IdOf(RingFull))],
-            losing.Findings);
+        Assert.Equal([(Level.Losing, "hall.Receiver", "Ring full: 3 packets in the last 5 minutes")], Texts(losing));
+        Assert.Equal((SensorInfo.IdOf(RingFull), now), (losing.Findings[0].Sensor, losing.Findings[0].Since));
         Assert.Equal([1_000, 1.5], losing.Programs[0].Readings.Select(reading => reading.Value));
 
         Assert.Equal(Level.Lost, Assert.Single(After(11, (Packets, 4_000)).Findings).Level);
@@ -55,7 +56,7 @@ public sealed class OverviewTests : IDisposable
         Overview down = After(1);
 
         Assert.Equal([null, 40, 40, 0, null], down.Programs[0].Readings[0].Trend);
-        Assert.Equal([new Finding(Level.Unrecorded, "source plant", outage)], down.Findings);
+        Assert.Equal([(Level.Unrecorded, "source plant", outage)], Texts(down));
         Assert.Equal(("no contact", Level.Unrecorded), (down.Programs[0].State, down.Programs[0].Level));
     }
 
@@ -82,16 +83,17 @@ public sealed class OverviewTests : IDisposable
     public void Rows_that_wait_are_no_loss_but_dropped_rows_and_gaps_are()
     {
         database = database with { Problem = "It is down.", Ledger = new Ledger(2_010, 5, new DroppedRows(5, 0, 0), 60) };
-        Assert.Equal(
-            [new Finding(Level.Attention, "database db", "It is down. The spool holds 2,000 rows for it.")], After(1).Findings);
+        Assert.Equal([(Level.Attention, "database db", "It is down. The spool holds 2,000 rows for it.")], Texts(After(1)));
 
         database = database with { Ledger = new Ledger(2_010, 5, new DroppedRows(6, 0, 0), 60) };
         counters["gaps"]++;
-        Finding[] findings = After(1).Findings;
-        Assert.Equal(
-            new Finding(Level.Losing, "database db", "Pushed out of the full spool: 1 row in the last 5 minutes"), findings[0]);
+        (Level Level, string Where, string What)[] findings = Texts(After(1));
+        Assert.Equal((Level.Losing, "database db", "Pushed out of the full spool: 1 row in the last 5 minutes"), findings[0]);
         Assert.Equal((Level.Lost, "source plant"), (findings[1].Level, findings[1].Where));
     }
+
+    private static (Level, string, string)[] Texts(Overview overview) =>
+        Array.ConvertAll(overview.Findings, finding => (finding.Level, finding.Where, finding.What));
 
     private Overview After(int seconds, params (string Name, double Value)[] values)
     {

@@ -1,4 +1,5 @@
 using Microsoft.Extensions.Logging;
+using SciTS.Gateway.Findings;
 using SciTS.Gateway.Sources;
 using SciTS.Gateway.Spool;
 
@@ -22,6 +23,7 @@ internal sealed class DeliveryLoop : IDisposable
         Config = config;
         log = logs.CreateLogger(config.Name);
         this.clock = clock;
+        Findings = new FindingList($"database {config.Name}", log, clock);
         sensors = new CatalogSender(config, catalog, log);
         rows = new RowSender(config, spool, log);
         expiry = new RowExpiry(config, log, clock);
@@ -29,6 +31,8 @@ internal sealed class DeliveryLoop : IDisposable
     }
 
     public DatabaseConfig Config { get; }
+
+    public FindingList Findings { get; }
 
     /// <summary>Why nothing is being stored, or null.</summary>
     public string? Outage { get; private set; } = "It has not connected yet.";

@@ -1,3 +1,5 @@
+using SciTS.Gateway.Findings;
+
 namespace SciTS.Gateway.Health;
 
 /// <summary>Follows a counter that is looked at every second, also through its resets.</summary>

@@ -1,3 +1,5 @@
+using SciTS.Gateway.Findings;
+
 namespace SciTS.Gateway.Health;
 
 /// <summary>The last minutes of one DAQ program's counters.</summary>
@@ -49,17 +51,17 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
             string what = track.Counter.Role == CounterRole.Holdup
                 ? $"Back-pressure holds its triggers back for {track.Value:0}% of the time."
                 : $"{track.Counter.Label}: {CountText.Recently(track.Tracker, track.Counter.Unit)}";
-            yield return new Finding(track.Level, name, what, track.Sensor);
+            yield return new Finding(track.Level, name, track.Counter.Path, what, track.Sensor);
         }
 
         if (state == Failed)
         {
-            yield return new Finding(Level.Unrecorded, name, "Its run has failed. Its log says why.");
+            yield return new Finding(Level.Unrecorded, name, "failed", "Its run has failed. Its log says why.");
         }
         else if (state == Ready && tracks[0].Trend.TakeLast(IdleSeconds).Count(rate => rate == 0) == IdleSeconds)
         {
             string input = tracks[0].Counter.Label.ToLowerInvariant();
-            yield return new Finding(Level.Attention, name, $"It is running, but no {input} come.", tracks[0].Sensor);
+            yield return new Finding(Level.Attention, name, "idle", $"It is running, but no {input} come.", tracks[0].Sensor);
         }
     }
 

@@ -1,3 +1,4 @@
+using SciTS.Gateway.Findings;
 using SciTS.Gateway.Sources;
 using SciTS.Gateway.Spool;
 using static System.FormattableString;
@@ -20,18 +21,19 @@ internal sealed class GatewayFindings
         .. status.Sources.SelectMany(source => Judge(source, now)),
         .. Judge(status.Spool),
         .. status.Databases.SelectMany(database => Judge(database, now)),
+        .. status.Findings,
     ];
 
     private static IEnumerable<Finding> Judge(SpoolHealth spool)
     {
         if (spool.Problem is string problem)
         {
-            yield return new Finding(Level.Unrecorded, "spool", problem);
+            yield return new Finding(Level.Unrecorded, "spool", "down", problem) { IsLogged = !spool.IsStuck };
         }
         else if (spool.Bytes > NearlyFull * spool.CapacityBytes)
         {
             yield return new Finding(
-                Level.Attention, "spool", "It is nearly full. Once it is, the oldest rows that wait are dropped.");
+                Level.Attention, "spool", "nearly-full", "It is nearly full. Once it is, the oldest rows that wait are dropped.");
         }
     }
 
@@ -40,19 +42,33 @@ internal sealed class GatewayFindings
         string where = $"source {source.Name}";
         if (source.Problem is string problem)
         {
-            yield return new Finding(Level.Unrecorded, where, problem);
+            yield return new Finding(Level.Unrecorded, where, "down", problem) { IsLogged = true };
         }
-        else if (source.FailedSensors > 0)
+        else if (source.HangsFor is TimeSpan silence)
         {
-            yield return new Finding(
-                Level.Attention, where, $"{CountText.Count(source.FailedSensors, "sensors")} cannot be read. The log says why.");
+            string what = Invariant($"It is connected, but has told nothing for {silence.TotalSeconds:N0} s.");
+            yield return new Finding(Level.Unrecorded, where, "hangs", what);
         }
 
-        // A gap is recorded when it is over.
+        if (source is { Problem: null, FailedSensors: > 0 })
+        {
+            string sensors = CountText.Count(source.FailedSensors, "sensors");
+            string what = $"{sensors} cannot be read. The log says why.";
+            yield return new Finding(Level.Unrecorded, where, "failed-sensors", what);
+        }
+
+        if (Follow($"overflows {source.Name}", now, source[SourceCounter.Overflows]) is { Recent: > 0 } overflows)
+        {
+            // The server's history may bring the values back. What it does not, becomes a gap.
+            string what = $"The server dropped values from a full queue: {CountText.Recently(overflows, "times")}";
+            yield return new Finding(overflows.IsRising ? Level.Unrecorded : Level.Attention, where, "overflows", what);
+        }
+
+        // A gap is recorded when it is over, and its cause was a fault while it lasted.
         if (Follow($"gaps {source.Name}", now, source[SourceCounter.Gaps]) is { Recent: > 0 } gaps)
         {
-            yield return new Finding(
-                Level.Lost, where, $"Values that no history could bring back: {CountText.Recently(gaps, "gaps")}");
+            string what = $"Values that no history could bring back: {CountText.Recently(gaps, "gaps")}";
+            yield return new Finding(Level.Lost, where, "gaps", what) { IsFault = false };
         }
     }
 
@@ -64,12 +80,12 @@ internal sealed class GatewayFindings
             : $"The spool holds {CountText.Count(database.Ledger.Waiting, "rows")} for it.";
         if (database is { Problem: string problem, ProblemIsLoss: false })
         {
-            yield return new Finding(Level.Attention, where, $"{problem} {waiting}");
+            yield return new Finding(Level.Attention, where, "down", $"{problem} {waiting}") { IsFault = true, IsLogged = true };
         }
         else if (database.Ledger?.LagSeconds > LongLagSeconds)
         {
-            yield return new Finding(
-                Level.Attention, where, Invariant($"It is {database.Ledger.LagSeconds:N0} s behind. {waiting}"));
+            string what = Invariant($"It is {database.Ledger.LagSeconds:N0} s behind. {waiting}");
+            yield return new Finding(Level.Attention, where, "behind", what);
         }
 
         if (database.Ledger?.Dropped is not DroppedRows dropped)
@@ -77,16 +93,16 @@ internal sealed class GatewayFindings
             yield break;
         }
 
-        foreach ((string cause, long rows) in new[]
+        foreach ((string kind, string cause, long rows) in new[]
         {
-            ("Pushed out of the full spool", dropped.Evicted),
-            ("Refused by it", dropped.Refused),
-            ("Damaged in the spool", dropped.Damaged),
+            ("evicted", "Pushed out of the full spool", dropped.Evicted),
+            ("refused", "Refused by it", dropped.Refused),
+            ("damaged", "Damaged in the spool", dropped.Damaged),
         })
         {
-            if (Follow($"{cause} {database.Name}", now, rows) is { Recent: > 0 } loss)
+            if (Follow($"{kind} {database.Name}", now, rows) is { Recent: > 0 } loss)
             {
-                yield return new Finding(loss.AsLoss, where, $"{cause}: {CountText.Recently(loss, "rows")}");
+                yield return new Finding(loss.AsLoss, where, kind, $"{cause}: {CountText.Recently(loss, "rows")}");
             }
         }
     }

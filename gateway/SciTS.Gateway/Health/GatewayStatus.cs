@@ -1,4 +1,5 @@
 using System.Text.Json;
+using SciTS.Gateway.Findings;
 using SciTS.Gateway.Sources;
 using SciTS.Gateway.Spool;
 
@@ -13,9 +14,13 @@ public sealed record GatewayStatus(
     IReadOnlyList<DatabaseHealth> Databases,
     int ActiveAlarms)
 {
+    /// <summary>All that is wrong, the worst first.</summary>
+    public IReadOnlyList<Finding> Findings { get; init; } = [];
+
     public bool Healthy => Spool.Problem is null
         && Sources.All(source => source.Problem is null)
-        && Databases.All(database => database.Problem is null);
+        && Databases.All(database => database.Problem is null)
+        && !Findings.Any(finding => finding.IsFault);
 
     public IEnumerable<StatusFigure> Figures() =>
     [
@@ -28,6 +33,9 @@ public sealed record GatewayStatus(
 
 public sealed record SpoolHealth(string? Problem, long Bytes, long CapacityBytes)
 {
+    /// <summary>Whether the problem is a disk that does not answer, which the spool itself cannot log.</summary>
+    internal bool IsStuck { get; init; }
+
     internal StatusFigure[] Figures() =>
     [
         StatusFigure.Up("spool", null, Problem),
@@ -40,6 +48,9 @@ public sealed record SpoolHealth(string? Problem, long Bytes, long CapacityBytes
 public sealed record SourceHealth(
     string Name, string Address, string? Problem, int Sensors, int FailedSensors, IReadOnlyDictionary<string, long> Counters)
 {
+    /// <summary>For how long it has told nothing although it is up, if that is too long.</summary>
+    internal TimeSpan? HangsFor { get; init; }
+
     internal long this[SourceCounter counter] => Counters[NameOf(counter)];
 
     internal static SourceHealth Of(SourceSettings source, SourceStatus status) => new(

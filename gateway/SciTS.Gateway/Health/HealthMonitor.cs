@@ -1,4 +1,6 @@
+using Microsoft.Extensions.Logging;
 using SciTS.Gateway.Alarms;
+using SciTS.Gateway.Findings;
 using SciTS.Gateway.Intake;
 
 namespace SciTS.Gateway.Health;
@@ -15,11 +17,14 @@ internal sealed class HealthMonitor
     private readonly long started;
     private readonly GatewayFindings gatewayFindings = new();
     private readonly SortedDictionary<string, DaqProgram> programs = new(StringComparer.Ordinal);
+    private readonly FindingLog findingLog;
+    private Finding[] plantFindings = [];
     private int sensorsSearched;
 
-    public HealthMonitor(Func<GatewayStatus> status, SampleIntake intake, TimeProvider clock)
+    public HealthMonitor(Func<GatewayStatus> status, SampleIntake intake, ILoggerFactory logs, TimeProvider clock)
     {
         (this.status, this.intake, this.clock) = (status, intake, clock);
+        findingLog = new FindingLog(logs.CreateLogger("health"));
         started = clock.Now();
         Latest = Look(started);
     }
@@ -38,21 +43,34 @@ internal sealed class HealthMonitor
 
     public void Refresh() => Latest = Look(clock.Now());
 
+    /// <summary>The gateway at this moment, with the page's findings.</summary>
+    public GatewayStatus Status()
+    {
+        lock (findingLog)
+        {
+            return Judge(status(), clock.Now());
+        }
+    }
+
     public Overview Look(long now)
     {
-        GatewayStatus gateway = status();
-        ObservePrograms(gateway, now);
-        AlarmView[] alarms = ListAlarms();
-        IEnumerable<Finding> findings = programs.Values.SelectMany(program => program.Findings())
-            .Concat(gatewayFindings.Judge(gateway, now))
-            .Concat(Summarize(alarms, gateway.ActiveAlarms));
-        return new Overview(
-            now,
-            [.. findings.OrderByDescending(finding => finding.Level)],
-            gateway,
-            gateway.Sources.ToDictionary(source => source.Name, source => gatewayFindings.RateOf(source, now)),
-            ViewPrograms(),
-            alarms);
+        lock (findingLog)
+        {
+            GatewayStatus gateway = status();
+            ObservePrograms(gateway, now);
+            AlarmView[] alarms = ListAlarms();
+            IEnumerable<Finding> ofPrograms = programs.Values.SelectMany(program => program.Findings());
+            IEnumerable<Finding> ofAlarms = Summarize(alarms, gateway.ActiveAlarms);
+            plantFindings = [.. ofPrograms.Concat(ofAlarms).Select(finding => finding with { IsFault = false })];
+            gateway = Judge(gateway, now);
+            return new Overview(
+                now,
+                [.. gateway.Findings],
+                gateway,
+                gateway.Sources.ToDictionary(source => source.Name, source => gatewayFindings.RateOf(source, now)),
+                ViewPrograms(),
+                alarms);
+        }
     }
 
     private static IEnumerable<Finding> Summarize(AlarmView[] alarms, int standing)
@@ -60,9 +78,13 @@ internal sealed class HealthMonitor
         if (alarms is [{ Until: null } newest, ..])
         {
             string more = standing > 1 ? $", and {CountText.Count(standing - 1, "others")}" : "";
-            yield return new Finding(Level.Attention, "alarm", $"{newest.Name}: {newest.Text}{more}", newest.Sensor);
+            string what = $"{newest.Name}: {newest.Text}{more}";
+            yield return new Finding(Level.Attention, "alarm", "active", what, newest.Sensor) { IsLogged = true };
         }
     }
+
+    private GatewayStatus Judge(GatewayStatus gateway, long now) =>
+        gateway with { Findings = findingLog.Follow([.. gatewayFindings.Judge(gateway, now), .. plantFindings], now) };
 
     private void ObservePrograms(GatewayStatus gateway, long now)
     {

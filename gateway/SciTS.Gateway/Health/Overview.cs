@@ -1,24 +1,6 @@
+using SciTS.Gateway.Findings;
+
 namespace SciTS.Gateway.Health;
-
-/// <summary>From the best to the worst.</summary>
-public enum Level
-{
-    Good,
-
-    /// <summary>Something is wrong, but no data is lost by it.</summary>
-    Attention,
-
-    /// <summary>Data was lost lately.</summary>
-    Lost,
-
-    /// <summary>Values do not reach the spool. A server's history may still bring them back.</summary>
-    Unrecorded,
-    Losing,
-}
-
-/// <param name="Where">Such as "source plant" or "daq.Receiver".</param>
-/// <param name="Sensor">The one whose plot shows it.</param>
-public sealed record Finding(Level Level, string Where, string What, long? Sensor = null);
 
 /// <summary>All that the page shows without asking a database, so that it still works when none answers.</summary>
 /// <param name="Findings">The worst first.</param>

@@ -1,4 +1,5 @@
 using SciTS.Gateway.Delivery;
+using SciTS.Gateway.Findings;
 using SciTS.Gateway.Intake;
 using SciTS.Gateway.Sources;
 using SciTS.Gateway.Spool;
@@ -16,17 +17,40 @@ internal sealed class StatusCollector(
     IEnumerable<(SourceSettings Settings, SourceStatus Status)> sources,
     IEnumerable<DeliveryLoop> deliveries)
 {
+    /// <summary>A source that is read many times a second does not hang just because the machine is busy.</summary>
+    private const long ShortestHang = 10 * Micros.Second;
+
     private const string LossProblem = "Rows were dropped in the last five minutes. The ledger and the log say why.";
 
     private readonly (DeliveryLoop Delivery, RecentLoss Loss)[] databases =
         [.. deliveries.Select(delivery => (delivery, new RecentLoss(spool.Clock)))];
 
+    private IEnumerable<FindingList> FindingLists =>
+    [
+        spool.Findings,
+        .. sources.Select(source => source.Status.Findings),
+        .. deliveries.Select(delivery => delivery.Findings),
+    ];
+
+    /// <summary>Its findings are only those that the parts have raised.</summary>
     public GatewayStatus Collect() => new(
         name,
-        new SpoolHealth(spool.Obstruction ?? intake.Problem, writer.Bytes, writer.Capacity),
-        [.. sources.Select(source => SourceHealth.Of(source.Settings, source.Status))],
+        new SpoolHealth(spool.Obstruction ?? intake.Problem, writer.Bytes, writer.Capacity) { IsStuck = spool.IsStuck },
+        [.. sources.Select(source => HealthOf(source.Settings, source.Status))],
         [.. databases.Select(database => HealthOf(database.Delivery, database.Loss))],
-        intake.WithAlarms(board => board.Count));
+        intake.WithAlarms(board => board.Count))
+    {
+        Findings = [.. FindingLists.SelectMany(list => list.Current())],
+    };
+
+    private SourceHealth HealthOf(SourceSettings settings, SourceStatus status)
+    {
+        long now = spool.Clock.Now();
+        long cameUp = now - (long)status.UpTime.TotalMicroseconds;
+        long silence = now - Math.Max(cameUp, intake.HeardUntil(settings.Name) ?? 0);
+        bool hangs = silence > ShortestHang && silence > settings.LongestSilence;
+        return SourceHealth.Of(settings, status) with { HangsFor = hangs ? Micros.ToTimeSpan(silence) : null };
+    }
 
     /// <summary>A database that answers but loses rows is not healthy.</summary>
     private DatabaseHealth HealthOf(DeliveryLoop delivery, RecentLoss loss)

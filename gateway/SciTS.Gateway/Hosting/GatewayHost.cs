@@ -33,7 +33,7 @@ public sealed class GatewayHost : IGatewayView, IDisposable
         sources = [.. config.Sources.Select(source => (source, new SourceStatus(source.Name, logs, clock)))];
         deliveries = [.. config.Databases.Select(database => new DeliveryLoop(database, Spool, intake.Catalog, logs, clock))];
         collector = new StatusCollector(config.Name, Spool, writer, intake, sources, deliveries);
-        monitor = new HealthMonitor(collector.Collect, intake, clock);
+        monitor = new HealthMonitor(collector.Collect, intake, logs, clock);
     }
 
     /// <summary>How long opening a sound spool takes at most. Past this, it is being repaired or its disk is stuck.</summary>
@@ -51,7 +51,7 @@ public sealed class GatewayHost : IGatewayView, IDisposable
 
     private string[] DatabaseNames => [.. Config.Databases.Select(database => database.Name)];
 
-    public GatewayStatus Status() => collector.Collect();
+    public GatewayStatus Status() => monitor.Status();
 
     public long? HeardUntil(string source) => intake.HeardUntil(source);
 

@@ -17,6 +17,12 @@ public abstract record SourceSettings(string Name)
     /// </summary>
     public abstract long? SilenceThatIsAGap { get; }
 
+    /// <summary>
+    /// How far <see cref="ISourceOutlet.HeardUntil"/> may lag while the source is up, before health says that it hangs.
+    /// Null is for a source that may rightly stay silent for ever.
+    /// </summary>
+    public virtual long? LongestSilence => SilenceThatIsAGap;
+
     /// <summary>For sensors that come without limits of their own. The first rule that matches holds.</summary>
     public ValueList<AlarmRule> Alarms { get; init; } = new([]);
 

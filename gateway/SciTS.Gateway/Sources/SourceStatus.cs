@@ -1,5 +1,6 @@
 using Microsoft.Extensions.Logging;
 using SciTS.Gateway.Alarms;
+using SciTS.Gateway.Findings;
 
 namespace SciTS.Gateway.Sources;
 
@@ -13,6 +14,9 @@ public sealed class SourceStatus(string name, ILoggerFactory logs, TimeProvider 
     private long? cameUpAt;
 
     public string Name => name;
+
+    /// <summary>For what is wrong although the source is up.</summary>
+    public FindingList Findings { get; } = new($"source {name}", logs.CreateLogger(name), clock);
 
     /// <summary>Why the source is down; null while it is up.</summary>
     public string? Problem { get; private set; } = "It has not connected yet.";

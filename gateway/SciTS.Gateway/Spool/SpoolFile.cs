@@ -1,5 +1,6 @@
 using Microsoft.Data.Sqlite;
 using Microsoft.Extensions.Logging;
+using SciTS.Gateway.Findings;
 
 namespace SciTS.Gateway.Spool;
 
@@ -14,6 +15,8 @@ internal sealed class SpoolFile : IDisposable
 
     private const int DiskFull = 13;
     private const long Idle = long.MinValue;
+    private const string BeingRepaired =
+        "Its file is damaged, and is being repaired. New rows wait in memory, and then the sources wait.";
 
     private readonly FileStream ownership;
     private readonly IReadOnlyList<string> databases;
@@ -28,6 +31,7 @@ internal sealed class SpoolFile : IDisposable
         Folder = folder;
         Log = logs.CreateLogger("spool");
         Clock = clock;
+        Findings = new FindingList("spool", Log, clock);
         this.databases = databases;
         ownership = Claim(folder);
     }
@@ -38,23 +42,17 @@ internal sealed class SpoolFile : IDisposable
 
     public TimeProvider Clock { get; }
 
-    /// <summary>What keeps every transaction waiting just now, or null.</summary>
-    public string? Obstruction
-    {
-        get
-        {
-            if (isBeingRepaired)
-            {
-                return "Its file is damaged, and is being repaired. New rows wait in memory, and then the sources wait.";
-            }
+    public FindingList Findings { get; }
 
-            long since = Volatile.Read(ref busySince);
-            TimeSpan busy = since == Idle ? TimeSpan.Zero : Clock.GetElapsedTime(since);
-            return busy > LongestTransaction
-                ? $"Its disk has not answered for {(long)busy.TotalSeconds} s. Check the disk of {Folder}."
-                : null;
-        }
-    }
+    /// <summary>Whether the disk holds up a transaction.</summary>
+    public bool IsStuck => !isBeingRepaired && TimeBusy > LongestTransaction;
+
+    /// <summary>What keeps every transaction waiting just now, or null.</summary>
+    public string? Obstruction => isBeingRepaired ? BeingRepaired
+        : IsStuck ? $"Its disk has not answered for {(long)TimeBusy.TotalSeconds} s. Check the disk of {Folder}."
+        : null;
+
+    private TimeSpan TimeBusy => Volatile.Read(ref busySince) is not Idle and long since ? Clock.GetElapsedTime(since) : default;
 
     private string FilePath => Path.Combine(Folder, "spool.db");
 
@@ -138,9 +136,10 @@ internal sealed class SpoolFile : IDisposable
         isBeingRepaired = true;
         try
         {
+            Log.LogError(BeingRepaired);
             Close();
             string outcome = SpoolRepair.Salvage(FilePath, databases, Clock.GetUtcNow());
-            Log.LogError("{Outcome}", outcome);
+            Findings.Report("repaired", Level.Lost, outcome);
         }
         finally
         {

@@ -21,7 +21,7 @@ internal static class SpoolRepair
             Copy(source, target, "streams", "stream, head, 0");
             batches = Copy(source, target, "batches", "*");
             bool hasLedger = Copy(source, target, "cursors", "*") > 0;
-            Array.ForEach(["sensors", "sources", "checkpoint", "alarms"], table => Copy(source, target, table, "*"));
+            Array.ForEach(OtherTables(target), table => Copy(source, target, table, "*"));
             unaccounted = hasLedger ? CursorTable.WriteOffMissingRows(target) : -1;
             foreach (string database in databases)
             {
@@ -52,6 +52,13 @@ internal static class SpoolRepair
             File.Move(path + ".new", path);
         }
     }
+
+    private static string[] OtherTables(SqliteConnection db) =>
+    [
+        .. db.Rows("SELECT name FROM sqlite_schema WHERE type = 'table'")
+            .Select(row => row.GetString(0))
+            .Except(["streams", "batches", "cursors", "sqlite_sequence"]),
+    ];
 
     private static long Copy(SqliteConnection source, SqliteConnection target, string table, string columns)
     {

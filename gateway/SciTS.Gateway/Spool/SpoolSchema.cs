@@ -42,6 +42,12 @@ internal static class SpoolSchema
         CREATE TABLE checkpoint (sequence INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL);
         """;
 
+    /// <summary>Each is a CREATE TABLE IF NOT EXISTS, so a new one needs no migration. A repair copies it by itself.</summary>
+    private static readonly string[] AddedTables =
+    [
+        AlarmTable.Definition,
+    ];
+
     /// <summary>Opens a spool, or makes an empty one.</summary>
     public static SqliteConnection Open(string path)
     {
@@ -65,7 +71,7 @@ internal static class SpoolSchema
                 db.Run($"BEGIN; {Tables} PRAGMA user_version = {Format}; COMMIT;");
             }
 
-            db.Run(AlarmTable.Definition);
+            Array.ForEach(AddedTables, definition => db.Run(definition));
             return db;
         }
         catch

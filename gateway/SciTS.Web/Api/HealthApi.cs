@@ -1,3 +1,5 @@
+using System.Text.Json;
+using System.Text.Json.Serialization;
 using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Http;
 using Prometheus;
@@ -9,6 +11,9 @@ namespace SciTS.Web.Api;
 /// <summary>/healthz and /metrics, which show the same snapshot in two forms.</summary>
 internal static class HealthApi
 {
+    private static readonly JsonSerializerOptions Json =
+        new(JsonSerializerDefaults.Web) { Converters = { new JsonStringEnumConverter(JsonNamingPolicy.CamelCase) } };
+
     public static void Map(WebApplication app, IGatewayView gateway)
     {
         app.MapGet("/healthz", context => SendHealthAsync(gateway.Status(), context.Response));
@@ -18,7 +23,7 @@ internal static class HealthApi
     private static Task SendHealthAsync(GatewayStatus status, HttpResponse response)
     {
         response.StatusCode = status.Healthy ? StatusCodes.Status200OK : StatusCodes.Status503ServiceUnavailable;
-        return response.WriteAsJsonAsync(status);
+        return response.WriteAsJsonAsync(status, Json);
     }
 
     /// <summary>From a registry of its own, so that all figures are of one moment and the ledger balances in them.</summary>
