@@ -24,7 +24,14 @@ static inline EventHead event_head(const uint8_t *event, bool big_endian)
     return (EventHead){(uint16_t)bits, (uint16_t)(bits >> 16), (uint32_t)(bits >> 32) & 0xffffff};
 }
 
-static inline unsigned event_class(const uint8_t *event)
+static inline unsigned event_class(const uint8_t *event, unsigned mask)
 {
-    return event[8] & 7U;
+    return event[8] & mask;
+}
+
+static inline uint64_t event_timestamp(const uint8_t *event, bool big_endian)
+{
+    uint64_t bits;
+    memcpy(&bits, event + 8, sizeof bits);
+    return big_endian ? be64toh(bits) & 0xffffffffffff : le64toh(bits) >> 16;
 }

@@ -33,7 +33,7 @@ typedef struct {
     {"-W, --strip-waves", "in listwave, keep only each packet's event in the raw file", .flag = &(format)->strip_waves}, \
     {"--byte-order ORDER", "little (the default) or big", .choice = &(format)->byte_order, .choices = BYTE_ORDER_NAMES}, \
     {"--channels N", "(1512)", .number = &(format)->channels, .min = 1, .max = 65536}, \
-    {"--classes N", "histograms of each channel (6)", .number = &(format)->classes, .min = 1, .max = 8}, \
+    {"--classes N", "histograms of each channel (6)", .number = &(format)->classes, .min = 1, .max = 10}, \
     {"--bins N", "of each histogram (65536)", .number = &(format)->bins, .min = 1, .max = 1 << ENERGY_BITS}, \
     {"--bin-shift BITS", "an event's bin is its energy >> BITS (8)", .number = &(format)->bin_shift, .max = ENERGY_BITS - 1}
 // clang-format on
@@ -49,6 +49,12 @@ static inline bool is_list(const Format *format)
 static inline bool has_histogram(const Format *format)
 {
     return format->mode != MODE_WAVEFORM;
+}
+
+/* DQDK's events have three. More than eight classes need the next bit too, which is otherwise reserved. */
+static inline unsigned class_bits(const Format *format)
+{
+    return format->classes > 8 ? 4 : 3;
 }
 
 static inline bool is_stripped(const Format *format)

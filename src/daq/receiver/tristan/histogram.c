@@ -1,42 +1,42 @@
 #include "histogram.h"
 
-#include <errno.h>
-#include <inttypes.h>
-#include <stdlib.h>
+#include <sys/mman.h>
 
 #include "event.h"
 
 /* Nearly every increment misses the caches. So a bin is prefetched, and incremented this many events later. */
 #define DELAY 32
 
-static size_t bin_count(const Format *format)
+size_t histogram_size(const Format *format)
 {
     return (size_t)(format->channels * format->classes * format->bins);
 }
 
 size_t histogram_bytes(const Format *format)
 {
-    return bin_count(format) * sizeof(uint32_t);
+    return histogram_size(format) * sizeof(uint32_t);
 }
 
 void histogram_init(Histogram *histogram, const Format *format, uint32_t *bins, bool shared)
 {
-    *histogram = (Histogram){.format = *format, .shared = shared, .bins = bins, .carries = malloc(MAX_CARRIES * sizeof(size_t))};
-    if (!histogram->carries)
+    void *carries =
+        mmap(NULL, histogram_bytes(format), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    *histogram = (Histogram){.format = *format, .shared = shared, .bins = bins, .carries = carries};
+    if (carries == MAP_FAILED)
         die(EXIT_FAILED, "no memory for the histogram");
 }
 
 void histogram_free(Histogram *histogram)
 {
-    free(histogram->carries);
+    if (histogram->carries)
+        munmap((void *)histogram->carries, histogram_bytes(&histogram->format));
 }
 
 __attribute__((cold)) static void carry(Histogram *histogram, const uint32_t *bin, Figures *figures)
 {
     figures->of[BIN_OVERFLOWS]++;
-    size_t place = histogram->carry_count++;
-    if (place < MAX_CARRIES)
-        histogram->carries[place] = (size_t)(bin - histogram->bins);
+    histogram->carries[bin - histogram->bins]++;
+    histogram->carry_count++;
 }
 
 static inline void increment(Histogram *histogram, uint32_t *bin, bool shared, Figures *figures)
@@ -51,6 +51,7 @@ void histogram_fill(Histogram *histogram, const Events *lists, size_t list_count
     const size_t channels = (size_t)histogram->format.channels, classes = (size_t)histogram->format.classes,
                  bins = (size_t)histogram->format.bins, shift = (size_t)histogram->format.bin_shift;
     const bool big_endian = histogram->format.byte_order == ORDER_BIG, shared = histogram->shared;
+    const unsigned class_mask = (1U << class_bits(&histogram->format)) - 1;
     uint32_t *const first_bin = histogram->bins;
 
     uint32_t *waiting[DELAY];
@@ -59,7 +60,7 @@ void histogram_fill(Histogram *histogram, const Events *lists, size_t list_count
         const uint8_t *end = list->first + list->count * EVENT_SIZE;
         for (const uint8_t *event = list->first; event < end; event += EVENT_SIZE) {
             EventHead head = event_head(event, big_endian);
-            size_t class = event_class(event), bin = head.energy >> shift;
+            size_t class = event_class(event, class_mask), bin = head.energy >> shift;
             if (__builtin_expect(head.channel >= channels || class >= classes || bin >= bins, false)) {
                 figures->of[head.channel >= channels ? SKIPPED_BAD_CHANNEL
                             : class >= classes       ? SKIPPED_BAD_CLASS
@@ -78,32 +79,30 @@ void histogram_fill(Histogram *histogram, const Events *lists, size_t list_count
         increment(histogram, waiting[i], shared, figures);
 }
 
-static int compare_indexes(const void *left, const void *right)
+void histogram_add(Histogram *histogram, size_t index, uint64_t count)
 {
-    size_t a = *(const size_t *)left, b = *(const size_t *)right;
-    return (a > b) - (a < b);
+    uint64_t sum = histogram->bins[index] + count;
+    histogram->bins[index] = (uint32_t)sum;
+    if (sum > UINT32_MAX) {
+        histogram->carries[index] += (uint32_t)(sum >> 32);
+        histogram->carry_count++;
+    }
 }
 
-bool histogram_write(Histogram *histogram, FILE *csv)
+bool histogram_read(const Histogram *histogram, size_t first, size_t size, uint64_t *counts)
 {
-    const size_t carry_count = histogram->carry_count;
-    if (carry_count >= MAX_CARRIES) {
-        errno = EOVERFLOW;
+    static const uint32_t empty[BLOCK_BINS];
+    const uint32_t *bins = histogram->bins + first;
+    size_t carry_count = histogram->carry_count;
+    if (carry_count == 0 && memcmp(bins, empty, size * sizeof *bins) == 0)
         return false;
-    }
-    qsort(histogram->carries, carry_count, sizeof(size_t), compare_indexes);
-    histogram->carries[carry_count] = SIZE_MAX;
-    const size_t *next_carry = histogram->carries;
-
-    const size_t classes = (size_t)histogram->format.classes, bins = (size_t)histogram->format.bins;
-    const uint32_t *all = histogram->bins;
-    fputs(HISTOGRAM_HEADING, csv);
-    for (size_t i = 0, end = bin_count(&histogram->format); i < end; i++) {
-        uint64_t count = all[i];
-        for (; *next_carry == i; next_carry++)
-            count += UINT64_C(1) << 32;
-        if (count > 0 && fprintf(csv, "%zu,%zu,%zu,%" PRIu64 "\n", i / bins / classes, i / bins % classes, i % bins, count) < 0)
-            return false;
-    }
+    /* A bin that wraps between the reading of its two halves would be off by 2^32. */
+    do {
+        carry_count = histogram->carry_count;
+        for (size_t i = 0; i < size; i++)
+            counts[i] = __atomic_load_n(&bins[i], __ATOMIC_RELAXED);
+        for (size_t i = 0; carry_count > 0 && i < size; i++)
+            counts[i] += (uint64_t)histogram->carries[first + i] << 32;
+    } while (carry_count != histogram->carry_count);
     return true;
 }

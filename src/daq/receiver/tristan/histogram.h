@@ -7,16 +7,16 @@
 #include "figures.h"
 #include "format.h"
 
-/* Each stands for 2^32 events, so this many last 150 days at the full detector's rate. */
-#define MAX_CARRIES (1 << 20)
+/* The most bins that one call reads. */
+#define BLOCK_BINS 4096
 
 typedef struct {
     Format format;
     bool shared; /* between workers, which then increment atomically */
     uint32_t *bins;
 
-    /* The index of a bin, for each time that it wrapped. So the file's counts are exact beyond 32 bits. */
-    size_t *carries;
+    /* How often each bin has wrapped, so that counts are exact beyond 32 bits. It takes memory only where one has. */
+    _Atomic uint32_t *carries;
     atomic_size_t carry_count;
 } Histogram;
 
@@ -25,6 +25,8 @@ typedef struct {
     size_t count;
 } Events;
 
+/* In bins, and in bytes. */
+size_t histogram_size(const Format *format);
 size_t histogram_bytes(const Format *format);
 
 /* `bins` are histogram_bytes() of zeros, and stay the caller's. */
@@ -34,5 +36,8 @@ void histogram_free(Histogram *histogram);
 /* Events that fit no bin are added to `figures`. The more events one call gets, the better it can prefetch. */
 void histogram_fill(Histogram *histogram, const Events *lists, size_t list_count, Figures *figures);
 
-/* Call it after the last fill. Returns false with errno set. */
-bool histogram_write(Histogram *histogram, FILE *csv);
+/* Only while no worker fills it. */
+void histogram_add(Histogram *histogram, size_t index, uint64_t count);
+
+/* Any thread may call it during fills. Returns false, and leaves `counts` unset, if it finds the bins empty. */
+bool histogram_read(const Histogram *histogram, size_t first, size_t size, uint64_t *counts);

@@ -29,7 +29,10 @@ static Events take_packet(Pipeline *pipeline, const ScitsRxPayload *payload)
     counted[EVENTS] += events.count;
 
     bool big_endian = format->byte_order == ORDER_BIG;
-    PacketIds ids = {payload->source_address, payload->source_port, event_head(events.first, big_endian).id,
+    EventHead head = event_head(events.first, big_endian);
+    if (pipeline->waveform_counts && head.channel < format->channels)
+        atomic_fetch_add_explicit(&pipeline->waveform_counts[head.channel], 1, memory_order_relaxed);
+    PacketIds ids = {payload->source_address, payload->source_port, head.id,
                      event_head(events.first + (events.count - 1) * EVENT_SIZE, big_endian).id};
     sequence_follow(&pipeline->sequences, ids, &pipeline->counted);
 

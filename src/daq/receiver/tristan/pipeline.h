@@ -9,8 +9,9 @@
 
 typedef struct {
     alignas(64) Format format;
-    Histogram *histogram; /* or NULL */
-    RawBuffer *raw;       /* or NULL */
+    Histogram *histogram;              /* or NULL */
+    RawBuffer *raw;                    /* or NULL */
+    _Atomic uint64_t *waveform_counts; /* of each channel, or NULL */
     Sequences sequences;
     Figures counted;
     alignas(64) _Atomic uint64_t published[FIGURE_COUNT];

@@ -8,16 +8,6 @@
 #define NAME_WIDTH 32
 #define COLUMN_WIDTH 15
 
-static Figures total_of(const Run *run)
-{
-    Figures total = {0};
-    for (unsigned worker = 0; run->receiver && worker < run->options->queues.count; worker++) {
-        Figures queue = run_figures(run, worker);
-        figures_add(&total, &queue);
-    }
-    return total;
-}
-
 static double milliseconds_of(const Run *run)
 {
     return (double)(run->stopped - run->started) / NS_PER_MS;
@@ -43,7 +33,7 @@ char *report_json(const Run *run, const char *error)
     FILE *json = open_memstream(&text, &size);
     if (!json)
         die(EXIT_FAILED, "no memory for the report");
-    Figures total = total_of(run);
+    Figures total = run_total(run);
     fputc('{', json);
     for (int i = 0; i < FIGURE_COUNT; i++)
         if (FIGURE_NAMES[i].key)
@@ -80,7 +70,7 @@ static void print_latencies(const Run *run, FILE *out)
 void report_table(const Run *run, FILE *out)
 {
     const PerQueue *queues = &run->options->queues;
-    Figures columns[1 + MAX_QUEUES] = {total_of(run)};
+    Figures columns[1 + MAX_QUEUES] = {run_total(run)};
     fprintf(out, "%-*s %*s", NAME_WIDTH, "", COLUMN_WIDTH, "Total");
     for (unsigned worker = 0; worker < queues->count; worker++) {
         char heading[24];

@@ -4,10 +4,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "capacity.h"
+#include "histogram_files.h"
 #include "latency.h"
 
 static void on_batch(void *context, unsigned worker, const ScitsRxPayload *payloads, size_t count)
@@ -113,10 +115,16 @@ static bool start_writer(Run *run, size_t buffer_bytes, Problem *problem)
 static bool build_pipelines(Run *run, Problem *problem)
 {
     const Options *options = run->options;
+    if (!has_histogram(&options->format)) {
+        run->waveform_counts = calloc((size_t)options->format.channels, sizeof *run->waveform_counts);
+        if (!run->waveform_counts)
+            return refuse(problem, "no memory for the channels' counts");
+    }
     run->pipelines = allocate(run, options->queues.count * sizeof(Pipeline), false, "the workers", problem);
     for (size_t i = 0; run->pipelines && i < options->queues.count; i++) {
         run->pipelines[i].format = options->format;
         run->pipelines[i].histogram = run->histogram.bins ? &run->histogram : NULL;
+        run->pipelines[i].waveform_counts = run->waveform_counts;
         run->pipelines[i].raw = run->buffers[i].memory ? &run->buffers[i] : NULL;
     }
     return run->pipelines != NULL;
@@ -154,7 +162,7 @@ static int complete(Run *run, int kind)
     if (kind == RAW_FILE)
         return raw_writer_finish(&run->writer);
     if (kind == HISTOGRAM_FILE)
-        return histogram_write(&run->histogram, stream) ? 0 : errno;
+        return histogram_write_csv(&run->histogram, stream) ? 0 : errno;
     latency_dump(run->receiver, (unsigned)run->options->queues.count, stream);
     return 0;
 }
@@ -191,6 +199,7 @@ void run_free(Run *run)
     if (run->histogram.bins)
         scits_rx_release(run->histogram.bins, histogram_bytes(&run->options->format));
     histogram_free(&run->histogram);
+    free((void *)run->waveform_counts);
     if (run->folder.descriptor >= 0)
         close(run->folder.descriptor);
     close(run->alarm);
@@ -222,4 +231,14 @@ Figures run_figures(const Run *run, unsigned worker)
     Figures own = pipeline_figures(&run->pipelines[worker]);
     figures_add(&figures, &own);
     return figures;
+}
+
+Figures run_total(const Run *run)
+{
+    Figures total = {0};
+    for (unsigned worker = 0; run->receiver && worker < run->options->queues.count; worker++) {
+        Figures queue = run_figures(run, worker);
+        figures_add(&total, &queue);
+    }
+    return total;
 }

@@ -15,6 +15,7 @@ typedef struct {
     Folder folder;
     Output files[FILE_KINDS];
     Histogram histogram;
+    _Atomic uint64_t *waveform_counts; /* of each channel, in the mode without a histogram */
     RawWriter writer;
     Pipeline *pipelines;
     ScitsRx *receiver;
@@ -30,5 +31,6 @@ bool run_finish(Run *run, Problem *problem);
 /* Removes the files of a run that did not start. Their names and the times stay readable. */
 void run_free(Run *run);
 
-/* Any thread may call it between a successful start and run_free. */
+/* Any thread may call these between a successful start and run_free. */
 Figures run_figures(const Run *run, unsigned worker);
+Figures run_total(const Run *run);

@@ -52,9 +52,9 @@ static void fill_plainly(void *bins, const ScitsRxPayload *batch)
     for (const ScitsRxPayload *payload = batch; payload < batch + BATCH; payload++) {
         for (const uint8_t *event = payload->data; event < payload->data + payload->size; event += EVENT_SIZE) {
             EventHead head = event_head(event, false);
-            if (head.channel >= fixed.channels || event_class(event) >= fixed.classes)
+            if (head.channel >= fixed.channels || event_class(event, 7) >= fixed.classes)
                 continue;
-            int64_t bin = (head.channel * fixed.classes + event_class(event)) * fixed.bins + (head.energy >> fixed.bin_shift);
+            int64_t bin = (head.channel * fixed.classes + event_class(event, 7)) * fixed.bins + (head.energy >> fixed.bin_shift);
             __atomic_fetch_add((uint32_t *)bins + bin, 1, __ATOMIC_RELAXED);
         }
     }

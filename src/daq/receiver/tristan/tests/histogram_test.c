@@ -1,7 +1,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "histogram.h"
+#include "histogram_files.h"
 #include "tests/testing.h"
 
 #define FILLS 20000
@@ -32,7 +32,7 @@ static void end_with_rows(const char *rows)
 {
     char text[256] = "";
     FILE *csv = fmemopen(text, sizeof text, "w");
-    assert_true(histogram_write(&histogram, csv));
+    assert_true(histogram_write_csv(&histogram, csv));
     fclose(csv);
     assert_memory_equal(text, "Channel,Histo,Energy,Freq\n", strlen(HISTOGRAM_HEADING));
     assert_string_equal(text + strlen(HISTOGRAM_HEADING), rows);
