@@ -45,7 +45,7 @@ static UA_Server *new_server(Plant *plant, const char *url)
     capacity_configure(&config, options);
     if (options->advertise || options->no_subscriptions)
         request_filter_install(&config, options);
-    UA_Server *server = UA_Server_newWithConfig(&config);
+    UA_Server *server = opcua_new_server(&config);
     if (!server)
         die(EXIT_FAILED, "could not create the server; --verbose shows why");
     return server;

@@ -58,7 +58,7 @@ Counters *counters_new(const char *folder, const CountersOptions *options)
     config.queueSizeLimits.max = 1000;
 
     Counters *counters = malloc(sizeof *counters);
-    UA_Server *server = UA_Server_newWithConfig(&config);
+    UA_Server *server = opcua_new_server(&config);
     if (!counters || !server)
         die(EXIT_FAILED, "no memory for the OPC UA server");
     *counters = (Counters){.folder = folder,

@@ -1,6 +1,7 @@
 #include "opcua_server.h"
 
 #include <stdio.h>
+#include <sys/random.h>
 
 #include <open62541/server_config_default.h>
 
@@ -55,6 +56,17 @@ void opcua_configure(UA_ServerConfig *config, const char *url, const char *appli
                                                                  .productUri = UA_STRING_ALLOC("urn:scits"),
                                                                  .applicationName = UA_LOCALIZEDTEXT_ALLOC("en", name),
                                                                  .applicationType = UA_APPLICATIONTYPE_SERVER};
+}
+
+UA_Server *opcua_new_server(UA_ServerConfig *config)
+{
+    UA_Server *server = UA_Server_newWithConfig(config);
+    /* open62541 has just seeded the source of its session tokens with the time of day, which a client could guess. */
+    uint64_t seed;
+    if (getrandom(&seed, sizeof seed, 0) != sizeof seed)
+        die(EXIT_FAILED, "the system gives no random numbers");
+    UA_random_seed(seed);
+    return server;
 }
 
 static UA_Boolean refuse_new_node(UA_Server *server, UA_AccessControl *control, const UA_NodeId *session, void *session_context,

@@ -17,6 +17,8 @@ UA_Logger *opcua_logger(bool verbose);
 
 /* Gives a zeroed configuration, with its logger set, everything but policies, endpoints and logins. */
 void opcua_configure(UA_ServerConfig *config, const char *url, const char *application_uri, const char *name);
+/* NULL if open62541 refuses the config. */
+UA_Server *opcua_new_server(UA_ServerConfig *config);
 /* Call it after setting the logins, whose defaults let any client add and delete nodes. */
 void opcua_fix_address_space(UA_ServerConfig *config);
 void opcua_set_only_url(UA_String **urls, size_t *count, const char *url);
