@@ -11,6 +11,7 @@
 #include <open62541/server_config_default.h>
 
 #include "listener.h"
+#include "opcua_display.h"
 #include "opcua_server.h"
 
 #define TURN_MS 50
@@ -34,6 +35,7 @@ struct Counters {
     UA_UInt16 namespace_index;
     Counter *all;
     size_t count;
+    Display *displays;
     bool flicker;
 
     pthread_t thread;
@@ -101,6 +103,14 @@ void counters_add(Counters *counters, const double *source, const Unit *unit, co
     UA_NodeId_clear(&folder);
     if (unit)
         opcua_add_unit(counters->server, counter->node, path, unit);
+}
+
+double *counters_add_display(Counters *counters, const char *path, size_t count)
+{
+    Display *display = opcua_add_display(counters->server, counters->namespace_index, path, count);
+    display->next = counters->displays;
+    counters->displays = display;
+    return display->values;
 }
 
 static void take_values(Counters *counters, bool final)
@@ -197,6 +207,11 @@ void counters_stop(Counters *counters)
     UA_Server_delete(counters->server);
     for (size_t i = 0; i < counters->count; i++)
         UA_NodeId_clear(&counters->all[i].node);
+    while (counters->displays) {
+        Display *display = counters->displays;
+        counters->displays = display->next;
+        free(display);
+    }
     free(counters->all);
     free(counters);
 }

@@ -48,6 +48,14 @@ Counters *counters_new(const char *folder, const CountersOptions *options);
 __attribute__((format(printf, 4, 5))) void counters_add(Counters *counters, const double *source, const Unit *unit,
                                                         const char *name_format, ...);
 
+#define COUNTERS_SCALAR 0
+
+/*
+ * Adds an array, or with COUNTERS_SCALAR one number, that is for display and not for recording. `path` begins at Objects.
+ * Returns the server's memory for it, which only the refresh may write after the start. `counters` must not be NULL.
+ */
+double *counters_add_display(Counters *counters, const char *path, size_t count);
+
 /* Listens, and from then on refreshes once a second. Waits a few seconds for a port that is in use. */
 bool counters_start(Counters *counters, CountersRefresh *refresh, void *context, Problem *problem);
 

@@ -1,7 +1,7 @@
 scits_library(tristan-format SOURCES format.c LIBRARIES daq-common)
 scits_library(tristan
     SOURCES capacity.c chore.c commands.c control.c figures.c histogram.c histogram_files.c latency.c monitor.c options.c output.c
-        pipeline.c raw_writer.c report.c run.c sequence.c
+        pipeline.c raw_writer.c report.c run.c sequence.c spectrum.c
     LIBRARIES daq-opcua scits_rx tristan-format)
 scits_program(scits-receiver SOURCES main.c LIBRARIES tristan)
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "latency.h"
+#include "spectrum.h"
 
 /* The counters of one queue, or of all. */
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
 
 struct Monitor {
     Counters *counters;
+    Spectrum *spectrum; /* NULL without a server */
     unsigned queue_count;
 
     pthread_mutex_t lock; /* of the next three */
@@ -72,6 +74,7 @@ static void refresh(void *context)
     }
     fill_sheet(&monitor->total, &total, monitor->run, SCITS_RX_ALL);
     pthread_mutex_unlock(&monitor->lock);
+    spectrum_publish(monitor->spectrum);
 }
 
 Monitor *monitor_start(const Options *options, Problem *problem)
@@ -89,6 +92,8 @@ Monitor *monitor_start(const Options *options, Problem *problem)
         snprintf(folder, sizeof folder, "Queue%u", options->queues.values[worker]);
         add_sheet(monitor->counters, folder, &monitor->queues[worker]);
     }
+    if (monitor->counters)
+        monitor->spectrum = spectrum_new(&options->format, monitor->counters);
     if (counters_start(monitor->counters, refresh, monitor, problem))
         return monitor;
     monitor_stop(monitor);
@@ -97,6 +102,10 @@ Monitor *monitor_start(const Options *options, Problem *problem)
 
 void monitor_show(Monitor *monitor, State state, const Run *run)
 {
+    if (monitor->spectrum && !run)
+        spectrum_let_go(monitor->spectrum);
+    else if (monitor->spectrum && !monitor->run)
+        spectrum_follow(monitor->spectrum, run);
     pthread_mutex_lock(&monitor->lock);
     read_figures(monitor);
     monitor->state = state;
@@ -107,5 +116,7 @@ void monitor_show(Monitor *monitor, State state, const Run *run)
 void monitor_stop(Monitor *monitor)
 {
     counters_stop(monitor->counters);
+    if (monitor->spectrum)
+        spectrum_free(monitor->spectrum);
     free(monitor);
 }

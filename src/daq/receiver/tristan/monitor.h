@@ -1,4 +1,4 @@
-/* Publishes the receiver's state and figures under Objects/Receiver. */
+/* Publishes the receiver's state and figures under Objects/Receiver, and its spectrum beside them. */
 #pragma once
 
 #include "run.h"
