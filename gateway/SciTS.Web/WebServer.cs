@@ -7,6 +7,7 @@ using SciTS.Gateway.Hosting;
 using SciTS.Web.Access;
 using SciTS.Web.Api;
 using SciTS.Web.Page;
+using SciTS.Web.Spectra;
 
 namespace SciTS.Web;
 
@@ -17,6 +18,7 @@ public sealed class WebServer : IAsyncDisposable
 
     private readonly WebApplication app;
     private readonly PageApi pageApi;
+    private readonly SpectrumApi spectrumApi;
 
     private WebServer(HttpConfig config, IGatewayView gateway)
     {
@@ -33,9 +35,11 @@ public sealed class WebServer : IAsyncDisposable
 
         app = builder.Build();
         pageApi = new PageApi(gateway);
+        spectrumApi = new SpectrumApi(gateway);
         app.Use((context, next) => AccessGuard.GuardAsync(context, config.Token, next));
         PageFiles.Map(app);
         pageApi.Map(app);
+        spectrumApi.Map(app);
         HealthApi.Map(app, gateway);
     }
 
@@ -62,6 +66,7 @@ public sealed class WebServer : IAsyncDisposable
     {
         await app.DisposeAsync();
         pageApi.Dispose();
+        await spectrumApi.DisposeAsync();
     }
 
     /// <summary>The default lifetime would take SIGTERM for itself, and stop serving while the gateway still flushes.</summary>

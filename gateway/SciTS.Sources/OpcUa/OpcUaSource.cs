@@ -4,7 +4,7 @@ using SciTS.Gateway.Sources;
 namespace SciTS.Sources.OpcUa;
 
 /// <summary>The sensors of one OPC UA server.</summary>
-public sealed class OpcUaSource : ISource
+public sealed class OpcUaSource : ISpectrumSource
 {
     private readonly OpcUaSettings settings;
 
@@ -43,6 +43,8 @@ public sealed class OpcUaSource : ISource
         using var connection = new Connection(session, settings, outlet);
         await connection.RunAsync(connector.Security, stop);
     }
+
+    public Task<ISpectrumReader> OpenSpectrumAsync(CancellationToken cancel) => SpectrumReader.OpenAsync(settings, cancel);
 
     private async Task<SourceCheck> CheckAsync(Session session, string security, CancellationToken cancel)
     {

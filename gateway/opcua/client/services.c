@@ -1,5 +1,6 @@
 #include "services.h"
 
+#include "arrays.h"
 #include "requests.h"
 #include "responses.h"
 
@@ -31,6 +32,7 @@ static const Service SERVICES[] = {
     [COMMAND_MONITOR] = {TYPES(CREATEMONITOREDITEMS), take_monitor, put_monitor},
     [COMMAND_PUBLISH] = {TYPES(PUBLISH), take_publish, put_publish},
     [COMMAND_HISTORY] = {TYPES(HISTORYREAD), take_history, put_history},
+    [COMMAND_ARRAYS] = {TYPES(READ), take_arrays, put_arrays},
 };
 
 static void reply_failure(UA_Client *client, const Call *call, UA_StatusCode status)

@@ -23,6 +23,7 @@ typedef enum {
     COMMAND_MONITOR,
     COMMAND_PUBLISH,
     COMMAND_HISTORY,
+    COMMAND_ARRAYS,
 } Command;
 
 // Reading past the end gives zeros and sets `broken`, so that a caller checks once, after its last field.

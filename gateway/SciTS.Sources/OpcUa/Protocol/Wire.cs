@@ -29,6 +29,7 @@ internal enum ChildCommand
     Monitor,
     Publish,
     History,
+    Arrays,
 }
 
 internal sealed class Request
