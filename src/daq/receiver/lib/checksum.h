@@ -8,5 +8,10 @@
 uint16_t rx_checksum(const uint8_t *data, size_t size, uint32_t sum);
 uint16_t rx_checksum_scalar(const uint8_t *data, size_t size, uint32_t sum);
 
-/* What rx_checksum uses on this CPU: "AVX2", "NEON" or "scalar". */
-const char *rx_checksum_name(void);
+typedef struct {
+    const char *name;
+    uint16_t (*add)(const uint8_t *data, size_t size, uint32_t sum);
+} RxChecksum;
+
+/* Those that this CPU can run, from the one that rx_checksum uses to the scalar one. An entry without a name ends them. */
+const RxChecksum *rx_checksums(void);

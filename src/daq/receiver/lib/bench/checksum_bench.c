@@ -1,4 +1,4 @@
-/* Prints the vector code's name, then for each round the CPU nanoseconds of a scalar and of a vector checksum. */
+/* Prints a line for each round of each vector checksum: its name, and the CPU nanoseconds of the scalar one and of itself. */
 #include "../batch.h"
 #include "../checksum.h"
 #include "frames.h"
@@ -21,10 +21,11 @@ int main(void)
 {
     _Alignas(64) Frame frame = build_frame((FrameShape){.payload = PAYLOAD});
     uint64_t scalar_total = 0, vector_total = 0;
-    puts(rx_checksum_name());
-    for (int round = 0; round < ROUNDS; round++) {
-        double scalar = time_one(rx_checksum_scalar, &frame, &scalar_total);
-        printf("%f %f\n", scalar, time_one(rx_checksum, &frame, &vector_total));
+    for (const RxChecksum *vector = rx_checksums(); vector->add != rx_checksum_scalar; vector++) {
+        for (int round = 0; round < ROUNDS; round++) {
+            double scalar = time_one(rx_checksum_scalar, &frame, &scalar_total);
+            printf("%s %f %f\n", vector->name, scalar, time_one(vector->add, &frame, &vector_total));
+        }
     }
     if (scalar_total != vector_total)
         fputs("the two checksums disagree\n", stderr);

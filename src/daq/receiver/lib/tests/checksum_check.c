@@ -20,24 +20,28 @@ static bool agree(size_t size, int fill, uint64_t *random)
         memset(data, fill, size);
     uint16_t start = fill < 0 ? (uint16_t)next_random(random) : (uint16_t)(fill * 0x101);
     uint16_t expected = htons(reference_sum(data, size, ntohs(start)));
-    uint16_t scalar = rx_checksum_scalar(data, size, start), vector = rx_checksum(data, size, start);
+    bool good = true;
+    for (const RxChecksum *checksum = rx_checksums(); checksum->name; checksum++) {
+        uint16_t found = checksum->add(data, size, start);
+        if (found != expected)
+            printf("%zu bytes of %d: expected %04x, %s %04x\n", size, fill, expected, checksum->name, found);
+        good &= found == expected;
+    }
     free(memory);
-    if (scalar != expected || vector != expected)
-        printf("%zu bytes of %d: expected %04x, scalar %04x, %s %04x\n", size, fill, expected, scalar, rx_checksum_name(),
-               vector);
-    return scalar == expected && vector == expected;
+    return good;
 }
 
 /* The argument, if any, names the vector code that must be in use. */
 int main(int argc, char **argv)
 {
     uint64_t random = 1;
-    bool good = argc < 2 || strcmp(argv[1], rx_checksum_name()) == 0;
+    bool good = argc < 2 || strcmp(argv[1], rx_checksums()->name) == 0;
     for (size_t size = 0; size <= 4200; size++)
         good &= agree(size, -1, &random) && agree(size, 0xff, &random) && agree(size, 0, &random);
     for (int i = 0; i < 100; i++)
         good &= agree(next_random(&random) % 65536, -1, &random);
-    good &= agree(MIB, 0xff, &random) && agree(MIB - 1, -1, &random);
-    printf("%s: %s\n", rx_checksum_name(), good ? "agrees" : "WRONG");
+    for (int i = 0; i < 4; i++)
+        good &= agree(MIB, 0xff, &random) && agree(MIB - 1, -1, &random);
+    printf("%s: %s\n", rx_checksums()->name, good ? "agrees" : "WRONG");
     return !good;
 }
