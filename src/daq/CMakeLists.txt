@@ -1,5 +1,6 @@
 add_subdirectory(common)
 add_subdirectory(receiver)
+add_subdirectory(host)
 add_subdirectory(detector)
 add_subdirectory(builder)
 add_subdirectory(readout)

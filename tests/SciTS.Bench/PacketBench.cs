@@ -26,11 +26,15 @@ internal static class PacketBench
     private static async Task ChecksumAsync(Scoreboard scoreboard)
     {
         string[] lines = await OutputOfAsync("scits-bench-checksum");
-        double[][] rounds = [.. lines.Skip(1).Select(Numbers)];
-        scoreboard.AtLeast(
-            3, $"checksum of 3392 B: {lines[0]} speed / scalar", Scoreboard.Median(rounds.Select(round => round[0] / round[1])),
-            $"{Scoreboard.Median(rounds.Select(round => round[1])):0} ns "
-            + $"against {Scoreboard.Median(rounds.Select(round => round[0])):0} ns");
+        foreach (var kernel in lines.Select(line => line.Split(' ', 2)).GroupBy(words => words[0], words => Numbers(words[1])))
+        {
+            scoreboard.AtLeast(
+                3,
+                $"checksum of 3392 B: {kernel.Key} speed / scalar",
+                Scoreboard.Median(kernel.Select(round => round[0] / round[1])),
+                $"{Scoreboard.Median(kernel.Select(round => round[1])):0} ns "
+                + $"against {Scoreboard.Median(kernel.Select(round => round[0])):0} ns");
+        }
     }
 
     private static async Task CostAsync(Scoreboard scoreboard, int payload)

@@ -52,7 +52,7 @@ static uint8_t *map_huge(size_t size, const ScitsRxOptions *options)
 /* Preferred rather than bound: a full node then costs speed, not the run. */
 static void prefer_node(void *memory, size_t size, const ScitsRxOptions *options)
 {
-    int node = rx_numa_node(options->interface);
+    int node = rx_numa_node("", options->interface);
     if (node < 0 || node >= MAX_NODES)
         return;
     unsigned long nodes[MAX_NODES / LONG_BITS] = {0};
@@ -72,6 +72,9 @@ void *scits_rx_allocate(const ScitsRxOptions *options, size_t size)
     uint8_t *memory = known.huge_pages ? map_huge(round_up(size), &known) : map_aligned(round_up(size));
     if (!memory)
         return NULL;
+    /* On ordinary pages each frame has one of its own, so every packet would miss the TLB. */
+    if (!known.huge_pages && size >= HUGE_PAGE)
+        madvise(memory, round_up(size), MADV_HUGEPAGE);
     prefer_node(memory, round_up(size), &known);
     /* Locking touches every page. Sanitizers make mlock, but not mlock2, do nothing. */
     if (mlock2(memory, size, 0) != 0) {

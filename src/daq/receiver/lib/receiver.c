@@ -22,13 +22,26 @@ static RxBackend *open_backend(const RxSettings *settings, RxError *error)
     return rx_open_sockets(settings, error);
 }
 
+/* Leaves the options with the interrupts of their queues, or with none. With sockets, a worker has no queue of its own. */
+static void find_irqs(RxSettings *settings, ScitsRxMode mode)
+{
+    ScitsRxOptions *options = &settings->options;
+    bool found =
+        mode != SCITS_RX_SOCKET && rx_find_irqs("", options->interface, settings->queues, options->queue_count, settings->irqs);
+    options->irqs = found ? settings->irqs : NULL;
+}
+
 static bool start(ScitsRx *receiver, RxError *error)
 {
     const ScitsRxOptions *options = &receiver->settings.options;
     RxPlacement placement = {0};
+    bool finds_irqs = options->find_irqs && !options->irqs;
+    if (finds_irqs)
+        find_irqs(&receiver->settings, options->mode);
     if (options->pin_workers) {
         RxTopology topology;
-        rx_topology_read(&topology, options->interface);
+        cpu_set_t allowed = rx_allowed_cpus();
+        rx_topology_read(&topology, "", options->interface, &allowed);
         placement = rx_place(options, &topology);
     }
     if (!rx_crew_prepare(&receiver->crew, options, options->pin_workers ? placement.workers : NULL, error))
@@ -39,6 +52,13 @@ static bool start(ScitsRx *receiver, RxError *error)
     receiver->mode = receiver->backend->mode;
     receiver->port = receiver->backend->port;
     /* After the attachment, for which a driver may set up its interrupts anew. */
+    if (finds_irqs && options->irqs)
+        find_irqs(&receiver->settings, receiver->mode);
+    if (finds_irqs && !options->irqs && receiver->mode != SCITS_RX_SOCKET &&
+        rx_pci_folder("", options->interface, (char[PATH_MAX]){0}))
+        rx_warn(options,
+                "cannot tell which interrupts serve the queues of %s, so none is pinned; name them from /proc/interrupts",
+                options->interface);
     for (unsigned i = 0; options->irqs && i < options->queue_count; i++)
         receiver->irqs[i] = rx_irq_pin("/proc/irq", options->irqs[i], placement.irqs[i], options);
     rx_crew_release(&receiver->crew, receiver->backend);

@@ -39,7 +39,7 @@ static bool read_numbers(ScitsRxOptions *options, RxError *error)
         !read_number("the batch size", &options->batch, 64, MAX_BATCH, error) ||
         !read_number("the largest payload", &options->max_payload, MAX_XDP_PAYLOAD, MAX_UDP_PAYLOAD, error) ||
         !read_number("the smallest payload", &options->min_payload, 0, options->max_payload, error) ||
-        !read_number("the ring size", &options->ring_size, 4096, MAX_RING_SIZE, error) ||
+        !read_number("the ring size", &options->ring_size, DEFAULT_RING_SIZE, MAX_RING_SIZE, error) ||
         !read_number("the pause in microseconds", &options->gather_us, 100, MAX_GATHER_US, error))
         return false;
     if (options->ring_size & (options->ring_size - 1) || options->ring_size < options->batch)
@@ -109,7 +109,7 @@ static bool read_lists(RxSettings *settings, RxError *error)
     unsigned count = options->queue_count;
     for (unsigned i = 0; i < count; i++)
         settings->queues[i] = i;
-    options->pin_workers |= options->cpus || options->irqs;
+    options->pin_workers |= options->cpus || options->irqs || options->find_irqs;
     return read_list("queue", &options->queues, settings->queues, count, FILTER_QUEUES - 1, error) &&
            read_list("CPU", &options->cpus, settings->cpus, count, CPU_SETSIZE - 1, error) &&
            read_list("interrupt", &options->irqs, settings->irqs, count, INT32_MAX, error) &&

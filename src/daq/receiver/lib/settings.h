@@ -7,6 +7,7 @@
 #include <netinet/in.h>
 
 #define MAX_WORKERS 256
+#define DEFAULT_RING_SIZE 4096
 
 /* The pointers in `options` lead into the struct itself, so it must not be moved. */
 typedef struct {

@@ -1,9 +1,9 @@
 scits_library(tristan-format SOURCES format.c LIBRARIES daq-common)
 scits_library(tristan
-    SOURCES capacity.c chore.c commands.c control.c figures.c histogram.c histogram_files.c latency.c monitor.c options.c output.c
-        pipeline.c raw_writer.c report.c run.c sequence.c spectrum.c
+    SOURCES capacity.c chore.c commands.c control.c figures.c histogram.c histogram_files.c histogram_fill.c latency.c monitor.c
+        options.c output.c pipeline.c raw_writer.c report.c run.c sequence.c spectrum.c
     LIBRARIES daq-opcua scits_rx tristan-format)
-scits_program(scits-receiver SOURCES main.c LIBRARIES tristan)
+scits_program(scits-receiver SOURCES check_host.c main.c LIBRARIES host-check tristan)
 
 foreach(topic commands figures histogram options raw)
     scits_test(tristan-${topic} SOURCES tests/${topic}_test.c LIBRARIES tristan)
@@ -27,5 +27,6 @@ endfunction()
 
 if(BUILD_TESTING)
     tristan_fuzzer(commands commands.c)
-    tristan_fuzzer(payloads format.c histogram.c pipeline.c sequence.c ../../common/arguments.c ../../common/problem.c)
+    tristan_fuzzer(payloads format.c histogram.c histogram_fill.c pipeline.c sequence.c
+        ../../common/arguments.c ../../common/problem.c)
 endif()

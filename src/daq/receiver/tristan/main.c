@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "check_host.h"
 #include "control.h"
 #include "monitor.h"
 #include "report.h"
@@ -57,6 +58,8 @@ int main(int argc, char **argv)
     Problem problem;
     if (!options_parse(&options, argc, argv, &problem))
         die(EXIT_BAD_INPUT, "%s; see --help", problem.text);
+    if (options.check_host)
+        return check_host(&options);
     int stop = stop_signals_open();
     Control control = NO_CONTROL;
     if (!options.no_control && !control_listen(&control, options.control_host, (int)options.control_port, &problem))

@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include <scits/receiver.h>
+#include <string.h>
 
 #define FIRST_CONTROL_PORT 9000
 #define FIRST_OPCUA_PORT 4900
@@ -39,8 +40,9 @@ static bool check_combination(const Options *options, Problem *problem)
 {
     bool only_xdp = options->backend != SCITS_RX_AUTO && options->backend != SCITS_RX_SOCKET;
     const Rule rules[] = {
+        {options->check_host && !options->interface, "--check-host needs --interface"},
         {only_xdp && !options->interface, "this --backend needs --interface"},
-        {options->interface && options->backend != SCITS_RX_SOCKET && !options->source_ports.first,
+        {options->interface && options->backend != SCITS_RX_SOCKET && !options->source_ports.first && !options->check_host,
          "--interface needs --source-ports, which tell the detector's packets from other traffic"},
         {only_xdp && (options->address || options->ports.first), "--address and --port are for sockets, not for this --backend"},
         {has_repeats(&options->queues), "--queues names a queue twice"},
@@ -85,20 +87,23 @@ static bool read_arguments(Options *options, int argc, char **argv, Problem *pro
         {"-w, --need-wakeup", "let the driver sleep when it has no frames to fill", .flag = &options->need_wakeup},
         {"-B, --busy-poll", "never sleep, and run the driver on the worker's thread", .flag = &options->busy_poll},
         {"-G, --huge-pages", "for packets and raw data; the histogram always has them", .flag = &options->huge_pages},
-        {"-A, --irqs LIST", "the queues' interrupts, to pin them", .text = &irqs},
+        {"-A, --irqs LIST", "the queues' interrupts to pin, or none (those that the driver names)", .text = &irqs},
         {"-S, --irq-same-core", "put each interrupt on its worker's core", .flag = &options->irq_same_core},
         {"-H, --irq-sibling", "or on that core's other thread", .flag = &options->irq_sibling},
         {"--cpus LIST", "for the workers (with --interface: near the NIC)", .text = &cpus},
         {"--no-pin", "leave the workers to the scheduler", .flag = &options->no_pin},
+        {"--check-host", "say what would slow such a run on this machine, and how to mend it", .flag = &options->check_host},
         {.help = "Control"},
         {"--control-host HOST", "the address to listen on (127.0.0.1)", .text = &options->control_host},
         {"--control-port PORT", "(9000 + id)", .number = &options->control_port, .min = 1, .max = UINT16_MAX},
         {"--no-control", "start at once, and run until SIGTERM or Ctrl-C", .flag = &options->no_control},
         COUNTERS_OPTIONS(&options->counters, "4900 + id"),
     };
-    return arguments_parse(USAGE, known, COUNT(known), argc, argv, problem) &&
-           read_list("--queues", queues, &options->queues, problem) && read_list("--cpus", cpus, &options->cpus, problem) &&
-           read_list("--irqs", irqs, &options->irqs, problem);
+    if (!arguments_parse(USAGE, known, COUNT(known), argc, argv, problem))
+        return false;
+    options->no_irqs = irqs && strcmp(irqs, "none") == 0;
+    return read_list("--queues", queues, &options->queues, problem) && read_list("--cpus", cpus, &options->cpus, problem) &&
+           (options->no_irqs || read_list("--irqs", irqs, &options->irqs, problem));
 }
 
 bool options_parse(Options *options, int argc, char **argv, Problem *problem)

@@ -20,7 +20,7 @@ typedef struct {
     PerQueue queues, cpus, irqs;
     Range source_ports, ports;
     int64_t batch, ring_size;
-    bool need_wakeup, busy_poll, huge_pages, no_pin, irq_same_core, irq_sibling;
+    bool need_wakeup, busy_poll, huge_pages, no_pin, no_irqs, irq_same_core, irq_sibling, check_host;
 
     int64_t id, duration_ms, buffer_bytes, raw_limit_bytes;
     const char *directory;

@@ -23,7 +23,7 @@ static void on_warning(void *context, const char *text)
     warnx("%s", text);
 }
 
-static ScitsRxOptions receiver_options(Run *run)
+ScitsRxOptions receiver_options(Run *run)
 {
     const Options *options = run->options;
     return (ScitsRxOptions){
@@ -50,6 +50,7 @@ static ScitsRxOptions receiver_options(Run *run)
         .pin_workers = options->interface && !options->no_pin,
         .cpus = options->cpus.count ? options->cpus.values : NULL,
         .irqs = options->irqs.count ? options->irqs.values : NULL,
+        .find_irqs = options->interface && !options->no_pin && !options->no_irqs,
         .irq_placement = options->irq_same_core ? SCITS_RX_IRQ_SAME_CORE
                          : options->irq_sibling ? SCITS_RX_IRQ_SIBLING_THREAD
                                                 : SCITS_RX_IRQ_OWN_CORE,

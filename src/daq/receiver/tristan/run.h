@@ -22,6 +22,9 @@ typedef struct {
     int64_t started, stopped; /* monotonic nanoseconds, or 0 */
 } Run;
 
+/* What the run asks of the packet library. Only the options need to be set. */
+ScitsRxOptions receiver_options(Run *run);
+
 /* Returns 0 once packets are being taken, or else an exit code. Either way, end with run_free. */
 int run_start(Run *run, const Options *options, Problem *problem);
 

@@ -76,6 +76,7 @@ typedef struct {
     const unsigned *cpus; /* queue_count CPUs for the workers, instead of the library's choice */
     const unsigned *irqs; /* queue_count interrupts to pin; scits_rx_stop puts them back */
     ScitsRxIrqPlacement irq_placement;
+    bool find_irqs; /* without `irqs`: with XDP, pin those that the NIC's driver has named after the queues */
 } ScitsRxOptions;
 
 /*
