@@ -6,6 +6,7 @@ var benchmarks = new Dictionary<string, Func<Scoreboard, Task>>
     ["ingestion"] = IngestionBench.RunAsync,
     ["memory"] = MemoryBench.RunAsync,
     ["histogram"] = HistogramBench.RunAsync,
+    ["chaos"] = ChaosBench.RunAsync,
     ["gateway-soak"] = GatewayBench.SoakAsync,
     ["gateway-drain"] = GatewayBench.DrainAsync,
     ["gateway-peak"] = GatewayBench.PeakAsync,
