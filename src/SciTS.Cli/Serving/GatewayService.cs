@@ -16,6 +16,7 @@ public static class GatewayService
         GatewayConfig config, IReadOnlyList<string> forget, ILoggerFactory logs, CancellationToken stop)
     {
         using var gateway = new GatewayHost(config, logs, TimeProvider.System);
+        await using var shared = new SharedFiles(config.Databases, logs.CreateLogger("gateway"));
         Task opening = Task.Run(() => gateway.OpenSpool(forget), CancellationToken.None);
 
         // A repair can take minutes, and /healthz should say so meanwhile.

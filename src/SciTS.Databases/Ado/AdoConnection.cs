@@ -14,7 +14,7 @@ internal abstract class AdoConnection(DbConnection driver) : IAsyncDisposable
     private Task lastCall = Task.CompletedTask;
     private Task? closing;
 
-    public Task ExecuteAsync(string sql, CancellationToken cancel) => RunAsync(
+    public virtual Task ExecuteAsync(string sql, CancellationToken cancel) => RunAsync(
         async stop =>
         {
             await using DbCommand command = Command(sql);
@@ -42,7 +42,8 @@ internal abstract class AdoConnection(DbConnection driver) : IAsyncDisposable
 
     public Task ReadAsync(string sql, Action<DbDataReader> onRow, CancellationToken cancel) => ReadAsync(sql, [], onRow, cancel);
 
-    public Task ReadAsync(string sql, object[] parameters, Action<DbDataReader> onRow, CancellationToken cancel) => RunAsync(
+    public virtual Task ReadAsync(
+        string sql, object[] parameters, Action<DbDataReader> onRow, CancellationToken cancel) => RunAsync(
         async stop =>
         {
             await using DbCommand command = Command(sql);

@@ -1,5 +1,6 @@
 using System.Collections.Concurrent;
 using System.Data.Common;
+using System.Net.Sockets;
 using DuckDB.NET.Data;
 using DuckDB.NET.Native;
 using SciTS.Databases.Ado;
@@ -8,7 +9,7 @@ using SciTS.Databases.Shared;
 namespace SciTS.Databases.DuckDb;
 
 /// <summary>The connections to one file share one instance of DuckDB, which closes the file with the last of them.</summary>
-internal sealed class DuckDbConnection : AdoConnection
+internal class DuckDbConnection : AdoConnection
 {
     private static readonly ConcurrentDictionary<string, bool> OpenedToWrite = new();
 
@@ -17,12 +18,20 @@ internal sealed class DuckDbConnection : AdoConnection
     private readonly DataChunks chunks = new();
     private readonly WorkerThread worker = new();
 
-    private DuckDbConnection(DuckDbFile file, DuckDBConnection driver)
+    protected DuckDbConnection(DuckDbFile file, DuckDBConnection driver)
         : base(driver) => (this.file, this.driver) = (file, driver);
 
-    public static Task<DuckDbConnection> OpenAsync(DuckDbFile file, CancellationToken cancel)
+    /// <summary>Goes through the gateway that has the file open, if there is one.</summary>
+    public static Task<DuckDbConnection> OpenAsync(DuckDbFile file, CancellationToken cancel) =>
+        ThroughGateway(file) ?? OpenAloneAsync(file, cancel);
+
+    /// <summary>From now on this process opens the file itself, and to write.</summary>
+    public static void KeepToThisProcess(DuckDbFile file) => OpenedToWrite[file.Path] = true;
+
+    /// <summary>Never goes through a gateway.</summary>
+    public static Task<DuckDbConnection> OpenAloneAsync(DuckDbFile file, CancellationToken cancel)
     {
-        OpenedToWrite[file.Path] = true;
+        KeepToThisProcess(file);
         return OpenAsync(file, readOnly: false, cancel);
     }
 
@@ -41,7 +50,7 @@ internal sealed class DuckDbConnection : AdoConnection
             throw new DatabaseException(DatabaseFault.Setup, $"The DuckDB file {file.Path} does not exist; check the path.");
         }
 
-        return OpenAsync(file, readOnly: !OpenedToWrite.ContainsKey(file.Path), cancel);
+        return ThroughGateway(file) ?? OpenAsync(file, readOnly: !OpenedToWrite.ContainsKey(file.Path), cancel);
     }
 
     /// <summary>
@@ -50,7 +59,7 @@ internal sealed class DuckDbConnection : AdoConnection
     /// </summary>
     public Task LimitMemoryAsync(CancellationToken cancel) => ExecuteAsync("SET threads = 2; SET memory_limit = '256MB'", cancel);
 
-    public async Task AppendAsync(SampleTable table, SampleBatch batch, CancellationToken cancel)
+    public virtual async Task AppendAsync(SampleTable table, SampleBatch batch, CancellationToken cancel)
     {
         ThrowIfUnusable();
         chunks.Fill(batch);
@@ -75,6 +84,11 @@ internal sealed class DuckDbConnection : AdoConnection
     }
 
     protected override DatabaseException Explain(Exception error) => Explain(file, error);
+
+    private static Task<DuckDbConnection>? ThroughGateway(DuckDbFile file) =>
+        !OpenedToWrite.ContainsKey(file.Path) && new SharingSocket(file).Connect() is Socket socket
+            ? Task.FromResult<DuckDbConnection>(new SharedDuckDbConnection(file, socket))
+            : null;
 
     private static async Task<DuckDbConnection> OpenAsync(DuckDbFile file, bool readOnly, CancellationToken cancel)
     {

@@ -31,7 +31,7 @@ internal sealed class DuckDbDatabase(DuckDbFile file) : IBenchmarkDatabase, IMon
 
     public async Task<ISampleWriter> OpenWriterAsync(SampleTable table, CancellationToken cancel)
     {
-        DuckDbConnection connection = await DuckDbConnection.OpenAsync(file, cancel);
+        DuckDbConnection connection = await DuckDbConnection.OpenAloneAsync(file, cancel);
         return new AdoWriter(connection, (batch, stop) => connection.AppendAsync(table, batch, stop));
     }
 

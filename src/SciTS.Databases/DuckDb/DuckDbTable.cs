@@ -25,7 +25,7 @@ internal sealed class DuckDbTable(DuckDbFile file, SampleTable table) : Postgres
         """;
 
     protected override async Task<AdoConnection> ConnectAsync(CancellationToken cancel) =>
-        await DuckDbConnection.OpenAsync(file, cancel);
+        await DuckDbConnection.OpenAloneAsync(file, cancel);
 
     protected override Task<string> DefinitionAsync(AdoConnection connection, SortOrder order, CancellationToken cancel) =>
         Task.FromResult($"""
