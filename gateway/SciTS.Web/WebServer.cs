@@ -14,7 +14,8 @@ namespace SciTS.Web;
 /// <summary>Serves the live page, /healthz and /metrics. It only reads.</summary>
 public sealed class WebServer : IAsyncDisposable
 {
-    private const int MostConnections = 100;
+    /// <summary>What is read ahead from a connection. With the number of connections, this bounds their memory.</summary>
+    private const int ReadBuffer = 64 * 1024;
 
     private readonly WebApplication app;
     private readonly PageApi pageApi;
@@ -25,18 +26,22 @@ public sealed class WebServer : IAsyncDisposable
         // The empty builder reads no environment variable and no settings file, so nothing else can open a port.
         WebApplicationBuilder builder = WebApplication.CreateEmptyBuilder(new WebApplicationOptions());
         builder.Services.AddRoutingCore().AddSingleton<IHostLifetime, GatewayOwnsSignals>();
-        builder.WebHost.UseKestrelCore().ConfigureKestrel(kestrel =>
+        var connections = new ConnectionLimiter(gateway.Clock);
+        builder.WebHost.UseKestrelCore().UseSockets(sockets => sockets.MaxReadBufferSize = ReadBuffer);
+        builder.WebHost.ConfigureKestrel(kestrel =>
         {
             kestrel.AddServerHeader = false;
-            kestrel.Limits.MaxConcurrentConnections = MostConnections;
+            kestrel.Limits.MaxRequestBufferSize = ReadBuffer;
             kestrel.Limits.MaxRequestBodySize = 0;
-            kestrel.Listen(config.Listen);
+            kestrel.Listen(
+                config.Listen, listener => listener.Use(next => connection => connections.ServeAsync(connection, next)));
         });
 
         app = builder.Build();
         pageApi = new PageApi(gateway);
         spectrumApi = new SpectrumApi(gateway);
         app.Use((context, next) => AccessGuard.GuardAsync(context, config.Token, next));
+        app.Use(connections.AdmitAsync);
         PageFiles.Map(app);
         pageApi.Map(app);
         spectrumApi.Map(app);
