@@ -7,6 +7,7 @@ var benchmarks = new Dictionary<string, Func<Scoreboard, Task>>
     ["memory"] = MemoryBench.RunAsync,
     ["histogram"] = HistogramBench.RunAsync,
     ["chaos"] = ChaosBench.RunAsync,
+    ["spool"] = SpoolBench.RunAsync,
     ["gateway-soak"] = GatewayBench.SoakAsync,
     ["gateway-drain"] = GatewayBench.DrainAsync,
     ["gateway-peak"] = GatewayBench.PeakAsync,

@@ -1,4 +1,3 @@
-using System.Runtime.InteropServices;
 using Microsoft.Data.Sqlite;
 using SciTS.Gateway.Spool;
 
@@ -10,10 +9,23 @@ public sealed class DamagedSpoolTests : IDisposable
     private const int Page = 8192;
     private const byte TableLeaf = 13;
     private const int Spooled = 200_000;
+    private const int Batch = 2_000;
+
+    /// <summary>As in a spool of many years.</summary>
+    private const long FirstSequence = 1_000_000_001;
 
     private readonly TestSpool spool = new();
 
-    public DamagedSpoolTests() => Enumerable.Range(0, 100).ToList().ForEach(i => spool.Spool(i * 2_000, 2_000));
+    /// <summary>The values are noise, so that a batch fills two pages.</summary>
+    public DamagedSpoolTests()
+    {
+        spool.File.Transact(db => db.Run("INSERT INTO sqlite_sequence VALUES ('batches', $1)", FirstSequence - 1));
+        for (int first = 0; first < Spooled; first += Batch)
+        {
+            spool.Publish(Enumerable.Range(first, Batch).Select(n => ((long)n, 1L, n % 2 == 0 ? Math.Sin(n) : -Math.PI * n)), []);
+            spool.Intake.Commit(checkpoint: true);
+        }
+    }
 
     public void Dispose() => spool.Dispose();
 
@@ -23,7 +35,7 @@ public sealed class DamagedSpoolTests : IDisposable
         spool.Restart(() =>
         {
             byte[] bytes = File.ReadAllBytes(spool.FilePath);
-            bytes[bytes.AsSpan().IndexOf(BitConverter.GetBytes(100_500.0))] ^= 1;
+            bytes[bytes.AsSpan().IndexOf(PartOfBatch(FirstSequence + 50, offset: 12_000))] ^= 1;
             File.WriteAllBytes(spool.FilePath, bytes);
         });
 
@@ -32,9 +44,9 @@ public sealed class DamagedSpoolTests : IDisposable
     }
 
     [Theory]
-    [InlineData(200)]
-    [InlineData(301)]
-    [InlineData(402)]
+    [InlineData(60)]
+    [InlineData(121)]
+    [InlineData(182)]
     public void Zeroed_pages_cost_only_the_batches_on_them(int page)
     {
         spool.Restart(() => Overwrite(page * Page, 3 * Page));
@@ -46,13 +58,10 @@ public sealed class DamagedSpoolTests : IDisposable
     {
         spool.Restart(() =>
         {
-            Execute(
-                "UPDATE batches SET sequence = sequence + 1000000000; UPDATE checkpoint SET sequence = sequence + 1000000000");
-            Execute("UPDATE sqlite_sequence SET seq = seq + 1000000000");
-            Execute("VACUUM");
-            // A row's first bytes lie on a leaf of its table, and those of the oldest batch are the times 0, 1, 2 ...
+            // A row's first bytes lie on a leaf of its table.
+            byte[] start = PartOfBatch(FirstSequence, offset: 0);
             int leaf = File.ReadAllBytes(spool.FilePath).Chunk(Page).ToList()
-                .FindIndex(page => page[0] == TableLeaf && page.AsSpan().IndexOf(MemoryMarshal.AsBytes<long>([0, 1, 2, 3])) >= 0);
+                .FindIndex(page => page[0] == TableLeaf && page.AsSpan().IndexOf(start) >= 0);
             Overwrite(leaf * Page, Page);
         });
 
@@ -60,9 +69,20 @@ public sealed class DamagedSpoolTests : IDisposable
     }
 
     [Fact]
+    public void A_lost_ledger_comes_back_from_its_copy()
+    {
+        spool.Drain();
+        spool.Restart(() => Overwrite((RootPageOf("cursors") - 1) * Page, Page));
+        spool.Spool(Spooled, 5);
+
+        Assert.Equal((Spooled, 5), (spool.LedgerOf().Stored, spool.Drain().Values.Count));
+    }
+
+    [Fact]
     public void A_lost_ledger_starts_again_with_every_row_that_is_left()
     {
-        spool.Restart(() => Overwrite((RootPageOf("cursors") - 1) * Page, Page));
+        spool.Restart(() => Array.ForEach(
+            [RootPageOf("cursors"), RootPageOf("copies")], root => Overwrite((root - 1) * Page, Page)));
         spool.Spool(Spooled, 5);
 
         Assert.Equal(Spooled + 5, spool.LedgerOf().Waiting);
@@ -72,9 +92,9 @@ public sealed class DamagedSpoolTests : IDisposable
     [Fact]
     public void A_file_that_was_cut_short_keeps_its_first_part()
     {
-        spool.Restart(() => File.WriteAllBytes(spool.FilePath, File.ReadAllBytes(spool.FilePath)[..(300 * Page)]));
+        spool.Restart(() => File.WriteAllBytes(spool.FilePath, File.ReadAllBytes(spool.FilePath)[..(130 * Page)]));
 
-        Assert.InRange(AssertAccountedFor(), 90_000, 115_000);
+        Assert.InRange(AssertAccountedFor(), 80_000, 120_000);
         Assert.Single(Directory.GetFiles(spool.Folder, "damaged-*.db"));
     }
 
@@ -86,7 +106,7 @@ public sealed class DamagedSpoolTests : IDisposable
 
         Assert.Equal(5, spool.Drain().Values.Count);
         Assert.Contains("the loss is unknown", spool.Messages);
-        Assert.True(new FileInfo(Assert.Single(Directory.GetFiles(spool.Folder, "damaged-*.db"))).Length > Spooled * 24);
+        Assert.True(new FileInfo(Assert.Single(Directory.GetFiles(spool.Folder, "damaged-*.db"))).Length > Spooled * 8);
     }
 
     [Fact]
@@ -100,19 +120,23 @@ public sealed class DamagedSpoolTests : IDisposable
     [Fact]
     public void A_newer_format_is_left_alone() =>
         Assert.Contains(
-            "has format 2", Assert.Throws<SpoolException>(() => spool.Restart(() => Execute("PRAGMA user_version = 2"))).Message);
+            "has format 3", Assert.Throws<SpoolException>(() => spool.Restart(() => Execute("PRAGMA user_version = 3"))).Message);
 
     /// <returns>The rows that were lost.</returns>
     private long AssertAccountedFor()
     {
         spool.Spool(Spooled, 5);
-        List<double> values = spool.Drain().Values;
+        Gap[] gaps = [.. spool.Drain().Events.Select(row => row.AsGap()!.Value)];
+        long[] times = [.. spool.DrainedBy().Select(row => row.Time)];
+        long[] lost = [.. Enumerable.Range(0, Spooled + 5).Select(n => (long)n).Except(times)];
         Ledger ledger = spool.LedgerOf();
 
-        Assert.Equal(values.Distinct().Order(), values);
-        Assert.Equal(Spooled + 4, values[^1]);
+        Assert.Equal(times.Distinct().Order(), times);
+        Assert.Equal(Spooled + 4, times[^1]);
+        Assert.DoesNotContain(lost, time => time > 0 && !gaps.Any(gap => gap.From < time && time < gap.Until));
         Assert.Equal(
-            new Ledger(Spooled + 5, values.Count, new DroppedRows(0, 0, Damaged: Spooled + 5 - values.Count), 0), ledger);
+            new Ledger(Spooled + 5 + gaps.Length, times.Length + gaps.Length, new DroppedRows(0, 0, Damaged: lost.Length), 0),
+            ledger);
         Assert.Contains("was damaged", spool.Messages);
         return ledger.Dropped.Damaged;
     }
@@ -130,9 +154,13 @@ public sealed class DamagedSpoolTests : IDisposable
         return db.Number("SELECT rootpage FROM sqlite_schema WHERE name = $1", table)!.Value;
     }
 
-    private void Execute(string sql)
+    private byte[] PartOfBatch(long sequence, int offset)
     {
         using SqliteConnection db = Sqlite.Connect(spool.FilePath);
-        db.Run(sql);
+        return db.Rows("SELECT substr(data, $2 + 1, 24) FROM batches WHERE sequence = $1", sequence, offset)
+            .Select(row => row.GetFieldValue<byte[]>(0))
+            .Single();
     }
+
+    private void Execute(string sql) => spool.Execute(sql);
 }

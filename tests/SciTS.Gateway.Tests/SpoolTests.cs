@@ -48,7 +48,7 @@ public class SpoolTests
     [Fact]
     public void A_delivery_of_unknown_outcome_is_repeated_as_it_was_whatever_happens_meanwhile()
     {
-        using var spool = new TestSpool(maxBytes: 1_000_000);
+        using var spool = new TestSpool(maxBytes: 50_000);
         spool.Spool(0, 100);
         spool.Spool(100, 100);
         DeliveryKey? first = NextOf(spool, mostRows: 150, out double[] firstValues);
@@ -79,27 +79,35 @@ public class SpoolTests
     [Fact]
     public void The_cap_evicts_the_oldest_rows_and_counts_them_only_for_the_database_that_lacks_them()
     {
-        using var spool = new TestSpool(maxBytes: 1_000_000, ["dead", "alive"]);
+        using var spool = new TestSpool(maxBytes: 50_000, ["dead", "alive"]);
         for (int i = 0; i < 100; i++)
         {
             spool.Spool(i * 1_000, 1_000);
             Assert.Equal(1_000, spool.Drain("alive").Values.Count);
-            Assert.InRange(spool.Bytes, 0, 1_030_000);
+            Assert.InRange(spool.Bytes, 0, 52_000);
         }
 
         Ledger dead = spool.LedgerOf("dead");
         Assert.Equal(new Ledger(100_000, 100_000, new DroppedRows(0, 0, 0), 0), spool.LedgerOf("alive"));
+        int lastEvicted = (int)dead.Dropped.Evicted - 1;
         Assert.Equal(
-            Enumerable.Range((int)dead.Dropped.Evicted, (int)dead.Waiting).Select(n => (double)n), spool.Drain("dead").Values);
-        Assert.InRange(dead.Waiting, 37_000, 43_000);
-        Assert.Single(spool.Messages.Split('\n'), line => line.Contains("reached its MaxSize of 1.00 MB"));
+            Enumerable.Range(lastEvicted + 1, (int)dead.Waiting).Append(lastEvicted).Select(n => (double)n),
+            spool.Drain("dead").Values);
+        Assert.InRange(dead.Waiting, 30_000, 50_000);
+        Assert.Single(spool.Messages.Split('\n'), line => line.Contains("reached its MaxSize of 50.0 kB"));
     }
 
     [Fact]
     public void The_file_shrinks_once_a_backlog_is_delivered()
     {
         using var spool = new TestSpool();
-        Enumerable.Range(0, 10).ToList().ForEach(i => spool.Spool(i * 500_000, 500_000));
+        string text = new('x', 1_000_000);
+        for (int i = 0; i < 120; i++)
+        {
+            spool.Publish([], [new SensorEvent(i, 1, EventKinds.Text, 0, text)]);
+            spool.Intake.Commit(checkpoint: false);
+        }
+
         spool.Drain();
         Enumerable.Range(0, 3).ToList().ForEach(_ => spool.Intake.Commit(checkpoint: true));
         spool.Restart();
@@ -147,7 +155,7 @@ public class SpoolTests
     [Fact]
     public void A_key_names_exactly_its_rows_also_after_evictions()
     {
-        using var spool = new TestSpool(maxBytes: 1_000_000);
+        using var spool = new TestSpool(maxBytes: 50_000);
         Enumerable.Range(0, 10).ToList().ForEach(i => spool.Spool(i * 10_000, 10_000));
 
         DeliveryKey key = NextOf(spool, 100_000, out double[] values)!.Value;

@@ -28,6 +28,7 @@ public sealed class GatewayHost : IGatewayView, IDisposable
     {
         (Config, this.logs, Clock) = (config, logs, clock);
         Spool = new SpoolFile(config.Spool.Folder, DatabaseNames, logs, clock);
+        Spool.SourceSensors = [.. config.Sources.Select(OwnSensorOf)];
         writer = new SpoolWriter(Spool, config.Spool.MaxBytes);
         intake = new SampleIntake(writer, logs, clock);
         sources = [.. config.Sources.Select(source => (source, new SourceStatus(source.Name, logs, clock)))];
@@ -107,14 +108,15 @@ public sealed class GatewayHost : IGatewayView, IDisposable
     {
         Array.ForEach(deliveries, delivery => delivery.Dispose());
         intake.Dispose();
-        writer.Dispose();
         Spool.Dispose();
     }
 
+    private long OwnSensorOf(SourceSettings source) =>
+        SensorInfo.IdOf(StatusFigure.Up("source", source.Name, null).SensorName(Config.Name));
+
     private SourceRunner Start(SourceSettings settings, SourceStatus status)
     {
-        long ownSensor = SensorInfo.IdOf(StatusFigure.Up("source", settings.Name, null).SensorName(Config.Name));
-        var outlet = new SourceOutlet(settings, status, ownSensor, intake, Clock);
+        var outlet = new SourceOutlet(settings, status, OwnSensorOf(settings), intake, Clock);
         outlet.WatchConfiguredSensors();
         return new SourceRunner(settings.CreateSource(), outlet);
     }

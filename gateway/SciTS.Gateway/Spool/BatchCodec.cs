@@ -1,77 +1,74 @@
-using System.Runtime.InteropServices;
 using System.Text;
+using SciTS.Gateway.Spool.Packing;
 
 namespace SciTS.Gateway.Spool;
 
 /// <summary>
-/// The blob of a spooled batch, little-endian. Samples are three columns of 8-byte values: times, sensors, values.
-/// Events are rows: time, sensor, status, and then kind and text in UTF-8 after their LEB128 lengths.
+/// The blob of a spooled batch. Samples are packed by <see cref="SamplePacker"/>. Events are rows, little-endian: time,
+/// sensor, status, and then kind and text in UTF-8 after their LEB128 lengths.
 /// </summary>
-internal static class BatchCodec
+internal sealed class BatchCodec(SensorNumbers numbers)
 {
     /// <summary>Small blobs keep small what one damaged blob loses, and the steps in which the cap evicts.</summary>
     public const int MostRowsInABlob = 10_000;
 
-    private const int ColumnWidth = 8;
-    private const int FullBlob = MostRowsInABlob * 3 * ColumnWidth;
+    private const int FullEventBlob = 240_000;
+
+    private readonly SamplePacker packer = new(MostRowsInABlob);
+
+    public static void WriteEvent(BinaryWriter writer, SensorEvent row)
+    {
+        writer.Write(row.Time);
+        writer.Write(row.Sensor);
+        writer.Write(row.Status);
+        writer.Write(row.Kind);
+        writer.Write(row.Text);
+    }
+
+    public static SensorEvent ReadEvent(BinaryReader reader) => new(
+        Time: reader.ReadInt64(),
+        Sensor: reader.ReadInt64(),
+        Status: reader.ReadUInt32(),
+        Kind: reader.ReadString(),
+        Text: reader.ReadString());
 
     /// <summary>Replaces the buffer's content with as many rows, from <paramref name="first"/> on, as make a blob.</summary>
     /// <returns>How many those are.</returns>
-    public static int Encode(StreamKind stream, SpoolRows rows, int first, MemoryStream blob)
+    public int Encode(StreamKind stream, SpoolRows rows, int first, MemoryStream blob)
     {
         blob.SetLength(0);
+        int most = Math.Min(rows.CountOf(stream) - first, MostRowsInABlob);
         if (stream == StreamKind.Samples)
         {
-            int count = Math.Min(rows.Samples.Count - first, MostRowsInABlob);
-            blob.Write(MemoryMarshal.AsBytes(rows.Samples.Times.Slice(first, count)));
-            blob.Write(MemoryMarshal.AsBytes(rows.Samples.Sensors.Slice(first, count)));
-            blob.Write(MemoryMarshal.AsBytes(rows.Samples.Values.Slice(first, count)));
-            return count;
+            blob.Write(packer.Pack(rows.Samples, first, most, numbers));
+            return most;
         }
 
         using var writer = new BinaryWriter(blob, Encoding.UTF8, leaveOpen: true);
-        int next = first;
-        for (; next < rows.Events.Count && next - first < MostRowsInABlob && blob.Length < FullBlob; next++)
+        int count = 0;
+        for (; count < most && blob.Length < FullEventBlob; count++)
         {
-            SensorEvent row = rows.Events[next];
-            writer.Write(row.Time);
-            writer.Write(row.Sensor);
-            writer.Write(row.Status);
-            writer.Write(row.Kind);
-            writer.Write(row.Text);
+            WriteEvent(writer, rows.Events[first + count]);
         }
 
-        return next - first;
+        return count;
     }
 
-    /// <summary>Adds <paramref name="count"/> of the blob's rows, from <paramref name="first"/> on.</summary>
-    public static void Decode(StreamKind stream, ArraySegment<byte> blob, int first, int count, SpoolRows rows)
+    /// <summary>Adds all <paramref name="count"/> rows of a blob whose checksum is right.</summary>
+    /// <returns>False, with nothing added, if its sensors' numbers are lost.</returns>
+    public bool TryDecode(StreamKind stream, ArraySegment<byte> blob, int count, SpoolRows rows)
     {
         if (stream == StreamKind.Samples)
         {
-            int start = rows.Samples.Count;
-            rows.Samples.Resize(start + count);
-            Column(0).CopyTo(MemoryMarshal.AsBytes(rows.Samples.Times[start..]));
-            Column(1).CopyTo(MemoryMarshal.AsBytes(rows.Samples.Sensors[start..]));
-            Column(2).CopyTo(MemoryMarshal.AsBytes(rows.Samples.Values[start..]));
-            return;
+            return packer.TryUnpack(blob, count, numbers, rows.Samples);
         }
 
         using var reader = new BinaryReader(new MemoryStream(blob.Array!, blob.Offset, blob.Count), Encoding.UTF8);
-        for (int i = 0; i < first + count; i++)
+        for (int i = 0; i < count; i++)
         {
-            var row = new SensorEvent(
-                Time: reader.ReadInt64(),
-                Sensor: reader.ReadInt64(),
-                Status: reader.ReadUInt32(),
-                Kind: reader.ReadString(),
-                Text: reader.ReadString());
-            if (i >= first)
-            {
-                rows.Events.Add(row);
-            }
+            rows.Events.Add(ReadEvent(reader));
         }
 
-        Span<byte> Column(int index) => blob.AsSpan((index * (blob.Count / 3)) + (first * ColumnWidth), count * ColumnWidth);
+        return true;
     }
 }

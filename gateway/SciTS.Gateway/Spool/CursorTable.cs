@@ -11,19 +11,31 @@ internal enum RowOutcome
     Damaged,
 }
 
+/// <param name="MissingRows">How many more rows wait by the ledger than the spool holds. It can be negative.</param>
+internal sealed record Imbalance(string Database, StreamKind Stream, long MissingRows);
+
 /// <summary>The table of each database's place in each stream, and of what became of the rows before it.</summary>
 internal static class CursorTable
 {
-    private const string BatchesAhead = "batches WHERE batches.stream = cursors.stream AND end_row > position";
+    private const string BatchesAhead =
+        "batches WHERE batches.stream = cursors.stream AND end_row > position AND addressee IN ('', database)";
+
     private const string RowsAhead = $"(SELECT coalesce(sum(end_row - max(first_row, position)), 0) FROM {BatchesAhead})";
     private const string Head = "(SELECT head FROM streams WHERE streams.stream = cursors.stream)";
+
+    /// <summary>Where the ledger says that the waiting rows begin. Drops ahead of the cursor put it past the position.</summary>
+    private const string Counted = "(origin + stored + evicted + refused + damaged)";
+    private const string Missing = $"({Head} - {Counted} - {RowsAhead})";
+    private const string IsImplausible = $"(position > {Counted} OR pending_end NOT BETWEEN position AND {Head})";
 
     /// <param name="withBacklog">Whether the database gets the rows that the spool holds already, or only those to come.</param>
     public static void AddIfMissing(SqliteConnection db, string database, bool withBacklog) => db.Run(
         """
         INSERT OR IGNORE INTO cursors (database, stream, origin, position, pending_end)
         SELECT $1, stream,
-            head - (SELECT coalesce(sum(end_row - first_row), 0) FROM batches WHERE $2 AND batches.stream = streams.stream),
+            head - (
+                SELECT coalesce(sum(end_row - first_row), 0) FROM batches
+                WHERE $2 AND batches.stream = streams.stream AND addressee IN ('', $1)),
             iif($2, 0, head), iif($2, 0, head)
         FROM streams
         """,
@@ -52,23 +64,54 @@ internal static class CursorTable
 
     /// <summary>Counts a batch that leaves the spool against every database that was still waiting for it.</summary>
     public static void WriteOff(SqliteConnection db, BatchHeader batch, RowOutcome outcome) => db.Run(
-        $"UPDATE cursors SET {outcome} = {outcome} + max(0, $3 - max($2, position)) WHERE stream = $1",
-        batch.Stream, batch.First, batch.End);
+        $"UPDATE cursors SET {outcome} = {outcome} + max(0, $3 - max($2, position)) "
+            + "WHERE stream = $1 AND $4 IN ('', database)",
+        batch.Stream, batch.First, batch.End, batch.Addressee);
 
-    /// <summary>After a repair: counts as damaged the rows that the ledger has as waiting, but that the spool lacks.</summary>
-    /// <returns>Their number, over all databases.</returns>
-    public static long WriteOffMissingRows(SqliteConnection db)
-    {
-        const string Damaged = "SELECT sum(damaged) FROM cursors";
-        long before = db.Number(Damaged) ?? 0;
-        db.Run("""
-            UPDATE streams SET head = max(head, (
-                SELECT coalesce(max(max(pending_end, origin + stored + evicted + refused + damaged)), 0)
-                FROM cursors WHERE cursors.stream = streams.stream))
-            """);
-        db.Run($"UPDATE cursors SET damaged = max(0, {Head} - origin - stored - evicted - refused - {RowsAhead})");
-        return (db.Number(Damaged) ?? 0) - before;
-    }
+    public static List<(string Database, long Position)> WaitingFor(SqliteConnection db, BatchHeader batch) =>
+    [
+        .. db.Rows("SELECT database, position FROM cursors WHERE stream = $1 AND position < $2", batch.Stream, batch.End)
+            .Select(row => (Database: row.GetString(0), Position: row.GetInt64(1)))
+            .Where(cursor => batch.IsFor(cursor.Database)),
+    ];
+
+    /// <summary>Keeps rows that were spooled for one database out of the others' ledgers.</summary>
+    public static void PassOver(SqliteConnection db, string addressee, StreamKind stream, int rows) =>
+        db.Run("UPDATE cursors SET origin = origin + $3 WHERE database != $1 AND stream = $2", addressee, stream, rows);
+
+    public static bool HasOwnRowsWaiting(SqliteConnection db, string database, StreamKind stream) => db.Number(
+        $"""
+        SELECT EXISTS (SELECT 1 FROM {BatchesAhead} AND addressee != '') FROM cursors WHERE database = $1 AND stream = $2
+        """,
+        database, stream) == 1;
+
+    public static bool AreAllSound(SqliteConnection db) =>
+        db.Number($"SELECT count(*) FROM cursors WHERE {IsImplausible} OR {Missing} != 0") == 0;
+
+    public static bool IsBalanced(SqliteConnection db, string database, StreamKind stream) =>
+        db.Number($"SELECT {Missing} FROM cursors WHERE database = $1 AND stream = $2", database, stream) == 0;
+
+    /// <summary>For cursors without a sound copy. In doubt a cursor goes back, so that no row is skipped.</summary>
+    public static void MakePlausible(SqliteConnection db) => db.Run($"""
+        UPDATE streams SET head = max(
+            head,
+            (SELECT coalesce(max(end_row), 0) FROM batches WHERE batches.stream = streams.stream),
+            (SELECT coalesce(max(min(pending_end, {Counted})), 0) FROM cursors WHERE cursors.stream = streams.stream));
+        UPDATE cursors SET position = pending_end WHERE {Missing} < 0 AND pending_end = {Counted};
+        UPDATE cursors SET position = min(position, {Counted}), pending_end = min(position, {Counted}) WHERE {IsImplausible};
+        """);
+
+    public static List<Imbalance> Imbalances(SqliteConnection db) =>
+    [
+        .. db.Rows($"SELECT database, stream, {Missing} FROM cursors")
+            .Select(row => new Imbalance(row.GetString(0), (StreamKind)row.GetInt64(1), row.GetInt64(2)))
+            .Where(cursor => cursor.MissingRows != 0),
+    ];
+
+    /// <summary>Missing rows count as damaged, and surplus ones as received.</summary>
+    public static void Balance(SqliteConnection db, Imbalance cursor) => db.Run(
+        "UPDATE cursors SET damaged = damaged + max(0, $3), origin = origin + min(0, $3) WHERE database = $1 AND stream = $2",
+        cursor.Database, cursor.Stream, cursor.MissingRows);
 
     public static Dictionary<string, SpooledLedger> ReadLedgers(SqliteConnection db) => db
         .Rows($"""

@@ -17,6 +17,7 @@ internal static class DatabaseRoster
             }
 
             CursorTable.Remove(db, gone);
+            LossTable.Remove(db, gone);
         }
 
         // A new name may be an old database that was renamed, and that has the spool's rows already.

@@ -1,6 +1,7 @@
 using Microsoft.Data.Sqlite;
 using Microsoft.Extensions.Logging;
 using SciTS.Gateway.Findings;
+using static System.FormattableString;
 
 namespace SciTS.Gateway.Spool;
 
@@ -21,6 +22,7 @@ internal sealed class SpoolFile : IDisposable
     private readonly FileStream ownership;
     private readonly IReadOnlyList<string> databases;
     private SqliteConnection? connection;
+    private BatchTable? batches;
     private volatile Dictionary<string, SpooledLedger> ledgers = [];
     private volatile bool isBeingRepaired;
     private long busySince = Idle;
@@ -33,7 +35,7 @@ internal sealed class SpoolFile : IDisposable
         Clock = clock;
         Findings = new FindingList("spool", Log, clock);
         this.databases = databases;
-        ownership = Claim(folder);
+        ownership = FolderLock.Claim(folder);
     }
 
     public string Folder { get; }
@@ -43,6 +45,15 @@ internal sealed class SpoolFile : IDisposable
     public TimeProvider Clock { get; }
 
     public FindingList Findings { get; }
+
+    /// <summary>Names this run of the gateway.</summary>
+    public string Epoch { get; } = Guid.NewGuid().ToString("N");
+
+    /// <summary>The sensors that stand for whole sources. They get the gap if rows of unknown sensors are lost.</summary>
+    public IReadOnlyList<long> SourceSensors { get; set; } = [];
+
+    /// <summary>Only within a transaction.</summary>
+    public BatchTable Batches => batches ??= OpenBatches();
 
     /// <summary>Whether the disk holds up a transaction.</summary>
     public bool IsStuck => !isBeingRepaired && TimeBusy > LongestTransaction;
@@ -92,29 +103,22 @@ internal sealed class SpoolFile : IDisposable
         }
     }
 
+    /// <summary>Only within a transaction, once the ledger or a batch's header is known to be wrong.</summary>
+    public void Audit(SqliteConnection db)
+    {
+        long missing = SpoolAudit.Run(db, Clock.Now());
+        string loss = missing > 0
+            ? Invariant($"{missing:N0} waiting rows are missing. They count as damaged, and are a gap.")
+            : "No waiting row is missing, but some may be sent a second time.";
+        Findings.Report("damaged", Level.Lost, $"Its bookkeeping was damaged. {loss} Check the disk.");
+    }
+
     public void Dispose()
     {
         lock (ownership)
         {
             Close();
             ownership.Dispose();
-        }
-    }
-
-    /// <summary>The system releases the lock when the process ends, however it ends.</summary>
-    private static FileStream Claim(string folder)
-    {
-        const int WouldBlockOnLinux = 11, WouldBlockOnMac = 35, SharingViolationOnWindows = unchecked((int)0x80070020);
-        try
-        {
-            Directory.CreateDirectory(folder);
-            return new FileStream(Path.Combine(folder, "lock"), FileMode.OpenOrCreate, FileAccess.ReadWrite, FileShare.None);
-        }
-        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
-        {
-            throw new SpoolException(error.HResult is WouldBlockOnLinux or WouldBlockOnMac or SharingViolationOnWindows
-                ? $"Another gateway is using the spool {folder}. Stop it, or give this one its own Path in <Spool>."
-                : $"The spool {folder} cannot be opened. {error.Message} Give a writable Path in <Spool>.");
         }
     }
 
@@ -151,25 +155,102 @@ internal sealed class SpoolFile : IDisposable
     {
         if (connection is null)
         {
-            SpoolRepair.FinishInterrupted(FilePath);
-            connection = SpoolSchema.Open(FilePath);
+            Open();
         }
 
-        // Not the driver's transaction: on a full disk SQLite rolls back by itself, which leaves that one unusable.
-        connection.Run("BEGIN");
+        return RunAtomically(work);
+    }
+
+    private void Open()
+    {
+        SpoolRepair.FinishInterrupted(FilePath);
+        connection = SpoolSchema.Open(FilePath);
         try
         {
-            T result = work(connection);
-            Dictionary<string, SpooledLedger> after = CursorTable.ReadLedgers(connection);
-            connection.Run("COMMIT");
+            Migrate(connection);
+            RunAtomically(AuditIfNeeded);
+        }
+        catch
+        {
+            Close();
+            throw;
+        }
+    }
+
+    private void Migrate(SqliteConnection db)
+    {
+        if (SpoolMigration.IsUnfinished(db))
+        {
+            Log.LogInformation("Its waiting rows are being converted to format {Format}.", SpoolSchema.Format);
+        }
+
+        while (SpoolMigration.IsUnfinished(db))
+        {
+            RunAtomically(_ =>
+            {
+                SpoolMigration.MoveSome(db, Batches, Folder);
+                return true;
+            });
+            Volatile.Write(ref busySince, Clock.GetTimestamp());
+        }
+    }
+
+    private bool AuditIfNeeded(SqliteConnection db)
+    {
+        bool isNeeded = !CursorTable.AreAllSound(db);
+        if (isNeeded)
+        {
+            Audit(db);
+        }
+
+        return isNeeded;
+    }
+
+    private T RunAtomically<T>(Func<SqliteConnection, T> work)
+    {
+        // Not the driver's transaction: on a full disk SQLite rolls back by itself, which leaves that one unusable.
+        SqliteConnection db = connection!;
+        db.Run("BEGIN IMMEDIATE");
+        try
+        {
+            if (BookCopies.Restore(db) is [_, ..] tables)
+            {
+                string names = string.Join(", ", tables);
+                ReportMended($"Something had changed its table {names}. The change is undone.");
+            }
+
+            T result = work(db);
+            BookCopies.Save(db);
+            Dictionary<string, SpooledLedger> after = CursorTable.ReadLedgers(db);
+            db.Run("COMMIT");
             ledgers = after;
             return result;
         }
         catch
         {
             TryToRecover("ROLLBACK");
+            ForgetBatches();
             throw;
         }
+    }
+
+    private BatchTable OpenBatches()
+    {
+        var table = new BatchTable(connection!);
+        if (table.NumbersWereMended)
+        {
+            ReportMended("One of its two lists of sensors was damaged, and is mended from the other.");
+        }
+
+        return table;
+    }
+
+    private void ReportMended(string what) => Findings.Report("mended", Level.Attention, $"{what} Check the disk.");
+
+    private void ForgetBatches()
+    {
+        batches?.Dispose();
+        batches = null;
     }
 
     private void TryToRecover(string statement)
@@ -186,6 +267,7 @@ internal sealed class SpoolFile : IDisposable
 
     private void Close()
     {
+        ForgetBatches();
         connection?.Dispose();
         connection = null;
     }

@@ -9,8 +9,6 @@ internal sealed class SpoolReader(SpoolFile file, string database) : IDisposable
 {
     private const int MostBytes = 8_000_000;
 
-    private readonly BatchTable batches = new(file);
-
     /// <summary>The rows of the last <see cref="Next"/>.</summary>
     public SpoolRows Rows { get; } = new();
 
@@ -22,9 +20,22 @@ internal sealed class SpoolReader(SpoolFile file, string database) : IDisposable
     public DeliveryKey? Next(StreamKind stream, int mostRows) => file.Transact<DeliveryKey?>(db =>
     {
         Rows.Clear();
-        (long position, long pendingEnd) = CursorTable.PlaceOf(db, database, stream);
-        BatchHeader? batch = BatchTable.From(db, stream, position);
         HasMore = false;
+        if (stream == StreamKind.Events)
+        {
+            SpoolLosses(db);
+        }
+
+        (long position, long pendingEnd) = CursorTable.PlaceOf(db, database, stream);
+        BatchHeader? batch = From(db, stream, position);
+        // No hole is crossed before the ledger has accounted for it.
+        if ((batch is null || batch.First > position) && !CursorTable.IsBalanced(db, database, stream))
+        {
+            file.Audit(db);
+            (position, pendingEnd) = CursorTable.PlaceOf(db, database, stream);
+            batch = From(db, stream, position);
+        }
+
         if (batch is null)
         {
             return null;
@@ -41,11 +52,16 @@ internal sealed class SpoolReader(SpoolFile file, string database) : IDisposable
 
         while (batch is not null && batch.First < pendingEnd)
         {
-            batches.Read(db, batch, position, pendingEnd, Rows);
-            batch = BatchTable.From(db, stream, batch.End);
+            Load(db, batch, position, pendingEnd);
+            batch = From(db, stream, batch.End);
         }
 
-        HasMore = BatchTable.From(db, stream, pendingEnd) is not null;
+        if (Rows.Count != pendingEnd - position && !CursorTable.IsBalanced(db, database, stream))
+        {
+            file.Audit(db);
+        }
+
+        HasMore = From(db, stream, pendingEnd) is not null;
         return new DeliveryKey($"{epoch}-{(int)stream}", position, pendingEnd);
     });
 
@@ -56,19 +72,52 @@ internal sealed class SpoolReader(SpoolFile file, string database) : IDisposable
     public void Withdraw(StreamKind stream, DeliveryKey key) =>
         file.Transact(db => CursorTable.SetPending(db, database, stream, key.First, key.First));
 
-    public void Dispose()
+    public void Dispose() => Rows.Dispose();
+
+    private BatchHeader? From(SqliteConnection db, StreamKind stream, long row) =>
+        file.FindSound(db, () => BatchTable.From(db, database, stream, row));
+
+    /// <summary>Adds the batch's rows within [first, end).</summary>
+    private void Load(SqliteConnection db, BatchHeader batch, long first, long end)
     {
-        batches.Dispose();
-        Rows.Dispose();
+        int start = Rows.Count;
+        if (file.TryLoad(db, batch, Rows))
+        {
+            int after = (int)Math.Max(0, batch.End - end);
+            Rows.Remove(batch.Stream, Rows.Count - after, after);
+            Rows.Remove(batch.Stream, start, (int)Math.Max(0, first - batch.First));
+        }
+    }
+
+    /// <summary>
+    /// Turns what this database has missed into rows for it alone. Those are never evicted, so further losses stay in their
+    /// summary until the earlier gaps are delivered.
+    /// </summary>
+    private void SpoolLosses(SqliteConnection db)
+    {
+        if (!LossTable.Has(db, database) || CursorTable.HasOwnRowsWaiting(db, database, StreamKind.Events))
+        {
+            return;
+        }
+
+        LossTable.Read(db, database).AddRowsTo(Rows, file.SourceSensors);
+        LossTable.Remove(db, database);
+        file.Batches.Append(db, Rows, file.Epoch, file.Clock.Now(), addressee: database);
+        foreach (StreamKind stream in SpoolRows.Streams)
+        {
+            CursorTable.PassOver(db, database, stream, Rows.CountOf(stream));
+        }
+
+        Rows.Clear();
     }
 
     /// <summary>Where the unbroken rows of one epoch end, or the limit in rows or bytes if that comes first.</summary>
-    private static long EndOfRun(SqliteConnection db, BatchHeader last, long limit)
+    private long EndOfRun(SqliteConnection db, BatchHeader last, long limit)
     {
         long bytes = last.Length;
         while (last.End < limit && bytes < MostBytes)
         {
-            BatchHeader? next = BatchTable.From(db, last.Stream, last.End);
+            BatchHeader? next = From(db, last.Stream, last.End);
             if (next is null || (next.First, next.Epoch) != (last.End, last.Epoch))
             {
                 break;

@@ -20,6 +20,43 @@ internal sealed class SpoolRows : IDisposable
 
     public int CountOf(StreamKind stream) => stream == StreamKind.Samples ? Samples.Count : Events.Count;
 
+    /// <summary>
+    /// The first and the last time among some rows, gaps' ends included. Times more than a day from the middle row's are left
+    /// out, so that one wrong clock cannot turn the loss of these rows into a gap of years.
+    /// </summary>
+    public (long Earliest, long Latest) TimesOf(StreamKind stream, int first, int count)
+    {
+        ReadOnlySpan<long> times = stream == StreamKind.Samples
+            ? Samples.Times.Slice(first, count)
+            : Events.GetRange(first, count).SelectMany(row => new[] { row.Time, row.AsGap()?.Until ?? row.Time }).ToArray();
+        long middle = times[times.Length / 2];
+        long earliest = middle, latest = middle;
+        foreach (long time in times)
+        {
+            if ((time < earliest || time > latest) && (ulong)(time - middle + Micros.Day) <= 2 * Micros.Day)
+            {
+                (earliest, latest) = (Math.Min(earliest, time), Math.Max(latest, time));
+            }
+        }
+
+        return (earliest, latest);
+    }
+
+    /// <summary>Removes rows of one stream from the middle.</summary>
+    public void Remove(StreamKind stream, int first, int count)
+    {
+        if (stream == StreamKind.Events)
+        {
+            Events.RemoveRange(first, count);
+            return;
+        }
+
+        Samples.Times[(first + count)..].CopyTo(Samples.Times[first..]);
+        Samples.Sensors[(first + count)..].CopyTo(Samples.Sensors[first..]);
+        Samples.Values[(first + count)..].CopyTo(Samples.Values[first..]);
+        Samples.Resize(Samples.Count - count);
+    }
+
     public void MoveTo(SpoolRows target)
     {
         int start = target.Samples.Count;

@@ -4,27 +4,17 @@ namespace SciTS.Gateway.Spool;
 
 internal static class SpoolSchema
 {
-    public const int Format = 1;
+    public const int Format = 2;
 
-    private const string Tables = """
-        -- head is the number of the stream's next row.
-        CREATE TABLE streams (stream INTEGER PRIMARY KEY, head INTEGER NOT NULL, bytes INTEGER NOT NULL);
-        INSERT INTO streams VALUES (0, 0, 0), (1, 0, 0);
+    private const string TablesSinceFormat2 =
+        $"{BatchTable.Definition} {NumberTable.Definition} {LossTable.Definition} {BookCopies.Definition}";
 
-        -- The rows [first_row, end_row) of a stream. epoch names the run of the gateway that wrote them.
-        CREATE TABLE batches (
-            sequence INTEGER PRIMARY KEY AUTOINCREMENT, stream INTEGER NOT NULL, first_row INTEGER NOT NULL,
-            end_row INTEGER NOT NULL, epoch TEXT NOT NULL, spooled_at INTEGER NOT NULL, checksum INTEGER NOT NULL,
-            data BLOB NOT NULL);
-        CREATE INDEX batches_by_row ON batches (stream, end_row, first_row);
+    private const string Tables = $"""
+        {TablesSinceFormat2}
 
-        -- 100 bytes stand for a batch's other columns and its index entry.
-        CREATE TRIGGER batch_added AFTER INSERT ON batches BEGIN
-            UPDATE streams SET head = max(head, new.end_row), bytes = bytes + length(new.data) + 100 WHERE stream = new.stream;
-        END;
-        CREATE TRIGGER batch_removed AFTER DELETE ON batches BEGIN
-            UPDATE streams SET bytes = bytes - length(old.data) - 100 WHERE stream = old.stream;
-        END;
+        -- head is the number of the stream's next row. since is about the time at which the rows that it still holds begin.
+        CREATE TABLE streams (stream INTEGER PRIMARY KEY, head INTEGER NOT NULL, bytes INTEGER NOT NULL, since INTEGER);
+        INSERT INTO streams VALUES (0, 0, 0, NULL), (1, 0, 0, NULL);
 
         -- Rows before position are dealt with. Those up to pending_end may have been sent, and must be sent again as they were.
         -- The database was offered head - origin rows.
@@ -48,7 +38,7 @@ internal static class SpoolSchema
         AlarmTable.Definition,
     ];
 
-    /// <summary>Opens a spool, or makes an empty one.</summary>
+    /// <summary>Opens a spool, or makes an empty one. One of format 1 then has batches left to migrate.</summary>
     public static SqliteConnection Open(string path)
     {
         SqliteConnection db = Sqlite.Connect(path);
@@ -66,9 +56,10 @@ internal static class SpoolSchema
                 PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL;
                 PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 67108864;
                 """);
-            if (format == 0)
+            if (format < Format)
             {
-                db.Run($"BEGIN; {Tables} PRAGMA user_version = {Format}; COMMIT;");
+                string change = format == 0 ? Tables : SpoolMigration.ChangeOfTables(TablesSinceFormat2);
+                db.Run($"BEGIN; {change} PRAGMA user_version = {Format}; COMMIT;");
             }
 
             Array.ForEach(AddedTables, definition => db.Run(definition));

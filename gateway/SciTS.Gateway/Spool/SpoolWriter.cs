@@ -3,6 +3,7 @@ using Microsoft.Data.Sqlite;
 using Microsoft.Extensions.Logging;
 using SciTS.Configuration.Text;
 using SciTS.Gateway.Alarms;
+using SciTS.Gateway.Findings;
 
 namespace SciTS.Gateway.Spool;
 
@@ -11,7 +12,7 @@ internal sealed record SpooledState(
     List<SensorInfo> Sensors, Dictionary<string, long> HeardUntil, LastSeen LastSeen, List<Alarm> Alarms);
 
 /// <summary>Writes commits, and keeps the spool within its cap and its disk.</summary>
-internal sealed class SpoolWriter(SpoolFile file, long maxBytes) : IDisposable
+internal sealed class SpoolWriter(SpoolFile file, long maxBytes)
 {
     /// <summary>Left free for the log, and for the system.</summary>
     private const long DiskReserve = 32_000_000;
@@ -23,8 +24,8 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes) : IDisposable
     private const long SpareBytesKept = 64_000_000;
     private const double FillAfterEviction = 0.9;
 
-    private readonly BatchTable batches = new(file);
-    private readonly string epoch = Guid.NewGuid().ToString("N");
+    /// <summary>Evicted rows are read for their gaps, which must not hold up commits for long.</summary>
+    private const long LargestEviction = 16_000_000;
 
     public long Bytes { get; private set; }
 
@@ -47,20 +48,18 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes) : IDisposable
         if (evicted > 0 && Capacity < maxBytes)
         {
             file.Log.LogError(
-                "The disk of {Folder} is full, so the oldest waiting rows are evicted and counted. "
+                "The disk of {Folder} is full, so the oldest waiting rows are evicted, and become a gap. "
                 + "Free space, or bring the database back.",
                 file.Folder);
         }
         else if (evicted > 0)
         {
             file.Log.LogError(
-                "It has reached its MaxSize of {MaxSize}, so the oldest waiting rows are evicted and counted. "
+                "It has reached its MaxSize of {MaxSize}, so the oldest waiting rows are evicted, and become a gap. "
                 + "Bring the database back, or raise MaxSize.",
                 Figures.Bytes(maxBytes));
         }
     }
-
-    public void Dispose() => batches.Dispose();
 
     private static SensorInfo SensorIn(SqliteDataReader row) =>
         new(row.GetInt64(0), row.GetString(1), string.Intern(row.GetString(2)), row.GetString(3), row.GetString(4));
@@ -68,13 +67,15 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes) : IDisposable
     private static long SpareBytes(SqliteConnection db) =>
         db.Number("SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size") ?? 0;
 
-    private static long Checksum(MemoryStream checkpoint) => (long)XxHash3.HashToUInt64(checkpoint.Bytes());
+    private static long Checksum(MemoryStream checkpoint, long sequence) =>
+        (long)XxHash3.HashToUInt64(checkpoint.Bytes(), sequence);
 
     private static void SaveCheckpoint(SqliteConnection db, MemoryStream checkpoint)
     {
         long sequence = BatchTable.LastSequence(db);
         db.Run("DELETE FROM checkpoint");
-        db.Run("INSERT INTO checkpoint VALUES ($1, $2, zeroblob($3))", sequence, Checksum(checkpoint), checkpoint.Length);
+        long checksum = Checksum(checkpoint, sequence);
+        db.Run("INSERT INTO checkpoint VALUES ($1, $2, zeroblob($3))", sequence, checksum, checkpoint.Length);
         db.WriteBlob("checkpoint", sequence, checkpoint);
     }
 
@@ -88,7 +89,7 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes) : IDisposable
             commit.Sensors,
             sensor => [sensor.Id, sensor.Name, sensor.Source, sensor.Node, sensor.Unit]);
         db.RunEach("INSERT OR REPLACE INTO sources VALUES ($1, $2)", commit.HeardUntil, source => [source.Key, source.Value]);
-        batches.Append(db, commit.Rows, epoch);
+        file.Batches.Append(db, commit.Rows, file.Epoch, file.Clock.Now());
         AlarmTable.Update(db, commit.AlarmChanges);
         if (commit.HasCheckpoint)
         {
@@ -103,28 +104,32 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes) : IDisposable
     {
         var lastSeen = new LastSeen();
         long covered = 0;
-        if (db.Number("SELECT sequence FROM checkpoint") is long sequence)
+        if (db.Number("SELECT sequence FROM checkpoint WHERE typeof(data) = 'blob'") is long sequence)
         {
             using var checkpoint = new MemoryStream();
             db.ReadBlob("checkpoint", sequence, checkpoint);
-            if (Checksum(checkpoint) == db.Number("SELECT checksum FROM checkpoint"))
+            // Format 1 left the sequence out of the checksum.
+            long? checksum = db.Number("SELECT checksum FROM checkpoint");
+            if (checksum == Checksum(checkpoint, sequence) || checksum == Checksum(checkpoint, 0))
             {
                 lastSeen.Load(checkpoint.Bytes());
                 covered = sequence;
             }
             else
             {
-                file.Log.LogError(
+                file.Findings.Report(
+                    "last-values",
+                    Level.Attention,
                     "Its list of each sensor's last value was damaged, so one value per sensor may be stored again. "
                     + "Check the disk.");
             }
         }
 
         using var rows = new SpoolRows();
-        while (BatchTable.After(db, covered) is BatchHeader batch)
+        while (file.FindSound(db, () => BatchTable.After(db, covered)) is BatchHeader batch)
         {
             rows.Clear();
-            batches.Read(db, batch, batch.First, batch.End, rows);
+            file.TryLoad(db, batch, rows);
             lastSeen.Replay(rows);
             covered = batch.Sequence;
         }
@@ -142,8 +147,8 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes) : IDisposable
             _ = db.Rows("PRAGMA incremental_vacuum(4096)").Count();
         }
 
-        long target = (long)(Capacity * FillAfterEviction);
-        return Bytes > Capacity && BatchTable.Bytes(db) > target ? BatchTable.EvictDownTo(db, target) : 0;
+        long target = Math.Max((long)(Capacity * FillAfterEviction), Capacity - LargestEviction);
+        return Bytes > Capacity && BatchTable.Bytes(db) > target ? Eviction.EvictDownTo(file, db, target) : 0;
     }
 
     private void Measure(SqliteConnection db)

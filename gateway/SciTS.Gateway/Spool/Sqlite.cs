@@ -10,6 +10,15 @@ internal static class Sqlite
 
     public static bool IsDamage(this SqliteException error) => error.SqliteErrorCode is Corrupt or NotADatabase;
 
+    /// <summary>For damage that SQLite has not noticed itself. It leads to a repair.</summary>
+    public static SqliteException Damage(string message) => new(message, Corrupt);
+
+    /// <summary>For columns that a checksum guards: a value whose type was changed reads as a wrong one.</summary>
+    public static long Whole(this SqliteDataReader row, int column) => row.GetValue(column) as long? ?? long.MinValue;
+
+    /// <inheritdoc cref="Whole"/>
+    public static string Text(this SqliteDataReader row, int column) => row.GetValue(column) as string ?? "?";
+
     public static SqliteConnection Connect(string path)
     {
         var db = new SqliteConnection(new SqliteConnectionStringBuilder { DataSource = path, Pooling = false }.ToString());

@@ -1,4 +1,5 @@
 using System.Collections.Concurrent;
+using Microsoft.Data.Sqlite;
 using SciTS.Gateway.Intake;
 using SciTS.Gateway.Logging;
 using SciTS.Gateway.Sources;
@@ -9,10 +10,14 @@ namespace SciTS.Gateway.Tests;
 /// <summary>A real spool, driven by hand.</summary>
 internal sealed class TestSpool : IDisposable
 {
+    /// <summary>It holds the gaps of the whole source.</summary>
+    public const long SourceSensor = 0;
+
     private readonly TempFolder folder = new();
     private readonly ConcurrentQueue<string> messages = [];
     private readonly long maxBytes;
     private readonly string[] databases;
+    private readonly Dictionary<string, List<(long, long)>> drained = [];
     private SpoolWriter? writer;
 
     public TestSpool(long maxBytes = 1_000_000_000, string[]? databases = null, TimeProvider? clock = null)
@@ -74,7 +79,7 @@ internal sealed class TestSpool : IDisposable
 
     /// <summary>Starts a source that publishes into this spool.</summary>
     public SourceRunner Run(SourceSettings settings) =>
-        new(settings.CreateSource(), new SourceOutlet(settings, Source, ownSensor: 0, Intake, Clock));
+        new(settings.CreateSource(), new SourceOutlet(settings, Source, SourceSensor, Intake, Clock));
 
     public Ledger LedgerOf(string database = "db") => File.LedgerOf(database) ?? new Ledger(0, 0, new DroppedRows(0, 0, 0), 0);
 
@@ -82,18 +87,31 @@ internal sealed class TestSpool : IDisposable
     public (List<double> Values, List<SensorEvent> Events) Drain(string database = "db")
     {
         (List<double> Values, List<SensorEvent> Events) all = ([], []);
+        drained.TryAdd(database, []);
         using var reader = new SpoolReader(File, database);
-        foreach (StreamKind stream in SpoolRows.Streams)
+        // Reading samples can turn up damage, whose gaps come as events.
+        foreach (StreamKind stream in new[] { StreamKind.Events, StreamKind.Samples, StreamKind.Events, StreamKind.Samples })
         {
             while (reader.Next(stream, 100_000) is not null)
             {
                 all.Values.AddRange(reader.Rows.Samples.Values);
                 all.Events.AddRange(reader.Rows.Events);
+                DrainedBy(database).AddRange(reader.Rows.Samples.Times.ToArray().Zip(reader.Rows.Samples.Sensors.ToArray()));
                 reader.Settle(stream, RowOutcome.Stored);
             }
         }
 
         return all;
+    }
+
+    /// <summary>The samples of every <see cref="Drain"/> so far.</summary>
+    public List<(long Time, long Sensor)> DrainedBy(string database = "db") => drained[database];
+
+    /// <summary>Changes the file behind the spool's back.</summary>
+    public void Execute(string sql)
+    {
+        using SqliteConnection db = Sqlite.Connect(FilePath);
+        db.Run(sql);
     }
 
     public void Dispose()
@@ -104,7 +122,7 @@ internal sealed class TestSpool : IDisposable
 
     private void Open()
     {
-        File = new SpoolFile(Folder, databases, Log, Clock);
+        File = new SpoolFile(Folder, databases, Log, Clock) { SourceSensors = [SourceSensor] };
         File.Transact(db => DatabaseRoster.Update(db, databases, []));
         writer = new SpoolWriter(File, maxBytes);
         Intake = new SampleIntake(writer, Log, Clock);
@@ -114,7 +132,6 @@ internal sealed class TestSpool : IDisposable
     private void Close()
     {
         Intake.Dispose();
-        writer!.Dispose();
         File.Dispose();
     }
 }
