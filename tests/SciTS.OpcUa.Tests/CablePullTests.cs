@@ -8,7 +8,7 @@ public sealed class CablePullTests : SourceTest
     [Theory]
     [InlineData(true)]
     [InlineData(false)]
-    public async Task Values_flow_again_after_a_cable_pull_and_none_is_lost_unsaid(bool history)
+    public async Task Values_flow_again_after_a_cable_pull_and_none_is_lost(bool history)
     {
         Host server = Own(new Host()), client = Own(new Host());
         Ip("link", "add", "cable", "netns", server.Name, "type", "veth", "peer", "cable", "netns", client.Name);
@@ -26,8 +26,7 @@ public sealed class CablePullTests : SourceTest
         Ip("-n", server.Name, "link", "set", "cable", "up");
         await FreshValuesAsync();
 
-        Assert.Equal(history, AssertGapsCoverWhatIsMissing() == 0);
-        Assert.Equal(history, Outlet.Gaps is []);
+        AssertNothingMissing();
         Assert.DoesNotContain("BadTooManySessions", Outlet.Log);
     }
 

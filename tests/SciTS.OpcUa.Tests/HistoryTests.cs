@@ -112,7 +112,7 @@ public sealed class HistoryTests : SourceTest
     public async Task A_clock_that_went_back_is_a_gap_and_does_not_silence_the_sensor()
     {
         Plant plant = await StartPlantAsync(Load);
-        Remember(0, Micros.Now + Micros.Day);
+        Remember(0, Micros.Now + (5 * Micros.Minute));
         Start(plant.Endpoint);
         await UntilAsync(() => Outlet.SamplesOf("plant.Load.S0").Length > 3);
 

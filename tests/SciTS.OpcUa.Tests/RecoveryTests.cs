@@ -40,9 +40,9 @@ public sealed class RecoveryTests : SourceTest
     [Theory]
     [InlineData("-KILL")]
     [InlineData("-STOP")]
-    public async Task A_dead_or_frozen_child_is_replaced(string signal)
+    public async Task A_dead_or_frozen_child_is_replaced_and_its_session_goes_on(string signal)
     {
-        Start((await StartPlantAsync(Load)).Endpoint, attributes: Impatient);
+        Start((await StartPlantAsync(LoadWith(history: false))).Endpoint, attributes: Impatient);
         await FreshValuesAsync();
         int child = Children[^1];
         using var kill = new ChildProcess("sh", ["-c", $"kill {signal} {child}"]);
@@ -91,13 +91,28 @@ public sealed class RecoveryTests : SourceTest
     }
 
     [Fact]
-    public async Task A_lost_notification_message_is_repaired()
+    public async Task A_lost_notification_message_is_fetched_again_from_a_server_without_history()
     {
-        SpoilingProxy proxy = await StartThroughProxyAsync();
-        proxy.Spoil(SpoilingProxy.Publish, SpoilingProxy.BadTimeout, times: 1);
-        await LogsAsync("A notification message was lost");
+        SpoilingProxy proxy = await StartThroughProxyAsync(history: false);
+        proxy.Spoil(SpoilingProxy.Publish, SpoilingProxy.BadTimeout, times: 3);
+        await UntilAsync(() => proxy.IsDone);
         await FreshValuesAsync();
+
         AssertNothingMissing();
+        Assert.InRange(proxy.Passed(SpoilingProxy.Republish), 1, 3);
+        Assert.Single(Children);
+    }
+
+    [Fact]
+    public async Task Lost_messages_that_the_server_no_longer_has_are_a_gap()
+    {
+        // The plant keeps 32.
+        SpoilingProxy proxy = await StartThroughProxyAsync(history: false, "Security='None'");
+        proxy.Spoil(SpoilingProxy.Publish, SpoilingProxy.BadTimeout, times: 36);
+        await LogsAsync("A notification message was lost, and the server does not send it again (BadMessageNotAvailable)");
+        await FreshValuesAsync();
+
+        Assert.NotEqual(0, AssertGapsCoverWhatIsMissing());
     }
 
     [Fact]
@@ -105,7 +120,9 @@ public sealed class RecoveryTests : SourceTest
     {
         SpoilingProxy proxy = await StartThroughProxyAsync();
         proxy.Spoil(SpoilingProxy.Publish, SpoilingProxy.BadTimeout, int.MaxValue);
-        await LogsAsync("The subscription has gone silent");
+        // The first new child resumes the session, and the second gives it up.
+        await UntilAsync(() => Children.Length > 2);
+        Assert.Contains("The subscription has gone silent", Outlet.Log);
         proxy.Spoil(SpoilingProxy.Publish, 0, times: 0);
         await FreshValuesAsync();
         AssertNothingMissing();
@@ -151,10 +168,10 @@ public sealed class RecoveryTests : SourceTest
         AssertNothingMissing();
     }
 
-    private async Task<SpoilingProxy> StartThroughProxyAsync()
+    private async Task<SpoilingProxy> StartThroughProxyAsync(bool history = true, string attributes = Impatient)
     {
-        SpoilingProxy proxy = Own(new SpoilingProxy((await StartPlantAsync(Load)).Port));
-        Start(Loopback(proxy.Port), attributes: Impatient);
+        SpoilingProxy proxy = Own(new SpoilingProxy((await StartPlantAsync(LoadWith(history))).Port));
+        Start(Loopback(proxy.Port), attributes: attributes);
         await FreshValuesAsync();
         return proxy;
     }

@@ -17,7 +17,9 @@ public sealed class SoakTests : SourceTest
         // AddressSanitizer holds freed memory back, which would look like growth.
         RunChildAs(NativePrograms.PathOf("scits-opcua"));
         Outlet.KeepsSamples = false;
-        FaultyProxy proxy = Own(new FaultyProxy((await StartPlantAsync("--load", $"{Sensors}", "--rate", "50")).Port));
+        string[] options = ["--load", $"{Sensors}", "--rate", "50", .. OldHistory()];
+        Plant plant = await StartPlantAsync(options);
+        FaultyProxy proxy = Own(new FaultyProxy(plant.Port));
         Start(Loopback(proxy.Port));
         await ReceiveAsync(100_000);
         Usage first = Measure();
@@ -27,7 +29,9 @@ public sealed class SoakTests : SourceTest
         WeakReference firstConnection = SomethingOfThisConnection();
         for (int cuts = 0; cuts < 10; cuts++)
         {
+            // A session goes on after a cut, and ends with its server.
             proxy.Cut();
+            await (cuts % 3 == 1 ? plant.RestartAsync(options) : Task.CompletedTask);
             proxy.Resume();
             await UntilAsync(() => Status[SourceCounter.Reconnects] > cuts);
             // After a shorter connection, the pauses would grow.

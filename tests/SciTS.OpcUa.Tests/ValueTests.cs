@@ -43,7 +43,7 @@ public sealed class ValueTests : SourceTest
         ["DataValue"] = "text {\"Value\":{\"Type\":11,\"Body\":2.5}}",
         ["DiagnosticInfo"] = "text {\"AdditionalInfo\":\"details\"}",
         ["Empty"] = "text ",
-        ["LongString"] = $"text {new string('x', 4093)}...",
+        ["LongString"] = $"text {new string('x', 100_000)}",
         ["Variant"] = "array [{\"Type\":11,\"Body\":1.0},{\"Type\":12,\"Body\":\"two\"}]",
         ["DoubleArray"] = "array [1,2.5,-3]",
         ["StringArray"] = "array [\"a\",\"b,c\"]",

@@ -83,6 +83,14 @@ internal sealed class SampleIntake : IDisposable
         }
     }
 
+    public bool IsLastEvent(SensorEvent row)
+    {
+        lock (arriving)
+        {
+            return lastSeen.IsLastEvent(row);
+        }
+    }
+
     public TimedValue? LastSampleOf(long sensor)
     {
         lock (arriving)

@@ -52,7 +52,17 @@ internal sealed class SourceOutlet(
         return objection;
     }
 
-    public long? LastTimeOf(long sensor) => intake.LastTimeOf(sensor);
+    public long? LastTimeOf(long sensor)
+    {
+        // One event from the far future must not hide the samples that came after it.
+        long? last = intake.LastTimeOf(sensor);
+        return last > clock.Now() + Micros.Day ? intake.LastSampleOf(sensor)?.Time ?? last : last;
+    }
+
+    public bool IsLastEvent(SensorEvent row) => intake.IsLastEvent(row);
+
+    public SensorInfo[] KnownSensors() =>
+        [.. intake.Catalog.Changes(0, intake.Catalog.Revision).Where(sensor => sensor.Source == settings.Name)];
 
     public ValueTask<Receipt> PublishAsync(SourceBatch batch, long? heardUntil)
     {

@@ -25,6 +25,12 @@ public interface ISourceOutlet
     /// <summary>The time of the sensor's last published sample or event, in this run or an earlier one.</summary>
     long? LastTimeOf(long sensor);
 
+    /// <summary>Whether this is the last event that was published for its sensor, in this run or an earlier one.</summary>
+    bool IsLastEvent(SensorEvent row);
+
+    /// <summary>The sensors that this source has announced, in this run or an earlier one.</summary>
+    SensorInfo[] KnownSensors();
+
     /// <summary>
     /// Copies the rows, leaving out repeats of a sensor's last one. All that one call publishes is spooled together, and
     /// after what came before it, so a crash loses only an end. It waits while the spool cannot keep up.

@@ -23,4 +23,10 @@ public enum SourceCounter
 
     Gaps,
     Reconnects,
+
+    /// <summary>Values that were stored under a time far from the gateway's clock.</summary>
+    DoubtfulTimes,
+
+    /// <summary>Values that were cut, or whose text had to be changed, so that they could be stored.</summary>
+    AlteredValues,
 }

@@ -33,6 +33,9 @@ internal sealed class LastSeen
             ? new TimedValue(entry.SampleTime, entry.Value)
             : null;
 
+    public bool IsLastEvent(SensorEvent row) =>
+        entries.TryGetValue(row.Sensor, out LastRow entry) && entry.EventTime == row.Time && entry.EventHash == HashOf(row);
+
     public Novelty Observe(long time, long sensor, double value)
     {
         ref LastRow entry = ref EntryOf(sensor);
@@ -55,7 +58,7 @@ internal sealed class LastSeen
         }
 
         ref LastRow entry = ref EntryOf(row.Sensor);
-        ulong hash = XxHash3.HashToUInt64(MemoryMarshal.AsBytes($"{row.Kind} {row.Text}".AsSpan()), row.Status);
+        ulong hash = HashOf(row);
         bool repeats = (row.Time, hash) == (entry.EventTime, entry.EventHash);
         (entry.EventTime, entry.EventHash) = (row.Time, hash);
         return repeats ? Novelty.Repeat : Novelty.New;
@@ -87,6 +90,9 @@ internal sealed class LastSeen
             entries[entry.Sensor] = entry;
         }
     }
+
+    private static ulong HashOf(SensorEvent row) =>
+        XxHash3.HashToUInt64(MemoryMarshal.AsBytes($"{row.Kind} {row.Text}".AsSpan()), row.Status);
 
     private ref LastRow EntryOf(long sensor)
     {

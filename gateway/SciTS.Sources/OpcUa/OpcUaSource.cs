@@ -4,12 +4,18 @@ using SciTS.Gateway.Sources;
 namespace SciTS.Sources.OpcUa;
 
 /// <summary>The sensors of one OPC UA server.</summary>
-public sealed class OpcUaSource : ISpectrumSource
+public sealed class OpcUaSource : IHistorySource, ISpectrumSource
 {
     private readonly OpcUaSettings settings;
 
-    /// <summary>It outlives a connection, because it closes the sessions that a broken one left on the server.</summary>
+    /// <summary>The ids of the sensors that were read or missed since the gateway started.</summary>
+    private readonly HashSet<long> expected = [];
+
+    /// <summary>It outlives a connection, because it takes over the session that a broken one left on the server.</summary>
     private Connector? connector;
+
+    /// <summary>The last connection, if its session may still be on the server with the values of the break.</summary>
+    private Connection? interrupted;
 
     internal OpcUaSource(OpcUaSettings settings) => this.settings = settings;
 
@@ -26,7 +32,7 @@ public sealed class OpcUaSource : ISpectrumSource
         try
         {
             await using Session session = await once.ConnectAsync(SessionName, cancel);
-            check = await CheckAsync(session, once.Security, cancel);
+            check = await CheckAsync(session, cancel);
         }
         catch (OpcUaException fault)
         {
@@ -39,14 +45,45 @@ public sealed class OpcUaSource : ISpectrumSource
     public async Task ReadAsync(ISourceOutlet outlet, CancellationToken stop)
     {
         connector ??= new Connector(settings.Server, outlet.Status.Warn);
-        await using Session session = await connector.ConnectAsync(SessionName, stop);
-        using var connection = new Connection(session, settings, outlet);
-        await connection.RunAsync(connector.Security, stop);
+        await using Session session = await connector.ConnectAsync(SessionName, interrupted?.Session, stop);
+        if (interrupted?.Session != session)
+        {
+            interrupted?.Dispose();
+            interrupted = null;
+        }
+
+        Connection connection = interrupted ?? new Connection(session, settings, outlet, expected);
+        try
+        {
+            await connection.RunAsync(stop);
+        }
+        finally
+        {
+            interrupted = connection.CanResume ? connection : null;
+            if (interrupted is null)
+            {
+                connection.Dispose();
+            }
+        }
+    }
+
+    public async Task ReadHistoryAsync(HistoryRequest request, Func<SourceBatch, Task> take, CancellationToken cancel)
+    {
+        // The instance that is being read gives the same warnings about the server.
+        connector ??= new Connector(settings.Server, warn: _ => { });
+        await using Session session = await connector.ConnectAsync($"SciTS history ({settings.Name})", cancel);
+        using var reader = new PeriodReader(session, settings, request, take);
+        using var end = CancellationTokenSource.CreateLinkedTokenSource(cancel);
+        Task[] workers = [reader.RunAsync(end.Token), session.HeartbeatAsync(end.Token)];
+        Task first = await Task.WhenAny(workers);
+        await end.CancelAsync();
+        await Task.WhenAll(workers).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+        await first;
     }
 
     public Task<ISpectrumReader> OpenSpectrumAsync(CancellationToken cancel) => SpectrumReader.OpenAsync(settings, cancel);
 
-    private async Task<SourceCheck> CheckAsync(Session session, string security, CancellationToken cancel)
+    private async Task<SourceCheck> CheckAsync(Session session, CancellationToken cancel)
     {
         var discovery = new SensorDiscovery(session, settings);
         List<Sensor> sensors = await discovery.FindAsync(cancel);
@@ -56,7 +93,7 @@ public sealed class OpcUaSource : ISpectrumSource
         }
 
         string found = $"Found {sensors.Count} sensors, {sensors.Count(sensor => sensor.KeepsHistory)} with history, "
-            + $"using the security {security}.";
+            + $"using the security {session.Security}.";
         return new SourceCheck(
             discovery.Failures is [],
             $"{found} {SensorFailure.Summarize(discovery.Failures)}".TrimEnd(),
@@ -70,6 +107,9 @@ public sealed class OpcUaSource : ISpectrumSource
 
         /// <summary>The server's history may fill a silence, so only the connection can tell what is missing.</summary>
         public override long? SilenceThatIsAGap => null;
+
+        public override long? LongestSilence =>
+            Micros.Minute + (long)Settings.Server.Timeout.TotalMicroseconds + (2 * Settings.ShortestInterval);
 
         public override IEnumerable<(SensorInfo Sensor, AlarmLimits Limits)> ConfiguredSensors() =>
             Settings.Sensors.Select(sensor => (sensor.InfoIn(Name, serversUnit: ""), sensor.Alarms));

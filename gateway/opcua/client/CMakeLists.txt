@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 
 scits_library(opcua-client
-    SOURCES arrays.c connection.c inbox.c requests.c responses.c services.c session.c text.c values.c wire.c
+    SOURCES arrays.c connection.c inbox.c requests.c responses.c services.c session.c text.c undecoded.c values.c wire.c
     LIBRARIES open62541::open62541 Threads::Threads m)
 scits_program(scits-opcua SOURCES main.c LIBRARIES opcua-client)
 

@@ -86,6 +86,16 @@ void take_monitor(Reader *reader, void *message)
     }
 }
 
+void take_unmonitor(Reader *reader, void *message)
+{
+    UA_DeleteMonitoredItemsRequest *request = message;
+    request->subscriptionId = take_u32(reader);
+    request->monitoredItemIds = take_array(reader, &request->monitoredItemIdsSize, &UA_TYPES[UA_TYPES_UINT32]);
+    for (size_t i = 0; i < request->monitoredItemIdsSize; i++) {
+        request->monitoredItemIds[i] = take_u32(reader);
+    }
+}
+
 void take_publish(Reader *reader, void *message)
 {
     UA_PublishRequest *request = message;
@@ -95,6 +105,13 @@ void take_publish(Reader *reader, void *message)
         request->subscriptionAcknowledgements[i].subscriptionId = take_u32(reader);
         request->subscriptionAcknowledgements[i].sequenceNumber = take_u32(reader);
     }
+}
+
+void take_republish(Reader *reader, void *message)
+{
+    UA_RepublishRequest *request = message;
+    request->subscriptionId = take_u32(reader);
+    request->retransmitSequenceNumber = take_u32(reader);
 }
 
 void take_history(Reader *reader, void *message)

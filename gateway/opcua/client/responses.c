@@ -45,6 +45,7 @@ void put_namespaces(Writer *writer, const void *message)
 void put_read(Writer *writer, const void *message)
 {
     const UA_ReadResponse *response = message;
+    put_stamps(writer, response->responseHeader.timestamp);
     put_values(writer, response->results, response->resultsSize);
 }
 
@@ -100,13 +101,12 @@ void put_monitor(Writer *writer, const void *message)
         put_status(writer, response->results[i].statusCode);
         put_double(writer, response->results[i].revisedSamplingInterval);
         put_u32(writer, response->results[i].revisedQueueSize);
+        put_u32(writer, response->results[i].monitoredItemId);
     }
 }
 
-void put_publish(Writer *writer, const void *message)
+static void put_notifications(Writer *writer, const UA_NotificationMessage *notifications)
 {
-    const UA_PublishResponse *response = message;
-    const UA_NotificationMessage *notifications = &response->notificationMessage;
     UA_StatusCode change = UA_STATUSCODE_GOOD;
     size_t count = 0;
     for (size_t i = 0; i < notifications->notificationDataSize; i++) {
@@ -116,11 +116,10 @@ void put_publish(Writer *writer, const void *message)
         count += data ? data->monitoredItemsSize : 0;
         change = status ? status->status : change;
     }
-    put_u32(writer, response->subscriptionId);
     put_u32(writer, notifications->sequenceNumber);
     put_u32(writer, notifications->notificationDataSize == 0); // a keep-alive
-    put_u32(writer, response->moreNotifications);
     put_status(writer, change);
+    put_stamps(writer, notifications->publishTime);
 
     Values values = values_begin(writer, count);
     for (size_t i = 0; i < notifications->notificationDataSize; i++) {
@@ -129,6 +128,24 @@ void put_publish(Writer *writer, const void *message)
             values_put(&values, data->monitoredItems[j].clientHandle, &data->monitoredItems[j].value);
         }
     }
+}
+
+void put_publish(Writer *writer, const void *message)
+{
+    const UA_PublishResponse *response = message;
+    put_u32(writer, response->subscriptionId);
+    put_u32(writer, response->moreNotifications);
+    put_notifications(writer, &response->notificationMessage);
+}
+
+void put_republish(Writer *writer, const void *message)
+{
+    put_notifications(writer, &((const UA_RepublishResponse *)message)->notificationMessage);
+}
+
+void put_nothing(Writer *writer, const void *message)
+{
+    (void)writer, (void)message;
 }
 
 void put_history(Writer *writer, const void *message)

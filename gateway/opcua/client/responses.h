@@ -11,4 +11,6 @@ void put_browse_next(Writer *writer, const void *message);
 void put_subscribe(Writer *writer, const void *message);
 void put_monitor(Writer *writer, const void *message);
 void put_publish(Writer *writer, const void *message);
+void put_republish(Writer *writer, const void *message);
+void put_nothing(Writer *writer, const void *message);
 void put_history(Writer *writer, const void *message);

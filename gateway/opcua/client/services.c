@@ -33,6 +33,8 @@ static const Service SERVICES[] = {
     [COMMAND_PUBLISH] = {TYPES(PUBLISH), take_publish, put_publish},
     [COMMAND_HISTORY] = {TYPES(HISTORYREAD), take_history, put_history},
     [COMMAND_ARRAYS] = {TYPES(READ), take_arrays, put_arrays},
+    [COMMAND_REPUBLISH] = {TYPES(REPUBLISH), take_republish, put_republish},
+    [COMMAND_UNMONITOR] = {TYPES(DELETEMONITOREDITEMS), take_unmonitor, put_nothing},
 };
 
 static void reply_failure(UA_Client *client, const Call *call, UA_StatusCode status)

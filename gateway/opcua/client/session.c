@@ -1,5 +1,7 @@
 #include "session.h"
 
+#include <sys/random.h>
+
 enum { NONCE_SIZE = 32 };
 
 static UA_SecurityPolicy *channel_policy(UA_ClientConfig *config)
@@ -49,14 +51,14 @@ static UA_StatusCode create_session(UA_Client *client, UA_String name, double ti
         .requestedSessionTimeout = timeout,
         .maxResponseMessageSize = config->localConnectionConfig.localMaxMessageSize,
     };
-    UA_StatusCode status = policy->symmetricModule.generateNonce(policy->policyContext, &request.clientNonce);
-    if (status != UA_STATUSCODE_GOOD) {
-        return status;
+    // Not the policy's generator: that of None gives every process the same bytes, and servers refuse a nonce they have seen.
+    if (getrandom(nonce, sizeof nonce, 0) != sizeof nonce) {
+        die("the system gives no random numbers");
     }
     UA_CreateSessionResponse response;
     __UA_Client_Service(client, &request, &UA_TYPES[UA_TYPES_CREATESESSIONREQUEST], &response,
                         &UA_TYPES[UA_TYPES_CREATESESSIONRESPONSE]);
-    status = response.responseHeader.serviceResult;
+    UA_StatusCode status = response.responseHeader.serviceResult;
     if (status == UA_STATUSCODE_GOOD && secure) {
         status = verify_server(policy, &config->endpoint.serverCertificate, &request, &response);
     }

@@ -15,13 +15,18 @@ UA_DateTime time_from_micros(int64_t micros)
 }
 
 // A clock that was never set gives exactly 1970, so that instant counts as no time.
-static bool to_micros(UA_DateTime time, int64_t *micros)
+static int64_t to_micros(UA_DateTime time)
 {
     if (time <= UA_DATETIME_UNIX_EPOCH || time >= UA_DATETIME_UNIX_EPOCH + MAX_MICROS * UA_DATETIME_USEC) {
-        return false;
+        return 0;
     }
-    *micros = (time - UA_DATETIME_UNIX_EPOCH) / UA_DATETIME_USEC;
-    return true;
+    return (time - UA_DATETIME_UNIX_EPOCH) / UA_DATETIME_USEC;
+}
+
+void put_stamps(Writer *writer, UA_DateTime sent)
+{
+    put_i64(writer, to_micros(sent));
+    put_i64(writer, to_micros(UA_DateTime_now()));
 }
 
 static Kind kind_of_scalar(const void *data, const UA_DataType *type, double *number)
@@ -83,50 +88,50 @@ static Kind kind_of(UA_StatusCode status, const UA_Variant *value, double *numbe
 Values values_begin(Writer *writer, size_t count)
 {
     Values values = {.writer = writer};
-    to_micros(UA_DateTime_now(), &values.received);
     put_u32(writer, (uint32_t)count);
-    size_t received = put_space(writer, sizeof values.received);
-    values.times = put_space(writer, count * sizeof(int64_t));
+    values.source_times = put_space(writer, count * sizeof(int64_t));
+    values.server_times = put_space(writer, count * sizeof(int64_t));
     values.numbers = put_space(writer, count * sizeof(double));
     values.handles = put_space(writer, count * sizeof(uint32_t));
     values.statuses = put_space(writer, count * sizeof(uint32_t));
     values.kinds = put_space(writer, count);
-    if (!writer->full) {
-        memcpy(writer->data + received, &values.received, sizeof values.received);
-    }
     return values;
 }
 
-static void put_text(Writer *writer, Kind kind, UA_StatusCode status, const UA_Variant *value)
+// Returns whether the text is whole.
+static bool put_text(Writer *writer, Kind kind, UA_StatusCode status, const UA_Variant *value)
 {
-    Text text;
-    put_string(writer, kind == KIND_BAD ? UA_STRING((char *)UA_StatusCode_name(status)) : text_of(value, &text));
+    static Text text;
+    if (kind == KIND_BAD) {
+        put_string(writer, UA_STRING((char *)UA_StatusCode_name(status)));
+        return true;
+    }
+    // A reply that outgrew its frame would lose all its values, so the last texts of a very large one are kept short.
+    size_t limit = writer->size < WIRE_MAX_FRAME / 2 ? TEXT_MAX : TEXT_SHORT;
+    put_string(writer, text_of(value, limit, &text));
+    return !text.cut;
 }
 
 void values_put(Values *values, uint32_t handle, const UA_DataValue *value)
 {
-    if (values->writer->full) {
-        return;
-    }
-    int64_t time = values->received;
-    bool has_time = value->hasSourceTimestamp && to_micros(value->sourceTimestamp, &time);
-    if (!has_time && value->hasServerTimestamp) {
-        to_micros(value->serverTimestamp, &time);
-    }
+    int64_t source_time = value->hasSourceTimestamp ? to_micros(value->sourceTimestamp) : 0;
+    int64_t server_time = value->hasServerTimestamp ? to_micros(value->serverTimestamp) : 0;
     double number = 0;
     UA_StatusCode status = value->hasStatus ? value->status : UA_STATUSCODE_GOOD;
     Kind kind = kind_of(status, &value->value, &number);
+    bool whole = kind == KIND_NUMBER || put_text(values->writer, kind, status, &value->value);
+    if (values->writer->full) {
+        return;
+    }
 
     uint8_t *data = values->writer->data;
     size_t row = values->row++;
-    memcpy(data + values->times + row * sizeof time, &time, sizeof time);
+    memcpy(data + values->source_times + row * sizeof source_time, &source_time, sizeof source_time);
+    memcpy(data + values->server_times + row * sizeof server_time, &server_time, sizeof server_time);
     memcpy(data + values->numbers + row * sizeof number, &number, sizeof number);
     memcpy(data + values->handles + row * sizeof handle, &handle, sizeof handle);
     memcpy(data + values->statuses + row * sizeof status, &status, sizeof status);
-    data[values->kinds + row] = (uint8_t)(has_time ? kind : kind | KIND_TIME_FALLBACK);
-    if (kind != KIND_NUMBER) {
-        put_text(values->writer, kind, status, &value->value);
-    }
+    data[values->kinds + row] = (uint8_t)(whole ? kind : kind | KIND_CUT);
 }
 
 void put_values(Writer *writer, const UA_DataValue *values, size_t count)

@@ -121,6 +121,11 @@ void put_u32(Writer *writer, uint32_t value)
     put_bytes(writer, &value, sizeof value);
 }
 
+void put_i64(Writer *writer, int64_t value)
+{
+    put_bytes(writer, &value, sizeof value);
+}
+
 void put_double(Writer *writer, double value)
 {
     put_bytes(writer, &value, sizeof value);

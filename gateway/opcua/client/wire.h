@@ -1,4 +1,4 @@
-// The frames between the gateway and scits-opcua. Child/Wire.cs in the gateway is the other half.
+// The frames between the gateway and scits-opcua. Protocol/Wire.cs in the gateway is the other half.
 //
 //   request: length, id, command, body      reply: length, id, status, whether the session is lost, body
 //
@@ -8,7 +8,7 @@
 
 #include <open62541/types.h>
 
-enum { WIRE_VERSION = 1, WIRE_MAX_FRAME = 64 * 1024 * 1024 };
+enum { WIRE_VERSION = 2, WIRE_MAX_FRAME = 64 * 1024 * 1024 };
 
 typedef enum {
     COMMAND_OPEN = 1,
@@ -24,6 +24,8 @@ typedef enum {
     COMMAND_PUBLISH,
     COMMAND_HISTORY,
     COMMAND_ARRAYS,
+    COMMAND_REPUBLISH,
+    COMMAND_UNMONITOR,
 } Command;
 
 // Reading past the end gives zeros and sets `broken`, so that a caller checks once, after its last field.
@@ -54,6 +56,7 @@ typedef struct {
 // Returns the offset of `size` new bytes, which the caller fills unless the writer is full.
 size_t put_space(Writer *writer, size_t size);
 void put_u32(Writer *writer, uint32_t value);
+void put_i64(Writer *writer, int64_t value);
 void put_double(Writer *writer, double value);
 void put_string(Writer *writer, UA_String text);
 void put_node(Writer *writer, const UA_NodeId *node);

@@ -54,6 +54,11 @@ internal sealed class Recorder : ISourceOutlet
     public long? LastTimeOf(long sensor) =>
         Locked(events, () => lastTimes.TryGetValue(sensor, out long time) ? time : (long?)null);
 
+    public bool IsLastEvent(SensorEvent row) =>
+        Locked(events, () => row == events.FindLast(old => old.Sensor == row.Sensor && old.Kind != EventKinds.Gap));
+
+    public SensorInfo[] KnownSensors() => [.. Catalog.Where(sensor => sensor.Source == Status.Name)];
+
     /// <summary>As if an earlier run had stored this sample.</summary>
     public void Remember(string name, long time, double value) => Add(time, SensorInfo.IdOf(name), value);
 

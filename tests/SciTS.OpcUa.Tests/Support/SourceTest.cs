@@ -127,22 +127,44 @@ public abstract class SourceTest : IAsyncLifetime
         {
             string name = $"plant.Load.S{index}";
             (long Time, double Value)[] samples = Outlet.SamplesOf(name);
-            SensorEvent[] gaps =
-                [.. Outlet.Gaps.Where(gap => gap.Sensor == Outlet.OwnSensor || gap.Sensor == SensorInfo.IdOf(name))];
-            Assert.NotEmpty(samples);
             Assert.All(samples, sample => Assert.Equal(Plant.LoadValue(index, sample.Time, Period), sample.Value));
-            foreach ((long before, long after) in samples.Zip(samples.Skip(1), (a, b) => (a.Time, b.Time)))
-            {
-                Assert.True(after > before, $"{name} went from {Micros.ToIso(before)} to {Micros.ToIso(after)}.");
-                Assert.True(
-                    after - before == Period || gaps.Any(gap => gap.Time <= before + Period && EndOf(gap) >= after - Period),
-                    $"{name} lacks {Micros.ToIso(before)} to {Micros.ToIso(after)}, and no gap says so.\n{Outlet.Log}");
-                missing += ((after - before) / Period) - 1;
-            }
+            missing += AssertGapsFitHoles(name, Period);
         }
 
         return missing;
     }
+
+    /// <summary>Gaps cover every period without a sample, and none is 5 s wider than its hole.</summary>
+    /// <returns>How many periods the holes have.</returns>
+    protected long AssertGapsFitHoles(string name, long period)
+    {
+        long[] times = [.. Outlet.SamplesOf(name).Select(sample => sample.Time)];
+        SensorEvent[] gaps = [.. Outlet.Gaps.Where(gap => gap.Sensor == Outlet.OwnSensor || gap.Sensor == SensorInfo.IdOf(name))];
+        string story = $"{string.Join('\n', gaps.Select(gap => $"{Micros.ToIso(gap.Time)} {gap.Text}"))}\n{Outlet.Log}";
+        long missing = 0;
+        Assert.NotEmpty(times);
+        foreach ((long before, long after) in times.Zip(times.Skip(1)))
+        {
+            string hole = $"{name} went from {Micros.ToIso(before)} to {Micros.ToIso(after)}";
+            Assert.True(after > before, hole);
+            for (long time = before + period; time < after; time += period, missing++)
+            {
+                Assert.True(gaps.Any(gap => gap.Time <= time && EndOf(gap) >= time), $"{hole}, and no gap says so.\n{story}");
+            }
+        }
+
+        foreach (SensorEvent gap in gaps)
+        {
+            long[] inside = [.. times.Where(time => time > gap.Time && time < EndOf(gap))];
+            Assert.True(inside is [] || inside[^1] - inside[0] < 5 * Micros.Second, $"A gap of {name} is too wide.\n{story}");
+        }
+
+        return missing;
+    }
+
+    protected Task ReadHistoryAsync(string endpoint, string body, TimeRange period) =>
+        new OpcUaSource(Settings(endpoint, body)).ReadHistoryAsync(
+            new HistoryRequest(period, Outlet.OwnSensor), batch => Outlet.PublishAsync(batch, null).AsTask(), default);
 
     private protected OpcUaSettings Settings(string endpoint, string body = AllLoad, string attributes = "Security='None'")
     {

@@ -9,6 +9,7 @@ namespace SciTS.OpcUa.Tests.Support;
 internal sealed class SpoilingProxy : IDisposable
 {
     public const ushort Publish = 829;
+    public const ushort Republish = 835;
     public const ushort Read = 634;
     public const ushort HistoryRead = 667;
     public const uint BadTimeout = 0x800A_0000;
@@ -24,6 +25,7 @@ internal sealed class SpoilingProxy : IDisposable
     private readonly ConcurrentDictionary<ushort, int> passed = [];
     private (ushort Type, uint Result) spoiled;
     private int remaining;
+    private volatile Holdup? holdup;
 
     public SpoilingProxy(int serverPort)
     {
@@ -52,6 +54,15 @@ internal sealed class SpoilingProxy : IDisposable
         Volatile.Write(ref remaining, times);
     }
 
+    /// <summary>Holds the next response of a type back, delivers it, and hangs up on every client until it is mended.</summary>
+    public Task DelayOneAndBreakAsync(ushort type, TimeSpan delay)
+    {
+        holdup = new Holdup(type, delay, new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously));
+        return holdup.Delivered.Task;
+    }
+
+    public void Mend() => holdup = null;
+
     public void Dispose() => listener.Dispose();
 
     private async Task RelayAsync(TcpClient client, int serverPort)
@@ -69,7 +80,7 @@ internal sealed class SpoilingProxy : IDisposable
     private async Task EditAsync(Stream from, Stream to)
     {
         bool startsMessage = true;
-        while (true)
+        while (holdup is not { Delivered.Task.IsCompleted: true })
         {
             byte[] chunk = new byte[HeaderSize];
             await from.ReadExactlyAsync(chunk);
@@ -84,8 +95,13 @@ internal sealed class SpoilingProxy : IDisposable
             }
 
             startsMessage = chunk[3] == 'F';
+            Holdup? held = holdup?.Type == type ? holdup : null;
+            await Task.Delay(held?.Delay ?? TimeSpan.Zero);
             await to.WriteAsync(chunk);
+            held?.Delivered.TrySetResult();
             passed.AddOrUpdate(type, 1, (_, count) => count + 1);
         }
     }
+
+    private sealed record Holdup(ushort Type, TimeSpan Delay, TaskCompletionSource Delivered);
 }

@@ -3,8 +3,9 @@ namespace SciTS.Sources.OpcUa;
 /// <summary>Finds the configured sensors on a server. Asked again, it looks only for what was missing.</summary>
 internal sealed class SensorDiscovery(Session session, OpcUaSettings settings)
 {
-    private readonly HashSet<string> takenNodes = [];
-    private readonly HashSet<string> takenNames = [.. settings.Sensors.Select(sensor => sensor.Name)];
+    private readonly Dictionary<long, ListedSensor> listedById = settings.Sensors.ToDictionary(sensor => sensor.Id);
+    private HashSet<string> takenNodes = [];
+    private HashSet<string> takenNames = [.. settings.Sensors.Select(sensor => sensor.Name)];
     private readonly Dictionary<BrowseRule, List<string>> problemsByRule = new(ReferenceEqualityComparer.Instance);
     private List<ListedSensor> missingSensors = [.. settings.Sensors];
     private List<BrowseRule> missingRules = [.. settings.Browses];
@@ -14,8 +15,42 @@ internal sealed class SensorDiscovery(Session session, OpcUaSettings settings)
 
     public bool IsDone => missingSensors.Count + missingRules.Count == 0;
 
-    /// <returns>The sensors that were not found before.</returns>
+    public IReadOnlyList<ListedSensor> MissingSensors => missingSensors;
+
+    /// <summary>Makes the next search walk all paths again.</summary>
+    public void BrowseAgain() => missingRules = [.. settings.Browses];
+
+    /// <summary>Lets a later search find the sensor again.</summary>
+    public void Forget(Sensor sensor)
+    {
+        takenNodes.Remove(sensor.Node);
+        if (listedById.TryGetValue(sensor.Id, out ListedSensor? listed))
+        {
+            missingSensors.Add(listed);
+            Failures.Add(new SensorFailure(listed.Name, sensor.Failure!));
+        }
+        else
+        {
+            takenNames.Remove(sensor.Info.Name);
+        }
+    }
+
+    /// <returns>The sensors that were not found before. A search that fails counts none as found.</returns>
     public async Task<List<Sensor>> FindAsync(CancellationToken cancel)
+    {
+        var before = (takenNodes.ToHashSet(), takenNames.ToHashSet(), missingSensors, missingRules);
+        try
+        {
+            return await SearchAsync(cancel);
+        }
+        catch
+        {
+            (takenNodes, takenNames, missingSensors, missingRules) = before;
+            throw;
+        }
+    }
+
+    private async Task<List<Sensor>> SearchAsync(CancellationToken cancel)
     {
         Failures.Clear();
         Namespaces namespaces = await session.ReadNamespacesAsync(cancel);

@@ -104,6 +104,9 @@ internal sealed class Child : IAsyncDisposable
         };
     }
 
+    /// <summary>Ends the child before it can close its session, which another may then take over.</summary>
+    public void Kill() => process.Kill();
+
     /// <summary>
     /// Lets the child close its session, and kills it if it cannot. Replies that were on their way still arrive.
     /// </summary>

@@ -14,7 +14,7 @@ internal sealed record Children(Status Status, byte[] Continuation, List<Referen
 }
 
 /// <summary>A session with a server, whose calls stay within the server's limits.</summary>
-internal sealed class Session(Child child, TimeSpan timeout) : IAsyncDisposable
+internal sealed class Session(Child child, TimeSpan timeout, string security) : IAsyncDisposable
 {
     public const int MostPerCall = 1_000;
 
@@ -28,7 +28,12 @@ internal sealed class Session(Child child, TimeSpan timeout) : IAsyncDisposable
     private readonly CallLimit readLimit = new(MostPerCall);
     private readonly CallLimit browseLimit = new(MostPerCall);
 
-    public Child Child => child;
+    /// <summary>After a fault, another child may take the session over.</summary>
+    public Child Child { get; set; } = child;
+
+    public string Security => security;
+
+    public ServerClock Clock { get; } = new();
 
     public TimeSpan Timeout => timeout;
 
@@ -39,7 +44,7 @@ internal sealed class Session(Child child, TimeSpan timeout) : IAsyncDisposable
     public CallLimit SubscriptionLimit { get; } = new(int.MaxValue);
 
     public Task<Reply> CallAsync(string service, Request request, CancellationToken cancel) =>
-        child.CallAsync(service, request, SlowRequestFactor * timeout, cancel);
+        Child.CallAsync(service, request, SlowRequestFactor * timeout, cancel);
 
     public async Task ReadLimitsAsync(CancellationToken cancel)
     {
@@ -66,7 +71,9 @@ internal sealed class Session(Child child, TimeSpan timeout) : IAsyncDisposable
         {
             await Task.Delay(TimeSpan.FromSeconds(Math.Min(timeout.TotalSeconds / 4, 2.5)), cancel);
             Request request = ReadRequest(ChildCommand.Read, [ServerState], NodeAttribute.Value);
-            (await child.CallAsync("the heartbeat", request, timeout, cancel)).Dispose();
+            long asked = Micros.Now;
+            using Reply reply = await Child.CallAsync("the heartbeat", request, timeout, cancel);
+            Clock.TakeAnswer(reply, asked);
         }
     }
 
@@ -77,12 +84,11 @@ internal sealed class Session(Child child, TimeSpan timeout) : IAsyncDisposable
         return new Namespaces(reply.TakeEach(each => each.TakeText()));
     }
 
-    public Task<Reading[]> ReadAsync(string[] nodes, NodeAttribute attribute, CancellationToken cancel) =>
-        readLimit.SplitAsync(nodes, async some =>
-        {
-            using Reply reply = await CallAsync("Read", ReadRequest(ChildCommand.Read, some, attribute), cancel);
-            return ValueColumns.TakeAll(reply);
-        });
+    public async Task<Reading[]> ReadAsync(string[] nodes, NodeAttribute attribute, CancellationToken cancel) =>
+        [.. (await ReadDispatchedAsync(nodes, attribute, cancel)).Select(each => each.Value)];
+
+    public Task<(Reading Value, Dispatch Dispatch)[]> ReadValuesAsync(string[] nodes, CancellationToken cancel) =>
+        ReadDispatchedAsync(nodes, NodeAttribute.Value, cancel);
 
     /// <summary>For each node that is not null, its EngineeringUnits property if it has one.</summary>
     public async Task<string?[]> FindUnitsAsync(string?[] nodes, Namespaces namespaces, CancellationToken cancel)
@@ -128,7 +134,17 @@ internal sealed class Session(Child child, TimeSpan timeout) : IAsyncDisposable
     private static int[] Unfinished(Children[] listings) =>
         [.. Enumerable.Range(0, listings.Length).Where(i => listings[i].Continuation is not [])];
 
-    public ValueTask DisposeAsync() => child.DisposeAsync();
+    public ValueTask DisposeAsync() => Child.DisposeAsync();
+
+    private Task<(Reading Value, Dispatch Dispatch)[]> ReadDispatchedAsync(
+        string[] nodes, NodeAttribute attribute, CancellationToken cancel) =>
+        readLimit.SplitAsync(nodes, async some =>
+        {
+            long asked = Micros.Now;
+            using Reply reply = await CallAsync("Read", ReadRequest(ChildCommand.Read, some, attribute), cancel);
+            Dispatch dispatch = Clock.TakeAnswer(reply, asked);
+            return Array.ConvertAll(ValueColumns.TakeAll(reply), value => (value, dispatch));
+        });
 
     private static Request ReadRequest(ChildCommand command, string[] nodes, NodeAttribute attribute) =>
         new Request(command).Put(attribute).PutEach(nodes, (request, node) => request.Put(node));

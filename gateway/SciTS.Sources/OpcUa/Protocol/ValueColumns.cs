@@ -1,40 +1,13 @@
 namespace SciTS.Sources.OpcUa;
 
-internal enum ValueKind : byte
-{
-    Number,
-    Bad,
-    Uncertain,
-    Text,
-    Array,
-    NotFinite,
-    BigInteger,
-}
-
-/// <param name="Text">Null for a number.</param>
-internal readonly record struct Reading(long Time, double Number, string? Text, uint Status, ValueKind Kind, bool TimeFellBack)
-{
-    /// <summary>Whether values were lost between the sensor's last one and this.</summary>
-    public bool FollowsLoss { get; init; }
-
-    public string EventKind => Kind switch
-    {
-        ValueKind.Bad => EventKinds.Bad,
-        ValueKind.Uncertain => EventKinds.Uncertain,
-        ValueKind.Array => EventKinds.Array,
-        ValueKind.NotFinite => EventKinds.NotFinite,
-        ValueKind.BigInteger => EventKinds.BigInteger,
-        _ => EventKinds.Text,
-    };
-}
-
 /// <summary>A batch of values, read in place. Its layout is described in gateway/opcua/client/values.h.</summary>
 internal readonly ref struct ValueColumns
 {
-    private const byte TimeFallback = 0x80;
+    private const byte CutFlag = 0x80;
 
     private readonly Reply reply;
-    private readonly ReadOnlySpan<long> times;
+    private readonly ReadOnlySpan<long> sourceTimes;
+    private readonly ReadOnlySpan<long> serverTimes;
     private readonly ReadOnlySpan<double> numbers;
     private readonly ReadOnlySpan<uint> statuses;
     private readonly ReadOnlySpan<byte> kinds;
@@ -43,15 +16,13 @@ internal readonly ref struct ValueColumns
     {
         this.reply = reply;
         int count = reply.Take<int>();
-        Received = reply.Take<long>();
-        times = reply.TakeColumn<long>(count);
+        sourceTimes = reply.TakeColumn<long>(count);
+        serverTimes = reply.TakeColumn<long>(count);
         numbers = reply.TakeColumn<double>(count);
         Handles = reply.TakeColumn<uint>(count);
         statuses = reply.TakeColumn<uint>(count);
         kinds = reply.TakeColumn<byte>(count);
     }
-
-    public long Received { get; }
 
     public ReadOnlySpan<uint> Handles { get; }
 
@@ -70,8 +41,10 @@ internal readonly ref struct ValueColumns
     /// <summary>Every row must be taken once and in order, since the texts follow one another.</summary>
     public Reading Take(int row)
     {
-        var kind = (ValueKind)(kinds[row] & ~TimeFallback);
-        string? text = kind == ValueKind.Number ? null : reply.TakeText();
-        return new Reading(times[row], numbers[row], text, statuses[row], kind, kinds[row] >= TimeFallback);
+        var kind = (ValueKind)(kinds[row] & ~CutFlag);
+        bool isMended = false;
+        string? text = kind == ValueKind.Number ? null : reply.TakeText(out isMended);
+        Alteration alteration = kinds[row] >= CutFlag ? Alteration.Cut : isMended ? Alteration.Mended : Alteration.None;
+        return new Reading(sourceTimes[row], serverTimes[row], numbers[row], text, statuses[row], kind, alteration);
     }
 }

@@ -2,13 +2,14 @@ using System.Buffers;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text;
+using System.Text.Unicode;
 
 namespace SciTS.Sources.OpcUa;
 
 /// <summary>The frames are described in gateway/opcua/client/wire.h.</summary>
 internal static class Wire
 {
-    public const uint Version = 1;
+    public const uint Version = 2;
     public const int MaxFrame = 64 * 1024 * 1024;
 
     /// <summary>Not the shared pool, which would keep a page of history for every thread that ever returned one.</summary>
@@ -30,6 +31,8 @@ internal enum ChildCommand
     Publish,
     History,
     Arrays,
+    Republish,
+    Unmonitor,
 }
 
 internal sealed class Request
@@ -101,8 +104,15 @@ internal sealed class Reply : IDisposable
 
     public byte[] TakeBytes() => TakeColumn<byte>(Take<int>()).ToArray();
 
+    public string TakeText() => TakeText(out _);
+
     /// <summary>Bytes that are not UTF-8 become U+FFFD, and so does NUL, which PostgreSQL cannot store.</summary>
-    public string TakeText() => Encoding.UTF8.GetString(TakeColumn<byte>(Take<int>())).Replace('\0', '\uFFFD');
+    public string TakeText(out bool isMended)
+    {
+        ReadOnlySpan<byte> bytes = TakeColumn<byte>(Take<int>());
+        isMended = bytes.Contains((byte)0) || !Utf8.IsValid(bytes);
+        return Encoding.UTF8.GetString(bytes).Replace('\0', '\uFFFD');
+    }
 
     public Status TakeStatus() => Take<uint>() is > 0 and uint code ? new Status(code, TakeText()) : new Status(0, "Good");
 

@@ -13,8 +13,8 @@ internal sealed class Connector(ServerSettings settings, Action<string> warn)
     /// <summary>Our last session. If its connection broke, it still takes up one of the server's few places.</summary>
     private (string Token, byte[] Nonce)? leftover;
 
-    /// <summary>The security of the last session.</summary>
-    public string Security { get; private set; } = "";
+    /// <summary>The session that <see cref="leftover"/> belongs to, if it came into use.</summary>
+    private Session? last;
 
     // The child gives up after the timeout, and it should be the one to say why.
     private TimeSpan Patience => 2 * settings.Timeout + TimeSpan.FromSeconds(1);
@@ -25,7 +25,10 @@ internal sealed class Connector(ServerSettings settings, Action<string> warn)
         return await DiscoverAsync(child, cancel);
     }
 
-    public async Task<Session> ConnectAsync(string sessionName, CancellationToken cancel)
+    public Task<Session> ConnectAsync(string sessionName, CancellationToken cancel) => ConnectAsync(sessionName, null, cancel);
+
+    /// <param name="interrupted">The last session, if it is to go on. It is returned if the server still has it.</param>
+    public async Task<Session> ConnectAsync(string sessionName, Session? interrupted, CancellationToken cancel)
     {
         Child child = await StartChildAsync(cancel);
         try
@@ -34,19 +37,26 @@ internal sealed class Connector(ServerSettings settings, Action<string> warn)
             (Request open, Identity? own) = Prepare(offer);
             try
             {
-                await CloseLeftoverAsync(child, open, cancel);
+                if (await TakeOverLeftoverAsync(child, open, cancel) && interrupted is not null && interrupted == last)
+                {
+                    interrupted.Child = child;
+                    return interrupted;
+                }
+
+                // This closes the session that was taken over.
                 (await child.CallAsync("OpenSecureChannel", open, Patience, cancel)).Dispose();
                 using Reply login = await LoginAsync(child, sessionName, ("", []), cancel);
                 leftover = (login.TakeText(), login.TakeBytes());
+                last = null;
             }
             catch (RefusalException refusal)
             {
                 throw new OpcUaException(Explain(refusal, offer, own));
             }
 
-            Security = offer.Security;
-            var session = new Session(child, settings.Timeout);
+            var session = new Session(child, settings.Timeout, offer.Security);
             await session.ReadLimitsAsync(cancel).WaitAsync(Patience, cancel);
+            last = session;
             return session;
         }
         catch (Exception error)
@@ -80,21 +90,24 @@ internal sealed class Connector(ServerSettings settings, Action<string> warn)
         }
     }
 
-    private async Task CloseLeftoverAsync(Child child, Request open, CancellationToken cancel)
+    /// <returns>False if there is none, or it is gone already.</returns>
+    private async Task<bool> TakeOverLeftoverAsync(Child child, Request open, CancellationToken cancel)
     {
-        if (leftover is { } session)
+        if (leftover is not { } session)
         {
-            (await child.CallAsync("OpenSecureChannel", open, Patience, cancel)).Dispose();
-            leftover = null;
-            try
-            {
-                // The next Open closes it.
-                (await LoginAsync(child, "", session, cancel)).Dispose();
-            }
-            catch (RefusalException)
-            {
-                // It is gone already.
-            }
+            return false;
+        }
+
+        (await child.CallAsync("OpenSecureChannel", open, Patience, cancel)).Dispose();
+        try
+        {
+            using Reply login = await LoginAsync(child, "", session, cancel);
+            leftover = (login.TakeText(), login.TakeBytes());
+            return true;
+        }
+        catch (RefusalException)
+        {
+            return false;
         }
     }
 

@@ -8,16 +8,25 @@ internal enum ReadMode
     Poll,
 }
 
+/// <summary>Whose clock gives a value the time under which it is stored.</summary>
+internal enum TimeOrigin
+{
+    Source,
+    Server,
+    Gateway,
+}
+
 /// <summary>One <c>&lt;OpcUa&gt;</c> element.</summary>
 internal sealed record OpcUaSettings(
     string Name,
     ServerSettings Server,
     ReadMode Mode,
     bool History,
+    TimeOrigin Time,
     ValueList<ListedSensor> Sensors,
     ValueList<BrowseRule> Browses)
 {
-    /// <summary>How many live values may wait for history. With their queues, they take about 30 MB.</summary>
+    /// <summary>How many live values may wait for history. With their queues, they take about 40 MB.</summary>
     public int MostHeld { get; init; } = 500_000;
 
     public long ShortestInterval =>

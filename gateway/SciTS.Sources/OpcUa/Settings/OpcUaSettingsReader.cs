@@ -25,7 +25,8 @@ internal static class OpcUaSettingsReader
         }
 
         bool history = element.Optional("History", Parse.Flag, true);
-        return new OpcUaSettings(name, server, mode, history, new(sensors), new(browses));
+        TimeOrigin time = element.Optional("Time", Parse.Choice<TimeOrigin>, TimeOrigin.Source);
+        return new OpcUaSettings(name, server, mode, history, time, new(sensors), new(browses));
     }
 
     private static ServerSettings ReadServer(ConfigElement element, string folder)

@@ -2,134 +2,90 @@ using SciTS.Gateway.Sources;
 
 namespace SciTS.Sources.OpcUa;
 
-/// <summary>All that happens in one session. The first fault ends it, and nothing in here reconnects.</summary>
+/// <summary>
+/// All that happens in one session. The first fault ends a run, and nothing in here reconnects. If the session is then taken
+/// over by a new child, another run goes on where that one ended.
+/// </summary>
 internal sealed class Connection : IDisposable
 {
-    private const int RestPerAttempt = 20;
-    private static readonly TimeSpan WaitForFirstValues = TimeSpan.FromSeconds(5);
+    private static readonly TimeSpan ReportInterval = TimeSpan.FromSeconds(1);
 
-    private readonly Session session;
-    private readonly OpcUaSettings settings;
     private readonly ISourceOutlet outlet;
     private readonly Sequencer sequencer;
+    private readonly ValueInspector inspector;
+    private readonly LiveValues live;
     private readonly IFeed feed;
-    private readonly SensorDiscovery discovery;
-    private readonly List<SensorFailure> collisions = [];
-    private List<(Sensor Sensor, string Reason)> refused = [];
+    private readonly SensorAttacher attacher;
 
-    public Connection(Session session, OpcUaSettings settings, ISourceOutlet outlet)
+    /// <param name="expected">The ids of the sensors that this run of the gateway has read or missed, over all sessions.</param>
+    public Connection(Session session, OpcUaSettings settings, ISourceOutlet outlet, HashSet<long> expected)
     {
-        (this.session, this.settings, this.outlet) = (session, settings, outlet);
+        (Session, this.outlet) = (session, outlet);
         sequencer = new Sequencer(outlet, settings);
-        discovery = new SensorDiscovery(session, settings);
+        inspector = new ValueInspector(settings.Time, outlet.Status);
+        live = new LiveValues(outlet, sequencer, inspector);
         feed = settings.Mode == ReadMode.Poll
-            ? new Poller(session, sequencer, outlet.Clock)
-            : new Subscriber(session, sequencer, settings.ShortestInterval, outlet.Status.Warn);
+            ? new Poller(session, sequencer, live, outlet.Clock)
+            : new Subscriber(session, new PublishLoop(session, sequencer, live), settings.ShortestInterval, outlet.Status.Warn);
+        attacher = new SensorAttacher(session, settings, outlet, sequencer, live, feed, expected);
     }
 
-    /// <summary>Closes the session, and returns once stopped. On a fault it throws.</summary>
-    public async Task RunAsync(string security, CancellationToken stop)
+    public Session Session { get; }
+
+    /// <summary>Whether the last run left the session open, with the values that the server collects meanwhile.</summary>
+    public bool CanResume { get; private set; }
+
+    /// <summary>Returns once stopped, and then closes the session. On a fault it throws.</summary>
+    public async Task RunAsync(CancellationToken stop)
     {
+        if (CanResume)
+        {
+            await sequencer.InTurnAsync(sequencer.ReopenHoles);
+            await attacher.ReportAsync();
+            await sequencer.InTurnAsync(live.Repeat);
+        }
+
         using var end = CancellationTokenSource.CreateLinkedTokenSource(stop);
         Task[] workers =
         [
-            session.HeartbeatAsync(end.Token),
+            Session.HeartbeatAsync(end.Token),
             feed.RunAsync(end.Token),
-            new HistoryFiller(session, sequencer).RunAsync(end.Token),
-            AttachAsync(security, end.Token),
+            new HistoryFiller(Session, sequencer, inspector, outlet.Status).RunAsync(end.Token),
+            attacher.RunAsync(end.Token),
+            ReportAsync(end.Token),
         ];
         Task first = await Task.WhenAny(workers);
         await end.CancelAsync();
         await Task.WhenAll(workers).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
-        await session.DisposeAsync();
+        CanResume = !stop.IsCancellationRequested && !sequencer.IsOpening && attacher.IsIntact && feed.CanResume;
+        if (CanResume)
+        {
+            Session.Child.Kill();
+        }
+
+        await Session.DisposeAsync();
         await feed.DrainAsync();
-        await sequencer.EndOpeningAsync();
+        await sequencer.InTurnAsync(() => sequencer.IsOpening = false);
+        await sequencer.InTurnAsync(ShowRemarks);
         await first;
     }
 
     public void Dispose() => sequencer.Dispose();
 
-    /// <summary>Starts reading the sensors, and keeps trying those that fail.</summary>
-    private async Task AttachAsync(string security, CancellationToken cancel)
+    private async Task ReportAsync(CancellationToken cancel)
     {
-        outlet.Status.Sensors = 0;
-        await AttachMissingAsync(security, cancel);
-        await AwaitFirstValuesAsync(cancel);
-        TimeProvider clock = outlet.Clock;
-        var backoff = new Backoff(clock);
-        while (!discovery.IsDone || refused.Count > 0)
+        while (true)
         {
-            await backoff.WaitAsync(cancel);
-            cancel.ThrowIfCancellationRequested();
-            long started = clock.GetTimestamp();
-            await AttachMissingAsync(security, cancel);
-            // Browsing a large tree again and again must not keep a PLC busy.
-            await Task.Delay(RestPerAttempt * clock.GetElapsedTime(started), clock, cancel);
-        }
-
-        await Task.Delay(Timeout.Infinite, cancel);
-    }
-
-    private async Task AttachMissingAsync(string security, CancellationToken cancel)
-    {
-        List<Sensor> found = discovery.IsDone ? [] : await discovery.FindAsync(cancel);
-        found.RemoveAll(sensor => !Announce(sensor));
-        await sequencer.AddAsync(found);
-        Sensor[] wanted = [.. refused.Select(each => each.Sensor), .. found];
-        refused = await feed.AddAsync(wanted, cancel);
-        Report(wanted.Length - refused.Count, security);
-    }
-
-    private bool Announce(Sensor sensor)
-    {
-        string? objection = outlet.Announce(sensor.Info, sensor.Alarms);
-        if (objection is not null)
-        {
-            collisions.Add(new SensorFailure(sensor.Info.Name, objection));
-        }
-
-        return objection is null;
-    }
-
-    private void Report(int attached, string security)
-    {
-        SourceStatus status = outlet.Status;
-        IEnumerable<SensorFailure> refusals = refused.Select(each => new SensorFailure(each.Sensor.Info.Name, each.Reason));
-        SensorFailure[] failures = [.. discovery.Failures, .. collisions, .. refusals];
-        (status.Sensors, status.FailedSensors) = (status.Sensors + attached, failures.Length);
-        if (status.Sensors == 0)
-        {
-            status.Down($"It is connected, but reads no sensor. {SensorFailure.Summarize(failures)}");
-            return;
-        }
-
-        if (attached > 0 && status.IsUp)
-        {
-            status.Info($"Now reading {status.Sensors} sensors.");
-        }
-
-        status.Up($"Reading {status.Sensors} sensors from {settings.Server.Endpoint} with the security {security}.");
-        if (failures.Length > 0)
-        {
-            status.Warn($"Not all can be read. {SensorFailure.Summarize(failures)}");
+            await Task.Delay(ReportInterval, outlet.Clock, cancel);
+            await sequencer.InTurnAsync(ShowRemarks);
+            await attacher.ReportAsync();
         }
     }
 
-    private async Task AwaitFirstValuesAsync(CancellationToken cancel)
+    private void ShowRemarks()
     {
-        TimeProvider clock = outlet.Clock;
-        long quietSince = clock.GetTimestamp();
-        int heard = 0;
-        while (heard < outlet.Status.Sensors && clock.GetElapsedTime(quietSince) < WaitForFirstValues)
-        {
-            await Task.Delay(TimeSpan.FromMilliseconds(20), clock, cancel);
-            if (sequencer.Heard > heard)
-            {
-                heard = sequencer.Heard;
-                quietSince = clock.GetTimestamp();
-            }
-        }
-
-        await sequencer.EndOpeningAsync();
+        inspector.Times.Show();
+        inspector.Alterations.Show();
+        inspector.BadValues.Show();
     }
 }

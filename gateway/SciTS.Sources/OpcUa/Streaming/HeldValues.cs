@@ -1,18 +1,18 @@
 namespace SciTS.Sources.OpcUa;
 
 /// <summary>Keeps count of the live values that wait for history, and bounds their memory.</summary>
-internal sealed class HeldValues(int most, TimeProvider clock)
+internal sealed class HeldValues(int most)
 {
     private const int CharactersPerValue = 16;
 
+    private readonly HashSet<Sensor> sensors = [];
     private long weight;
     private long weightAfterShedding;
 
-    /// <summary>How many sensors hold values.</summary>
-    public int Sensors { get; private set; }
+    /// <summary>Those that hold values.</summary>
+    public IEnumerable<Sensor> Sensors => sensors;
 
-    /// <summary>When values were last dropped.</summary>
-    public long LastShed { get; private set; }
+    public int Count => sensors.Count;
 
     public bool IsFull => weight - weightAfterShedding > most;
 
@@ -21,7 +21,7 @@ internal sealed class HeldValues(int most, TimeProvider clock)
         if (sensor.Held is null)
         {
             sensor.Held = new Queue<Reading>();
-            Sensors++;
+            sensors.Add(sensor);
         }
 
         sensor.Held.Enqueue(value);
@@ -36,7 +36,7 @@ internal sealed class HeldValues(int most, TimeProvider clock)
         if (sensor.Held.Count == 0)
         {
             sensor.Held = null;
-            Sensors--;
+            sensors.Remove(sensor);
         }
 
         return value;
@@ -45,24 +45,25 @@ internal sealed class HeldValues(int most, TimeProvider clock)
     /// <summary>
     /// Keeps only each sensor's newest value. Its hole then reaches up to that one, and history has the others.
     /// </summary>
-    public void ShedIfFull(List<Sensor> sensors)
+    public void ShedIfFull()
     {
         if (!IsFull)
         {
             return;
         }
 
-        foreach (Sensor sensor in sensors.Where(sensor => sensor.Held is not null))
+        foreach (Sensor sensor in sensors)
         {
-            while (sensor.Held!.Count > 1)
+            long knownUntil = sensor.Held!.Peek().KnownUntil;
+            while (sensor.Held.Count > 1)
             {
                 Take(sensor);
             }
 
-            sensor.Held.TrimExcess();
+            sensor.Held = new Queue<Reading>([sensor.Held.Peek() with { KnownUntil = knownUntil }]);
         }
 
-        (weightAfterShedding, LastShed) = (weight, clock.Now());
+        weightAfterShedding = weight;
     }
 
     private static int WeightOf(in Reading value) => 1 + ((value.Text?.Length ?? 0) / CharactersPerValue);

@@ -7,6 +7,8 @@ internal sealed class HoleQueue
 
     public void Add(Sensor sensor) => latestFirst.Enqueue(sensor, -sensor.LastTime);
 
+    public void Clear() => latestFirst.Clear();
+
     /// <summary>
     /// A HistoryRead has one range for all its nodes. So only holes that start at about the same time go together,
     /// or a valve that last moved a month ago would bring a month of every other sensor with it.

@@ -3,7 +3,7 @@ using System.Collections.Concurrent;
 namespace SciTS.Sources.OpcUa;
 
 /// <summary>Reads the sensors at their intervals, for servers whose subscriptions are missing or unsound.</summary>
-internal sealed class Poller(Session session, Sequencer sequencer, TimeProvider clock) : IFeed
+internal sealed class Poller(Session session, Sequencer sequencer, LiveValues live, TimeProvider clock) : IFeed
 {
     // A poll that is this much later than a whole interval has missed values.
     private const long Slack = Micros.Second;
@@ -11,6 +11,8 @@ internal sealed class Poller(Session session, Sequencer sequencer, TimeProvider 
 
     private readonly ConcurrentQueue<PolledGroup> added = [];
     private readonly long started = clock.GetTimestamp();
+
+    public bool CanResume => false;
 
     private long Now => (long)clock.GetElapsedTime(started).TotalMicroseconds;
 
@@ -26,6 +28,9 @@ internal sealed class Poller(Session session, Sequencer sequencer, TimeProvider 
 
         return Task.FromResult(new List<(Sensor, string)>());
     }
+
+    /// <summary>Their nodes stay in the requests, and the answers for them are ignored.</summary>
+    public Task RemoveAsync(IReadOnlyList<Sensor> sensors, CancellationToken cancel) => Task.CompletedTask;
 
     public async Task RunAsync(CancellationToken cancel)
     {
@@ -53,23 +58,34 @@ internal sealed class Poller(Session session, Sequencer sequencer, TimeProvider 
 
     private async Task PollAsync(PolledGroup group, long due, CancellationToken cancel)
     {
-        long heardUntil = clock.Now() - (Now - due);
-        Reading[] values = await session.ReadAsync(group.Nodes, NodeAttribute.Value, cancel);
-        bool missedPolls = Now - group.PolledAt > (2 * group.Interval) + Slack;
-        Reading[]? before = group.Values;
-        (group.PolledAt, group.Values) = (Now, values);
-        // As in a subscription, only a change of value or status counts.
-        IEnumerable<int> changed = Enumerable.Range(0, values.Length).Where(i =>
-            before is null || missedPolls || before[i] with { Time = values[i].Time } != values[i]);
-        await sequencer.AcceptAsync(changed.Select(i => (group.Sensors[i], values[i])), missedPolls, heardUntil);
+        (long asked, long askedAt) = (Now, clock.Now());
+        (Reading Value, Dispatch Dispatch)[] values = await session.ReadValuesAsync(group.Nodes, cancel);
+        // An answer that was long on its way tells nothing of that time, so the pause counts from when the last was asked for.
+        bool missedPolls = Now - group.Asked > (2 * group.Interval) + Slack;
+        long? missedSince = missedPolls ? askedAt - (asked - group.Asked) : null;
+        (Reading Value, Dispatch Dispatch)[]? before = group.Values;
+        (group.Asked, group.Values) = (asked, values);
+        await sequencer.InTurnAsync(() =>
+        {
+            for (int i = 0; i < values.Length; i++)
+            {
+                (Reading value, Dispatch dispatch) = values[i];
+                if (before is null || missedPolls || value.DiffersFrom(before[i].Value))
+                {
+                    live.AcceptPolled(group.Sensors[i], value, dispatch, missedSince);
+                }
+            }
+
+            sequencer.Vouch(askedAt - (asked - due));
+        });
     }
 
     private sealed record PolledGroup(Sensor[] Sensors, long Interval)
     {
         public string[] Nodes { get; } = [.. Sensors.Select(sensor => sensor.Node)];
 
-        public Reading[]? Values { get; set; }
+        public (Reading Value, Dispatch Dispatch)[]? Values { get; set; }
 
-        public long? PolledAt { get; set; }
+        public long? Asked { get; set; }
     }
 }

@@ -4,37 +4,15 @@ using System.Threading.Channels;
 
 namespace SciTS.Sources.OpcUa;
 
-internal sealed class Subscription(uint id)
-{
-    public uint Id => id;
-
-    /// <summary>The publishing interval, in milliseconds.</summary>
-    public double Interval { get; set; } = 1_000;
-
-    public TimeSpan KeepAlive { get; set; } = TimeSpan.FromSeconds(1);
-
-    public int Items { get; set; }
-
-    public bool IsFull { get; set; }
-
-    public uint? NextSequence { get; set; }
-
-    /// <summary>How long the loop had waited in all when this subscription was last heard.</summary>
-    public TimeSpan? HeardAt { get; set; }
-
-    public long CompleteUntil { get; set; }
-}
-
 /// <summary>
-/// Asks for notifications as fast as the sequencer takes them. A lost message or a silent subscription ends the
-/// connection, since the next one repairs every sensor or records the gap.
+/// Asks for notifications as fast as the sequencer takes them, and asks again for a message that was lost on its way.
+/// If the server no longer has that, the session ends, since the next one repairs every sensor or records the gap.
 /// </summary>
-internal sealed class PublishLoop(Session session, Sequencer sequencer)
+internal sealed class PublishLoop(Session session, Sequencer sequencer, LiveValues live)
 {
     private const int Outstanding = 4;
     private static readonly TimeSpan WatchInterval = TimeSpan.FromSeconds(1);
 
-    private readonly Channel<Reply?> replies = Channel.CreateUnbounded<Reply?>();
     private readonly ConcurrentDictionary<uint, Subscription> subscriptions = [];
     private readonly TaskCompletionSource subscribed = new(TaskCreationOptions.RunContinuationsAsynchronously);
     private readonly List<(uint Subscription, uint Sequence)> toAcknowledge = [];
@@ -42,8 +20,15 @@ internal sealed class PublishLoop(Session session, Sequencer sequencer)
     /// <summary>It stands still while the spool holds the loop up, which is no fault of the server's.</summary>
     private readonly Stopwatch waited = new();
 
+    private Channel<(Reply? Reply, long Asked)> answers = Channel.CreateUnbounded<(Reply?, long)>();
     private int outstanding = Outstanding;
-    private bool broken;
+
+    /// <summary>Whether the server has shown that the subscriptions cannot go on without a hole.</summary>
+    private bool isBroken;
+
+    /// <summary>A subscription that gave nothing since the last resumption would give nothing after another.</summary>
+    public bool CanResume =>
+        !isBroken && !subscriptions.IsEmpty && subscriptions.Values.All(each => each is { NextSequence: > 0, IsUnproven: false });
 
     public Subscription Watch(uint id, double interval, uint keepAliveCount)
     {
@@ -56,6 +41,12 @@ internal sealed class PublishLoop(Session session, Sequencer sequencer)
 
     public async Task RunAsync(CancellationToken cancel)
     {
+        answers = Channel.CreateUnbounded<(Reply?, long)>();
+        foreach (Subscription subscription in subscriptions.Values)
+        {
+            (subscription.HeardAt, subscription.IsUnproven) = (null, true);
+        }
+
         await subscribed.Task.WaitAsync(cancel);
         for (int i = 0; i < outstanding; i++)
         {
@@ -65,15 +56,15 @@ internal sealed class PublishLoop(Session session, Sequencer sequencer)
         Task? arrival = null;
         while (true)
         {
-            arrival ??= replies.Reader.WaitToReadAsync(cancel).AsTask();
+            arrival ??= answers.Reader.WaitToReadAsync(cancel).AsTask();
             waited.Start();
             await arrival.WaitAsync(WatchInterval, cancel).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
             waited.Stop();
             cancel.ThrowIfCancellationRequested();
-            if (arrival.IsCompleted && replies.Reader.TryRead(out Reply? reply))
+            if (arrival.IsCompleted && answers.Reader.TryRead(out var answer))
             {
                 arrival = null;
-                await HandleAsync(reply);
+                await HandleAsync(answer.Reply, answer.Asked, cancel);
             }
 
             CheckSilence();
@@ -82,11 +73,22 @@ internal sealed class PublishLoop(Session session, Sequencer sequencer)
 
     public async Task DrainAsync()
     {
-        while (!broken && replies.Reader.TryRead(out Reply? reply) && reply is { Status.IsBad: false })
+        while (!isBroken && answers.Reader.TryRead(out var answer) && answer.Reply is { Status.IsBad: false })
         {
-            await HandleAsync(reply);
+            using Reply reply = answer.Reply;
+            (Subscription subscription, bool hasMore, Message message) = TakePublished(reply, answer.Asked);
+            if (message.Change.Code != 0 || DistanceOf(message, subscription) > 0)
+            {
+                return;
+            }
+
+            await AcceptAsync(subscription, message, reply, hasMore);
         }
     }
+
+    /// <summary>How many messages are missing before this one. A keep-alive carries the number of the next message.</summary>
+    private static int DistanceOf(Message message, Subscription subscription) =>
+        (int)(message.Sequence - (subscription.NextSequence ?? message.Sequence));
 
     private Subscription SubscriptionOf(uint id) => subscriptions.GetOrAdd(id, _ => new Subscription(id));
 
@@ -95,10 +97,11 @@ internal sealed class PublishLoop(Session session, Sequencer sequencer)
         Request request =
             new Request(ChildCommand.Publish).PutEach(toAcknowledge, (each, ack) => each.Put(ack.Subscription).Put(ack.Sequence));
         toAcknowledge.Clear();
-        session.Child.Send(request, reply => replies.Writer.TryWrite(reply));
+        (ChannelWriter<(Reply?, long)> writer, long asked) = (answers.Writer, Micros.Now);
+        session.Child.Send(request, reply => writer.TryWrite((reply, asked)));
     }
 
-    private async Task HandleAsync(Reply? answer)
+    private async Task HandleAsync(Reply? answer, long asked, CancellationToken cancel)
     {
         if (answer is { SessionLost: false, Status.Name: "BadTimeout" })
         {
@@ -106,51 +109,92 @@ internal sealed class PublishLoop(Session session, Sequencer sequencer)
             return;
         }
 
-        if (answer is { Status.Name: "BadTooManyPublishRequests" })
+        if (answer is { Status.Name: "BadTooManyPublishRequests" } && outstanding > 1)
         {
             outstanding--;
-            if (outstanding > 0)
+            return;
+        }
+
+        isBroken = answer is { SessionLost: false, Status.IsBad: true };
+        using Reply reply = session.Child.Check(answer, "Publish");
+        (Subscription subscription, bool hasMore, Message message) = TakePublished(reply, asked);
+        while (DistanceOf(message, subscription) > 0)
+        {
+            await RepublishAsync(subscription, subscription.NextSequence!.Value, cancel);
+        }
+
+        await AcceptAsync(subscription, message, reply, hasMore);
+    }
+
+    private (Subscription, bool HasMore, Message) TakePublished(Reply reply, long asked) =>
+        (SubscriptionOf(reply.Take<uint>()), reply.TakeFlag(), TakeMessage(reply, asked));
+
+    private Message TakeMessage(Reply reply, long asked) =>
+        new(reply.Take<uint>(), reply.TakeFlag(), reply.TakeStatus(), session.Clock.TakeNotification(reply, asked));
+
+    private async Task RepublishAsync(Subscription subscription, uint sequence, CancellationToken cancel)
+    {
+        string refused = "it sent another";
+        try
+        {
+            Request request = new Request(ChildCommand.Republish).Put(subscription.Id).Put(sequence);
+            using Reply reply = await session.CallAsync("Republish", request, cancel);
+            Message message = TakeMessage(reply, asked: Reading.NoTime);
+            if (message.Sequence == sequence && !message.IsKeepAlive)
             {
+                await AcceptAsync(subscription, message, reply, hasMore: true, isRepublished: true);
                 return;
             }
         }
-
-        // Until this message proves to be the next one, nothing after it may be published.
-        broken = true;
-        using Reply reply = session.Child.Check(answer, "Publish");
-        Subscription subscription = SubscriptionOf(reply.Take<uint>());
-        (uint sequence, bool isKeepAlive, bool hasMore) = (reply.Take<uint>(), reply.TakeFlag(), reply.TakeFlag());
-        if (reply.TakeStatus() is { Code: not 0 } change)
+        catch (RefusalException refusal)
         {
-            throw new OpcUaException($"The server ended the subscription ({change}).");
+            refused = refusal.Status.Name;
         }
 
-        Follow(subscription, sequence, isKeepAlive);
-        broken = false;
-        Ask();
-        await sequencer.AcceptAsync(reply, received =>
-        {
-            // A change may wait one interval to be sampled, and another to be published.
-            long lag = (long)(2 * subscription.Interval * Micros.Millisecond);
-            subscription.CompleteUntil = hasMore ? subscription.CompleteUntil : received - lag;
-            return subscriptions.Min(each => each.Value.CompleteUntil);
-        });
+        isBroken = true;
+        throw new OpcUaException($"A notification message was lost, and the server does not send it again ({refused}).");
     }
 
-    /// <summary>A keep-alive carries the number that the next message will have. The numbers wrap around to 1.</summary>
-    private void Follow(Subscription subscription, uint sequence, bool isKeepAlive)
+    private async Task AcceptAsync(
+        Subscription subscription, Message message, Reply values, bool hasMore, bool isRepublished = false)
     {
-        subscription.HeardAt = waited.Elapsed;
-        if (subscription.NextSequence is uint expected && (int)(sequence - expected) > 0)
+        if (message.Change.Code != 0)
         {
-            throw new OpcUaException($"A notification message was lost: number {sequence} came in place of {expected}.");
+            isBroken = true;
+            throw new OpcUaException($"The server ended the subscription ({message.Change}).");
         }
 
-        if (!isKeepAlive)
+        // Answers may overtake each other, and the one that was overtaken has been fetched with Republish by now.
+        bool isRepeat = !message.IsKeepAlive && DistanceOf(message, subscription) is < 0 and >= -Outstanding;
+        if (!message.IsKeepAlive && !isRepeat)
         {
-            subscription.NextSequence = Math.Max(sequence + 1, 1);
-            toAcknowledge.Add((subscription.Id, sequence));
+            // The numbers wrap around to 1.
+            subscription.NextSequence = Math.Max(message.Sequence + 1, 1);
+            toAcknowledge.Add((subscription.Id, message.Sequence));
         }
+
+        if (!isRepublished)
+        {
+            Ask();
+        }
+
+        if (isRepeat)
+        {
+            return;
+        }
+
+        subscription.NextSequence ??= Math.Max(message.Sequence, 1);
+        (subscription.HeardAt, subscription.IsUnproven) = (waited.Elapsed, false);
+        await sequencer.InTurnAsync(() =>
+        {
+            long delay = live.Accept(values, subscription.Receive(message.Dispatch, hasMore && !isRepublished));
+            if (!hasMore)
+            {
+                subscription.Vouch(message.Dispatch.Earliest - delay);
+            }
+
+            sequencer.Vouch(subscriptions.Min(each => each.Value.CompleteUntil));
+        });
     }
 
     private void CheckSilence()
@@ -165,4 +209,7 @@ internal sealed class PublishLoop(Session session, Sequencer sequencer)
             }
         }
     }
+
+    /// <param name="Change">Good, unless the subscription has ended.</param>
+    private readonly record struct Message(uint Sequence, bool IsKeepAlive, Status Change, Dispatch Dispatch);
 }

@@ -6,132 +6,54 @@ namespace SciTS.Sources.OpcUa;
 /// Publishes each sensor's values in the order of their times. A value that follows a hole is held, with all after it,
 /// until the hole is filled from history or recorded as a gap. So, wherever the gateway is killed, a sensor's last
 /// published time is the place to go on from, and held values can be dropped without loss of account.
+/// Use it, and the state of its sensors, only inside <see cref="InTurnAsync"/>.
 /// </summary>
-internal sealed class Sequencer(ISourceOutlet outlet, OpcUaSettings settings) : IDisposable
+internal sealed class Sequencer : IDisposable
 {
+    private readonly ISourceOutlet outlet;
+    private readonly OpcUaSettings settings;
     private readonly SemaphoreSlim turn = new(1);
-    private readonly Outbox outbox = new(outlet);
-    private readonly List<Sensor> sensors = [];
-    private readonly HeldValues held = new(settings.MostHeld, outlet.Clock);
+    private readonly Outbox outbox;
+    private readonly HeldValues held;
     private readonly HoleQueue holes = new();
 
-    /// <summary>Holes that cannot be filled. If all of a connection's first holes end here, one gap stands for them.</summary>
+    /// <summary>Holes that cannot be filled. If all of a session's first holes end here, one gap stands for them.</summary>
     private readonly List<(Sensor Sensor, string Reason)> unfilled = [];
 
-    /// <summary>Whether first values are still expected.</summary>
-    private bool opening = true;
-
-    /// <summary>Whether the holes that the connection began with are all dealt with.</summary>
+    /// <summary>Whether the holes that the session began with are all dealt with.</summary>
     private bool caughtUp;
     private bool filledAny;
-    private long heardUntil = outlet.HeardUntil ?? 0;
-    private long lastLoss;
 
-    /// <summary>How many sensors have sent a value.</summary>
-    public int Heard { get; private set; }
-
-    /// <summary>Gives the sensors their handles.</summary>
-    public Task AddAsync(IEnumerable<Sensor> added) => InTurnAsync(() =>
+    public Sequencer(ISourceOutlet outlet, OpcUaSettings settings)
     {
-        foreach (Sensor sensor in added)
-        {
-            (sensor.Handle, sensor.LastTime) = (sensors.Count, outlet.LastTimeOf(sensor.Id) ?? Sensor.Never);
-            sensors.Add(sensor);
-        }
-    });
-
-    /// <param name="completeUntil">From the time at which the values arrived, tells up to when nothing is on its way.</param>
-    public Task AcceptAsync(Reply notifications, Func<long, long> completeUntil) => InTurnAsync(() =>
-    {
-        var values = new ValueColumns(notifications);
-        for (int row = 0; row < values.Handles.Length; row++)
-        {
-            Reading value = values.Take(row);
-            bool overflowed = Status.HasOverflowBit(value.Status);
-            if (overflowed)
-            {
-                outlet.Status.Count(SourceCounter.Overflows);
-            }
-
-            if (values.Handles[row] < sensors.Count)
-            {
-                Accept(sensors[(int)values.Handles[row]], value, overflowed);
-            }
-        }
-
-        heardUntil = Math.Max(heardUntil, completeUntil(values.Received));
-    });
-
-    public Task AcceptAsync(IEnumerable<(Sensor, Reading)> polled, bool missedPolls, long completeUntil) => InTurnAsync(() =>
-    {
-        foreach ((Sensor sensor, Reading value) in polled)
-        {
-            Accept(sensor, value, missedPolls);
-        }
-
-        heardUntil = Math.Max(heardUntil, completeUntil);
-    });
-
-    /// <summary>Holes that one HistoryRead can serve. Each must come back through <see cref="CloseAsync"/>.</summary>
-    public async Task<List<Hole>> TakeHolesAsync(int most)
-    {
-        List<Hole> taken = [];
-        await InTurnAsync(() => taken = holes.Take(most));
-        return taken;
+        (this.outlet, this.settings) = (outlet, settings);
+        outbox = new Outbox(outlet);
+        held = new HeldValues(settings.MostHeld);
+        Gaps = new GapWriter(outlet, outbox);
+        HeardUntil = Gaps.HeardBefore;
     }
 
-    /// <summary>Publishes what a page of history has for the hole.</summary>
-    public Task FillAsync(IEnumerable<(Hole Hole, Reading[] Page)> pages) => InTurnAsync(() =>
-    {
-        foreach ((Hole hole, Reading[] page) in pages)
-        {
-            Fill(hole, page);
-        }
-    });
+    public GapWriter Gaps { get; }
 
-    /// <param name="results">For each hole, why it was not filled to its end, or null.</param>
-    public Task CloseAsync(IEnumerable<(Hole Hole, string? Problem)> results) => InTurnAsync(() =>
-    {
-        foreach ((Hole hole, string? problem) in results)
-        {
-            filledAny |= problem is null;
-            if (problem is not null)
-            {
-                unfilled.Add((hole.Sensor, problem));
-            }
-            else if (hole.Sensor.Held!.Peek().Time > hole.Until)
-            {
-                // Held values were dropped meanwhile, so the hole has grown.
-                holes.Add(hole.Sensor);
-            }
-            else
-            {
-                Release(hole.Sensor);
-            }
-        }
-    });
+    /// <summary>Whether first values are still expected.</summary>
+    public bool IsOpening { get; set; } = true;
 
-    /// <summary>Says that no more first values are to be waited for.</summary>
-    public Task EndOpeningAsync() => InTurnAsync(() => opening = false);
+    /// <summary>The gateway's time up to which every change that the server saw has arrived.</summary>
+    public long HeardUntil { get; private set; }
 
-    public void Dispose()
-    {
-        outbox.Dispose();
-        turn.Dispose();
-    }
-
-    private async Task InTurnAsync(Action work)
+    /// <summary>Does the work alone, and publishes what comes of it.</summary>
+    public async Task InTurnAsync(Action work)
     {
         await turn.WaitAsync();
         try
         {
-            long heardBefore = heardUntil;
+            long heardBefore = HeardUntil;
             work();
             await SettleUnfilledAsync();
-            held.ShedIfFull(sensors);
-            bool knowsMore = !opening && held.Sensors == 0 && heardUntil > heardBefore;
-            await outbox.FlushAsync(knowsMore ? heardUntil : null);
-            caughtUp |= !opening && held.Sensors == 0;
+            held.ShedIfFull();
+            bool isComplete = !IsOpening && held.Count == 0;
+            await outbox.FlushAsync(isComplete && HeardUntil > heardBefore ? HeardUntil : null);
+            caughtUp |= isComplete;
         }
         finally
         {
@@ -139,74 +61,101 @@ internal sealed class Sequencer(ISourceOutlet outlet, OpcUaSettings settings) : 
         }
     }
 
-    private void Accept(Sensor sensor, in Reading value, bool followsLoss)
-    {
-        if (!sensor.WasHeard)
-        {
-            sensor.WasHeard = true;
-            followsLoss = true;
-            Heard++;
-        }
+    public void Vouch(long completeUntil) => HeardUntil = Math.Max(HeardUntil, completeUntil);
 
+    public void Add(Sensor sensor, in Reading value)
+    {
         // A sensor that was never stored lacks nothing, and neither does one that has not changed.
-        if (sensor.Held is null && (!followsLoss || sensor.LastTime == Sensor.Never || sensor.LastTime == value.Time))
+        if (sensor.Held is null && (!value.FollowsLoss || sensor.LastTime == Sensor.Never || sensor.LastTime == value.Time))
         {
             outbox.Add(sensor, value);
             return;
         }
 
         bool opensHole = sensor.Held is null;
-        held.Add(sensor, value with { FollowsLoss = followsLoss });
+        held.Add(sensor, value);
         if (opensHole)
         {
             OpenHole(sensor);
         }
     }
 
-    private void OpenHole(Sensor sensor)
+    /// <summary>Publishes a row of a sensor that is not being read.</summary>
+    public void Add(SensorEvent row) => outbox.Add(row);
+
+    /// <summary>Holes that one HistoryRead can serve. Each must come back through <see cref="Close"/>.</summary>
+    public List<Hole> TakeHoles(int most) => holes.Take(most);
+
+    /// <summary>Queues the holes again that were taken when the connection broke.</summary>
+    public void ReopenHoles()
     {
-        lastLoss = outlet.Clock.Now();
-        if (!sensor.KeepsHistory)
-        {
-            unfilled.Add((sensor, settings.History ? "the server keeps no history" : "history is turned off"));
-        }
-        else if (sensor.Held!.Peek().Time < sensor.LastTime)
-        {
-            unfilled.Add((sensor, "the sensor's time went backwards"));
-        }
-        else
+        holes.Clear();
+        foreach (Sensor sensor in held.Sensors.Except(unfilled.Select(each => each.Sensor)))
         {
             holes.Add(sensor);
         }
     }
 
-    private void Fill(Hole hole, Reading[] page)
+    /// <summary>Publishes a value from the history, if it lies in the hole.</summary>
+    /// <returns>Whether it does.</returns>
+    public bool Fill(Hole hole, in Reading value)
     {
-        int filled = 0;
-        foreach (Reading value in page)
+        hole.ReachesBack |= value.Time <= hole.From;
+        hole.ReachesEnd |= value.Time >= hole.Until;
+        if (value.Time <= hole.From || value.Time < hole.Sensor.LastTime || value.Time >= hole.Until)
         {
-            if (value.Status is Status.BadBoundNotFound or Status.BadBoundNotSupported or Status.BadNoData)
-            {
-                continue;
-            }
-
-            hole.ReachesBack |= value.Time <= hole.From;
-            hole.ReachesEnd |= value.Time >= hole.Until;
-            if (value.Time > hole.From && value.Time >= hole.Sensor.LastTime && value.Time < hole.Until)
-            {
-                if (!hole.ReachesBack)
-                {
-                    outbox.AddGap(hole.Sensor.Id, hole.From, value.Time, HistoryFiller.TooShort);
-                }
-
-                hole.ReachesBack = true;
-                filledAny = true;
-                outbox.Add(hole.Sensor, value);
-                filled++;
-            }
+            return false;
         }
 
-        outlet.Status.Count(SourceCounter.Backfilled, filled);
+        if (!hole.ReachesBack)
+        {
+            Gaps.AddOwn(hole.Sensor, value.Time, Hole.TooShort);
+        }
+
+        hole.ReachesBack = true;
+        filledAny = true;
+        outbox.Add(hole.Sensor, value);
+        return true;
+    }
+
+    public void Close(Hole hole)
+    {
+        filledAny |= hole.Problem is null;
+        if (hole.Problem is string problem)
+        {
+            unfilled.Add((hole.Sensor, problem));
+        }
+        else if (hole.Sensor.Held!.Peek().Time > hole.Until)
+        {
+            // Held values were dropped meanwhile, so the hole has grown.
+            holes.Add(hole.Sensor);
+        }
+        else
+        {
+            Release(hole.Sensor);
+        }
+    }
+
+    public void Dispose()
+    {
+        outbox.Dispose();
+        turn.Dispose();
+    }
+
+    private void OpenHole(Sensor sensor)
+    {
+        Reading next = sensor.Held!.Peek();
+        string? obstacle = next.Time < sensor.LastTime
+            ? "the sensor's time went backwards"
+            : Hole.ObstacleOf(sensor, settings, next.IsRestamped);
+        if (obstacle is null)
+        {
+            holes.Add(sensor);
+        }
+        else
+        {
+            unfilled.Add((sensor, obstacle));
+        }
     }
 
     /// <summary>Publishes the held values up to the next hole.</summary>
@@ -227,26 +176,22 @@ internal sealed class Sequencer(ISourceOutlet outlet, OpcUaSettings settings) : 
     private async ValueTask SettleUnfilledAsync()
     {
         bool mayBeWholeSource = !caughtUp && !filledAny;
-        bool allKnown = unfilled.Count == held.Sensors;
-        if (unfilled.Count == 0 || (mayBeWholeSource && (opening || !allKnown) && !held.IsFull))
+        bool allKnown = unfilled.Count == held.Count;
+        if (unfilled.Count == 0 || (mayBeWholeSource && (IsOpening || !allKnown) && !held.IsFull))
         {
             return;
         }
 
-        // The first entries are covered by the one gap. Releasing them may add further holes, which get their own.
-        int covered = mayBeWholeSource && allKnown ? unfilled.Count : 0;
-        if (covered > 0)
-        {
-            long from = outlet.HeardUntil ?? unfilled.Min(each => each.Sensor.LastTime);
-            outbox.AddGap(outlet.OwnSensor, from, Math.Max(lastLoss, held.LastShed), unfilled[0].Reason);
-        }
+        HashSet<Sensor> covered =
+            mayBeWholeSource && allKnown ? Gaps.AddForSource(unfilled.Select(each => each.Sensor), unfilled[0].Reason) : [];
 
+        // Releasing a sensor may add a further hole of it to the list, which gets a gap of its own.
         for (int i = 0; i < unfilled.Count; i++)
         {
             (Sensor sensor, string reason) = unfilled[i];
-            if (i >= covered)
+            if (!covered.Remove(sensor))
             {
-                outbox.AddGap(sensor.Id, sensor.LastTime, sensor.Held!.Peek().Time, reason);
+                Gaps.AddOwn(sensor, sensor.Held!.Peek().Time, reason);
             }
 
             Release(sensor);

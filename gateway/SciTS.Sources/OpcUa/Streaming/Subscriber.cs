@@ -1,7 +1,7 @@
 namespace SciTS.Sources.OpcUa;
 
 /// <summary>Creates monitored items, in as many subscriptions as the server needs for them.</summary>
-internal sealed class Subscriber(Session session, Sequencer sequencer, long shortestInterval, Action<string> warn) : IFeed
+internal sealed class Subscriber(Session session, PublishLoop loop, long shortestInterval, Action<string> warn) : IFeed
 {
     private const double KeepAliveMilliseconds = 1_000;
     private const double LifetimeMilliseconds = 60_000;
@@ -11,12 +11,12 @@ internal sealed class Subscriber(Session session, Sequencer sequencer, long shor
     private const double StallMilliseconds = 10_000;
     private const double FastestMilliseconds = 10;
 
-    private readonly PublishLoop loop = new(session, sequencer);
-
     /// <summary>The sampling interval that the server made of each that was asked for. It may be shorter.</summary>
     private readonly Dictionary<long, double> revisedIntervals = [];
 
     private Subscription? current;
+
+    public bool CanResume => loop.CanResume;
 
     /// <summary>Throws if the server gives no subscription.</summary>
     public static async Task CheckAsync(Session session, CancellationToken cancel) =>
@@ -89,10 +89,30 @@ internal sealed class Subscriber(Session session, Sequencer sequencer, long shor
         return refused;
     }
 
+    public async Task RemoveAsync(IReadOnlyList<Sensor> sensors, CancellationToken cancel)
+    {
+        foreach (IGrouping<uint, MonitoredItem> items in sensors.Select(sensor => sensor.Item).OfType<MonitoredItem>()
+            .GroupBy(item => item.Subscription))
+        {
+            foreach (MonitoredItem[] some in items.Chunk(session.MonitorLimit.Size))
+            {
+                Request request = new Request(ChildCommand.Unmonitor).Put(items.Key)
+                    .PutEach(some, (each, item) => each.Put(item.Id));
+                (await session.CallAsync("DeleteMonitoredItems", request, cancel)).Dispose();
+            }
+        }
+
+        foreach (Sensor sensor in sensors)
+        {
+            sensor.Item = null;
+        }
+    }
+
     private static double Milliseconds(long span) => (double)span / Micros.Millisecond;
 
     private void Accept(Sensor sensor, Item item, Subscription subscription, List<SensorFailure> remarks)
     {
+        sensor.Item = new MonitoredItem(subscription.Id, item.Id, item.QueueSize);
         long asked = sensor.Sampling.Interval;
         revisedIntervals[asked] = Math.Min(revisedIntervals.GetValueOrDefault(asked, Milliseconds(asked)), item.Interval);
         // A queue of one never reports an overflow.
@@ -136,12 +156,13 @@ internal sealed class Subscriber(Session session, Sequencer sequencer, long shor
         try
         {
             using Reply reply = await session.CallAsync("CreateMonitoredItems", request, cancel);
-            return reply.TakeEach(_ => new Item(reply.TakeStatus(), reply.Take<double>(), reply.Take<uint>()));
+            return reply.TakeEach(
+                _ => new Item(reply.TakeStatus(), reply.Take<double>(), reply.Take<uint>(), reply.Take<uint>()));
         }
         catch (RefusalException refusal) when (refusal.Status.Name == "BadTooManyMonitoredItems")
         {
             // Some servers refuse the whole call when its last item would not fit.
-            return sensors.Length == 1 ? [new Item(refusal.Status, 0, 0)]
+            return sensors.Length == 1 ? [new Item(refusal.Status, 0, 0, 0)]
                 : [.. await MonitorAsync(subscription, sensors[..(sensors.Length / 2)], cancel),
                     .. await MonitorAsync(subscription, sensors[(sensors.Length / 2)..], cancel)];
         }
@@ -155,5 +176,5 @@ internal sealed class Subscriber(Session session, Sequencer sequencer, long shor
         return sampling.QueueSize ?? (int)Math.Ceiling((subscription.Interval + StallMilliseconds) / interval) + 1;
     }
 
-    private readonly record struct Item(Status Status, double Interval, uint QueueSize);
+    private readonly record struct Item(Status Status, double Interval, uint QueueSize, uint Id);
 }

@@ -13,7 +13,7 @@
     ((UA_Variant){.type = &UA_TYPES[UA_TYPES_##TYPE], .data = (items), .arrayLength = sizeof(items) / sizeof *(items)})
 
 typedef struct {
-    int64_t received, time;
+    int64_t source_time, server_time;
     uint8_t kind;
 } Row;
 
@@ -23,8 +23,8 @@ static Row row_of(UA_DataValue value)
     put_values(&writer, &value, 1);
     Reader reader = reader_of(&writer);
     assert_int_equal(take_u32(&reader), 1);
-    Row row = {.received = take_i64(&reader)};
-    row.time = take_i64(&reader);
+    Row row = {.source_time = take_i64(&reader)};
+    row.server_time = take_i64(&reader);
     row.kind = reader.at[sizeof(double) + 2 * sizeof(uint32_t)];
     free(writer.data);
     return row;
@@ -32,34 +32,35 @@ static Row row_of(UA_DataValue value)
 
 static Kind kind_of(UA_Variant value, UA_StatusCode status)
 {
-    return row_of((UA_DataValue){.value = value, .status = status, .hasStatus = true}).kind & ~KIND_TIME_FALLBACK;
+    return row_of((UA_DataValue){.value = value, .status = status, .hasStatus = true}).kind;
 }
 
-static void assert_text(UA_Variant value, const char *expected)
+static Text buffer;
+
+static void assert_text_within(size_t limit, UA_Variant value, const char *expected)
 {
-    Text buffer;
-    UA_String text = text_of(&value, &buffer);
+    UA_String text = text_of(&value, limit, &buffer);
     assert_int_equal(text.length, strlen(expected));
     assert_memory_equal(text.data, expected, text.length);
 }
 
-static void a_time_falls_back_to_the_servers_and_then_to_ours(void **state)
+static void assert_text(UA_Variant value, const char *expected)
+{
+    assert_text_within(TEXT_MAX, value, expected);
+    assert_false(buffer.cut);
+}
+
+static void a_time_that_is_missing_or_out_of_range_is_zero(void **state)
 {
     (void)state;
     const UA_DateTime unusable[] = {INT64_MIN, 0, UA_DATETIME_UNIX_EPOCH, time_from_micros(INT64_MAX), INT64_MAX};
-    double number = 1;
-    UA_DataValue value = {.value = SCALAR(DOUBLE, &number), .sourceTimestamp = time_from_micros(5) + 9};
-    Row absent = row_of(value);
-    assert_true(absent.time == absent.received && absent.kind == KIND_TIME_FALLBACK);
+    UA_DataValue value = {.sourceTimestamp = time_from_micros(5) + 9, .serverTimestamp = time_from_micros(7)};
+    assert_true(row_of(value).source_time == 0 && row_of(value).server_time == 0);
     value.hasSourceTimestamp = value.hasServerTimestamp = true;
-    assert_true(row_of(value).time == 5 && row_of(value).kind == KIND_NUMBER);
+    assert_true(row_of(value).source_time == 5 && row_of(value).server_time == 7);
     for (size_t i = 0; i < sizeof unusable / sizeof *unusable; i++) {
-        value.sourceTimestamp = unusable[i];
-        value.serverTimestamp = time_from_micros(7);
-        assert_true(row_of(value).time == 7 && row_of(value).kind == KIND_TIME_FALLBACK);
-        value.serverTimestamp = unusable[i];
-        Row neither = row_of(value);
-        assert_int_equal(neither.time, neither.received);
+        value.sourceTimestamp = value.serverTimestamp = unusable[i];
+        assert_true(row_of(value).source_time == 0 && row_of(value).server_time == 0);
     }
 }
 
@@ -103,13 +104,57 @@ static void long_text_is_cut_between_characters(void **state)
     for (size_t i = 0; i < sizeof bytes; i++) {
         bytes[i] = (uint8_t) "\xF0\x9F\x8C\xA1"[i % 4];
     }
-    Text buffer;
-    UA_String text = text_of(&SCALAR(STRING, (&(UA_String){sizeof bytes, bytes})), &buffer);
+    UA_Variant longer = SCALAR(STRING, (&(UA_String){sizeof bytes, bytes}));
+    UA_String text = text_of(&longer, TEXT_MAX, &buffer);
     assert_int_equal(text.length, TEXT_MAX - 1);
     assert_memory_equal(text.data + text.length - 4, "\xA1...", 4);
-    assert_int_equal(text_of(&SCALAR(STRING, (&(UA_String){TEXT_MAX, bytes})), &buffer).length, TEXT_MAX);
-    assert_false(buffer.cut);
-    assert_int_equal(text_of(&ARRAY(BYTE, bytes), &buffer).length, TEXT_MAX);
+    assert_int_equal(kind_of(longer, 0), KIND_TEXT | KIND_CUT);
+    assert_int_equal(kind_of(SCALAR(STRING, (&(UA_String){TEXT_MAX, bytes})), 0), KIND_TEXT);
+}
+
+static void a_long_array_is_cut_between_elements_and_stays_json(void **state)
+{
+    (void)state;
+    int32_t numbers[] = {1000, 2000, 3000, 4000};
+    UA_String strings[] = {UA_STRING("longer than the limit")};
+    assert_text_within(20, ARRAY(INT32, numbers), "[1000,2000,\"...\"]");
+    assert_true(buffer.cut);
+    assert_text_within(20, ARRAY(STRING, strings), "[\"...\"]");
+}
+
+static void a_reply_of_many_long_texts_keeps_every_row(void **state)
+{
+    (void)state;
+    static uint8_t bytes[TEXT_MAX];
+    static UA_DataValue values[WIRE_MAX_FRAME / TEXT_MAX + 1];
+    UA_Variant text = SCALAR(STRING, (&(UA_String){sizeof bytes, bytes}));
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
+        values[i].value = text;
+    }
+    Writer writer = {0};
+    put_values(&writer, values, sizeof values / sizeof *values);
+    assert_false(writer.full);
+    free(writer.data);
+}
+
+static void a_structure_of_the_servers_own_is_base64_wherever_it_is(void **state)
+{
+    (void)state;
+    UA_ExtensionObject own[] = {{.encoding = UA_EXTENSIONOBJECT_ENCODED_BYTESTRING,
+                                 .content.encoded = {UA_NODEID_NUMERIC(2, 5), {3, (uint8_t[]){0xFF, 0, 0x80}}}}};
+    UA_Variant variants[] = {SCALAR(EXTENSIONOBJECT, own)};
+    UA_KeyValuePair pair = {.value = variants[0]};
+    assert_text(variants[0], "{\"TypeId\":{\"Id\":5,\"Namespace\":2},\"Encoding\":1,\"Body\":\"/wCA\"}");
+    assert_text(ARRAY(EXTENSIONOBJECT, own), "[{\"TypeId\":{\"Id\":5,\"Namespace\":2},\"Encoding\":1,\"Body\":\"/wCA\"}]");
+    assert_text(ARRAY(VARIANT, variants), "[{\"TypeId\":{\"Id\":24},\"Encoding\":1,\"Body\":\"FgECBQABAwAAAP8AgA==\"}]");
+    assert_text(SCALAR(KEYVALUEPAIR, &pair),
+                "{\"TypeId\":{\"Id\":14846},\"Encoding\":1,\"Body\":\"AAD/////FgECBQABAwAAAP8AgA==\"}");
+}
+
+static void a_status_without_a_name_is_its_code(void **state)
+{
+    (void)state;
+    assert_text(SCALAR(STATUSCODE, &(UA_StatusCode){0x8FFE0000}), "0x8FFE0000");
 }
 
 static void a_publish_reply_joins_its_notifications_and_tells_of_a_status_change(void **state)
@@ -123,13 +168,16 @@ static void a_publish_reply_joins_its_notifications_and_tells_of_a_status_change
     UA_ExtensionObject_setValueNoDelete(&parts[1], &ending, &UA_TYPES[UA_TYPES_STATUSCHANGENOTIFICATION]);
     parts[3] = parts[0];
     Writer writer = {0};
-    put_publish(&writer, &(UA_PublishResponse){.notificationMessage = {.notificationData = parts, .notificationDataSize = 4}});
+    UA_NotificationMessage message = {.publishTime = time_from_micros(7), .notificationData = parts, .notificationDataSize = 4};
+    put_publish(&writer, &(UA_PublishResponse){.notificationMessage = message});
 
     Reader reader = reader_of(&writer);
-    take_i64(&reader);                      // the subscription and the sequence number
-    assert_int_equal(take_i64(&reader), 0); // no keep-alive, and no more to come
+    take_i64(&reader);                      // the subscription, and whether more is to come
+    assert_int_equal(take_i64(&reader), 0); // the sequence number, and no keep-alive
     assert_int_equal(take_u32(&reader), UA_STATUSCODE_BADTIMEOUT);
     assert_memory_equal(take_string(&reader).data, "BadTimeout", 10);
+    assert_int_equal(take_i64(&reader), 7);
+    assert_true(take_i64(&reader) > 7);
     assert_int_equal(take_u32(&reader), 2);
     free(writer.data);
 }
@@ -137,11 +185,15 @@ static void a_publish_reply_joins_its_notifications_and_tells_of_a_status_change
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_time_falls_back_to_the_servers_and_then_to_ours),
+        cmocka_unit_test(a_time_that_is_missing_or_out_of_range_is_zero),
         cmocka_unit_test(only_the_severity_bits_judge_quality),
         cmocka_unit_test(integers_are_numbers_up_to_two_to_the_53),
         cmocka_unit_test(arrays_are_json_with_the_shortest_exact_numbers),
         cmocka_unit_test(long_text_is_cut_between_characters),
+        cmocka_unit_test(a_long_array_is_cut_between_elements_and_stays_json),
+        cmocka_unit_test(a_reply_of_many_long_texts_keeps_every_row),
+        cmocka_unit_test(a_structure_of_the_servers_own_is_base64_wherever_it_is),
+        cmocka_unit_test(a_status_without_a_name_is_its_code),
         cmocka_unit_test(a_publish_reply_joins_its_notifications_and_tells_of_a_status_change),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
