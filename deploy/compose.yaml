@@ -123,10 +123,10 @@ services:
     depends_on:
       readout: {condition: service_healthy, restart: true}
 
-  # A node cannot join a run again, so they are restarted together, by hand.
+  # A node that failed rejoins the run. Stopping one ends the run for both.
   builder-a:
     <<: *test-bench
-    restart: "no"
+    restart: on-failure
     command: scits-builder --config /etc/scits/builder.json --node a --opcua-host builder-a --opcua-port 4850
     volumes: [&builder-config "./stack/builder.json:/etc/scits/builder.json:ro"]
     healthcheck:
@@ -135,7 +135,7 @@ services:
 
   builder-b:
     <<: *test-bench
-    restart: "no"
+    restart: on-failure
     command: scits-builder --config /etc/scits/builder.json --node b --opcua-host builder-b --opcua-port 4851
     volumes: [*builder-config]
     healthcheck:

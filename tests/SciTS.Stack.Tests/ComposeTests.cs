@@ -78,7 +78,8 @@ public sealed class ComposeTests : IDisposable
             // Those that only send, or run once, have nothing to ask.
             Assert.True(service["healthcheck"] is not null || service["depends_on"] is not null, $"{name} has no health check.");
             Assert.Equal(
-                name is "benchmark" or "builder-a" or "builder-b" ? "no" : "unless-stopped", (string?)service["restart"]);
+                name switch { "benchmark" => "no", "builder-a" or "builder-b" => "on-failure", _ => "unless-stopped" },
+                (string?)service["restart"]);
             Assert.All(service["ports"]?.AsArray() ?? [], port => Assert.Equal("127.0.0.1", (string?)port!["host_ip"]));
             Assert.Equal(
                 xdp && name == "receiver", (service["cap_add"] ?? service["network_mode"] ?? service["privileged"]) is not null);

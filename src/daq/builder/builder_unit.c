@@ -1,6 +1,7 @@
 #include "builder_unit.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Walks through one source's bulk. */
 typedef struct {
@@ -24,6 +25,14 @@ void builder_unit_free(BuilderUnit *unit)
     free(unit->held);
 }
 
+void builder_unit_begin_stretch(BuilderUnit *unit, const Roster *roster)
+{
+    unit->schedule = roster->schedule;
+    unit->place = roster->members[roster->self].place;
+    unit->round = 0;
+    memset(unit->arrived, 0, sizeof unit->arrived);
+}
+
 static Buffer **bulks_of(const BuilderUnit *unit, uint64_t round)
 {
     const Config *config = &unit->options->config;
@@ -40,8 +49,8 @@ bool builder_unit_take(BuilderUnit *unit, unsigned source, Buffer *bulk)
 
 bool builder_unit_can_build(const BuilderUnit *unit, const Roster *roster)
 {
-    for (unsigned source = 0; source < roster->schedule.nodes; source++)
-        if (unit->arrived[source] <= unit->round && !roster->members[source].dead)
+    for (unsigned source = 0; source < roster->nodes; source++)
+        if (unit->arrived[source] <= unit->round && roster_is_living(roster, source))
             return false;
     return true;
 }
@@ -101,7 +110,7 @@ void builder_unit_build(BuilderUnit *unit, Buffer **used)
 {
     const Options *options = unit->options;
     Buffer **bulks = bulks_of(unit, unit->round);
-    const uint64_t first = first_event(options->config.schedule, unit->round, options->self);
+    const uint64_t first = first_event(unit->schedule, unit->round, unit->place);
     const unsigned events = ((const Header *)bulks[options->self]->data)->events;
 
     Cursor cursors[MAX_NODES];

@@ -15,6 +15,8 @@ typedef struct {
 typedef struct {
     const Options *options;
     Sink sink;
+    Schedule schedule;
+    unsigned place;
     uint64_t round; /* the next to build */
     Tally tally;
     uint64_t arrived[MAX_NODES]; /* bulks from each source */
@@ -24,10 +26,13 @@ typedef struct {
 void builder_unit_init(BuilderUnit *unit, const Options *options, Sink sink);
 void builder_unit_free(BuilderUnit *unit);
 
+/* Lets go of any bulk that a dead node sent for events after the last stretch's end. */
+void builder_unit_begin_stretch(BuilderUnit *unit, const Roster *roster);
+
 /* Holds the source's next bulk. Returns false if the source has no credit left. */
 bool builder_unit_take(BuilderUnit *unit, unsigned source, Buffer *bulk);
 
-/* Whether every source has either sent its bulk of the next round, or died. */
+/* Whether every source has either sent its bulk of the next round, or is gone. */
 bool builder_unit_can_build(const BuilderUnit *unit, const Roster *roster);
 
 /* Hands the round's events to the sink. `used` gets each source's buffer, which is free again, or NULL. */

@@ -13,6 +13,10 @@
 #define MAX_REGION_MIB 16384
 #define LETTERS_AND_DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 
+static const char LAYOUT[] = "Rewrite the file in the layout of appendix B.1 of Manzali's thesis, which has only LOG_LEVEL, "
+                             "GENERATOR {MEAN, STD_DEV, FREQUENCY}, GENERAL {MAX_FRAGMENT_SIZE, BULKED_EVENTS, CREDITS} and "
+                             "ENDPOINTS {NAME: {HOST, PORT}, ...}";
+
 typedef struct {
     const char *path, *text;
     Problem *problem;
@@ -48,7 +52,7 @@ static Value member(const Value *parent, const char *key)
 
 __attribute__((format(printf, 2, 3))) static bool blame(const Value *value, const char *format, ...)
 {
-    char cause[300];
+    char cause[400];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
@@ -217,14 +221,30 @@ static const char *advice(const json_error_t *error)
     }
 }
 
+/* The files in LSEB's repository have other layouts, which these sections give away. */
+static bool check_layout(const Value *root)
+{
+    static const char *const sections[] = {"NETWORK", "RU", "BU"};
+    for (size_t i = 0; i < COUNT(sections); i++) {
+        Value section = member(root, sections[i]);
+        if (section.json)
+            return blame(&section, "belongs to another of LSEB's layouts. %s", LAYOUT);
+    }
+    return true;
+}
+
 static bool parse(Config *config, const char *path, const char *text, Problem *problem)
 {
     json_error_t error;
     Value root = {&(File){path, text, problem}, json_loads(text, JSON_REJECT_DUPLICATES, &error), text, ""};
+    if (!root.json && strstr(text, "__ENDPOINTS__"))
+        return refuse(problem, "%s:%d: this is a template from LSEB's repository, with __ENDPOINTS__ in place of the nodes%s. %s",
+                      path, error.line, strstr(text, "\"NETWORK\"") ? " and a NETWORK section" : "", LAYOUT);
     if (!root.json)
         return refuse(problem, "%s:%d: %s; %s", path, error.line, error.text, advice(&error));
-    bool good = check_object(&root, "LOG_LEVEL, GENERATOR, GENERAL, ENDPOINTS") && read_log_level(&root, config) &&
-                read_sizes(&root, config) && read_endpoints(&root, config) && check_memory(&root, config);
+    bool good = check_layout(&root) && check_object(&root, "LOG_LEVEL, GENERATOR, GENERAL, ENDPOINTS") &&
+                read_log_level(&root, config) && read_sizes(&root, config) && read_endpoints(&root, config) &&
+                check_memory(&root, config);
     json_decref(root.json);
     return good;
 }

@@ -1,4 +1,4 @@
-/* The JSON file that all nodes share, in the form of LHCb's Large Scale Event Builder. */
+/* The JSON file that all nodes share, laid out as in appendix B.1 of Manzali's thesis on LSEB. */
 #pragma once
 
 #include "problem.h"

@@ -34,6 +34,7 @@ struct Fabric {
     Buffer *buffers;
     size_t buffer_count, buffers_taken;
     bool has_failures;
+    bool has_cancelled; /* a link was closed, and its transfers' completions may still be queued */
     Link links[];
 };
 
@@ -182,8 +183,11 @@ static void check(Fabric *fabric, Link *link, ssize_t error)
         fail(fabric, link, error == -FI_ECANCELED || error == -FI_ENOTCONN ? "its connection closed" : fi_strerror((int)-error));
 }
 
+static void drain_cancelled(Fabric *fabric);
+
 static int open_link(Fabric *fabric, unsigned index, struct fi_info *info)
 {
+    drain_cancelled(fabric);
     Link *link = &fabric->links[index];
     int error = fi_endpoint(fabric->domain, info, &link->endpoint, NULL);
     if (error == 0)
@@ -253,6 +257,7 @@ bool fabric_is_open(const Fabric *fabric, unsigned link)
 
 void fabric_hang_up(Fabric *fabric, unsigned link)
 {
+    fabric->has_cancelled |= fabric->links[link].endpoint != NULL;
     CLOSE(fabric->links[link].endpoint);
     fabric->links[link] = (Link){.receives = fabric->links[link].receives};
 }
@@ -289,6 +294,15 @@ static void drain_completions(Fabric *fabric)
     }
 }
 
+/* Neither the link's next connection nor the buffers' next use may inherit them. */
+static void drain_cancelled(Fabric *fabric)
+{
+    while (fabric->has_cancelled) {
+        fabric->has_cancelled = false;
+        drain_completions(fabric);
+    }
+}
+
 static void report_failures(Fabric *fabric)
 {
     drain_completions(fabric);
@@ -297,7 +311,6 @@ static void report_failures(Fabric *fabric)
         Link link = fabric->links[index];
         if (link.failure) {
             fabric_hang_up(fabric, index);
-            drain_completions(fabric); /* of cancelled transfers, which the link's next connection must not inherit */
             fabric->setup.handlers.lost(fabric->setup.handlers.context, index, link.failure, link.refusal);
         }
     }
@@ -305,9 +318,10 @@ static void report_failures(Fabric *fabric)
 
 bool fabric_poll(Fabric *fabric)
 {
-    bool found = read_completions(fabric) || fabric->has_failures;
+    bool found = read_completions(fabric) || fabric->has_failures || fabric->has_cancelled;
     if (fabric->has_failures)
         report_failures(fabric);
+    drain_cancelled(fabric);
     return found;
 }
 

@@ -1,5 +1,5 @@
 /* The transport: a libfabric message endpoint to each other node, and one registered region cut into equal buffers.
- * One thread uses it. The handlers run only inside fabric_poll and fabric_wait. */
+ * One thread uses it. The handlers run only inside fabric_poll, fabric_wait and fabric_call. */
 #pragma once
 
 #include <stddef.h>
@@ -50,7 +50,7 @@ void fabric_recycle(Fabric *fabric, Buffer *received);
 bool fabric_is_open(const Fabric *fabric, unsigned link);
 void fabric_hang_up(Fabric *fabric, unsigned link);
 
-/* Moves data, without waiting. Returns whether any transfer ended. */
+/* Moves data, without waiting. Returns whether any transfer ended. Afterwards, no closed link holds a buffer. */
 bool fabric_poll(Fabric *fabric);
 
 /* Sleeps until there is something to poll for, and looks after the connections. Returns whether `other` is readable. */

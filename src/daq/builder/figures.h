@@ -1,6 +1,8 @@
 /* What a node has counted. One table names the figures for OPC UA and for the report. */
 #pragma once
 
+#include <stdint.h>
+
 #include "state.h"
 #include "unit.h"
 
@@ -23,7 +25,8 @@ typedef enum {
 
 typedef struct {
     double of[FIGURE_COUNT];
-    double seconds; /* since the run began */
+    double seconds;       /* since this node began to work */
+    uint64_t first_event; /* 0 unless it joined a run that had begun */
 } Figures;
 
 typedef struct {

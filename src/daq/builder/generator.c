@@ -39,7 +39,7 @@ Generator generator_new(const Options *options, Buffer *ring, size_t ring_size)
                 (FragmentHeader){slot * events + i, gaussian_length(&options->config, &random), (uint16_t)options->self, 0};
         fill_payloads(&ring[slot]);
     }
-    return (Generator){ring, ring_size, events, !options->headers_only};
+    return (Generator){ring, ring_size, events, !options->headers_only, 0};
 }
 
 Buffer *generator_make(const Generator *generator, uint64_t number, Header header)
@@ -47,7 +47,7 @@ Buffer *generator_make(const Generator *generator, uint64_t number, Header heade
     Buffer *buffer = generator_buffer(generator, number);
     Bulk *bulk = buffer->data;
     bulk->header = header;
-    const uint64_t first = number * generator->bulk_events;
+    const uint64_t first = generator->start + number * generator->bulk_events;
     for (unsigned i = 0; i < header.events; i++)
         bulk->fragments[i].event = first + i;
     if (generator->renews_payloads || header.events < generator->bulk_events)

@@ -10,6 +10,7 @@ typedef struct {
     size_t ring_size;
     unsigned bulk_events;
     bool renews_payloads;
+    uint64_t start; /* the first event of bulk 0 */
 } Generator;
 
 Generator generator_new(const Options *options, Buffer *ring, size_t ring_size);

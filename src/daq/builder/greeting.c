@@ -31,7 +31,7 @@ Greeting greeting_for(const Options *options, unsigned to)
     const double numbers[] = {config->mean,        config->deviation, config->frequency,
                               config->max_payload, config->credits,   config->schedule.bulk_events};
     const double flags[] = {(double)options->events, options->timeout, options->headers_only};
-    Greeting greeting = {"SciTSb1", options->self, to, hash_numbers(numbers, COUNT(numbers)), hash_numbers(flags, COUNT(flags))};
+    Greeting greeting = {"SciTSb2", options->self, to, hash_numbers(numbers, COUNT(numbers)), hash_numbers(flags, COUNT(flags))};
     /* Not the hosts: each node may know the others by addresses of its own. */
     for (unsigned node = 0; node < config->schedule.nodes; node++)
         greeting.config = mix_name(greeting.config, config->endpoints[node].name);
@@ -48,10 +48,17 @@ Verdict greeting_judge(const Options *options, const void *greeting, size_t size
         return OTHER_CONFIG;
     if (theirs.flags != ours.flags)
         return OTHER_FLAGS;
-    if (theirs.to != options->self || theirs.from <= options->self || theirs.from >= options->config.schedule.nodes)
+    if (theirs.to != options->self || theirs.from == options->self || theirs.from >= options->config.schedule.nodes)
         return OTHER_NODE;
     *from = theirs.from;
     return WELCOME;
+}
+
+bool greeting_asks_to_rejoin(const void *greeting, size_t size)
+{
+    Greeting theirs = {0};
+    memcpy(&theirs, greeting, MIN(size, sizeof theirs));
+    return theirs.from < theirs.to;
 }
 
 const char *verdict_explain(unsigned verdict)
@@ -63,8 +70,8 @@ const char *verdict_explain(unsigned verdict)
         return "--events, --timeout or --headers-only differ; give all nodes the same";
     case OTHER_NODE:
         return "the address belongs to another node than the caller's file says; check HOST and PORT";
-    case TOO_LATE:
-        return "the run has begun, and no node can join it again; restart all nodes";
+    case NOT_YET:
+        return "it has no place for this node yet";
     default:
         return "the two speak different protocols; run the same release on all nodes";
     }

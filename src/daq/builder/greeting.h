@@ -10,11 +10,14 @@ typedef struct {
     uint64_t config, flags; /* hashes */
 } Greeting;
 
-typedef enum { WELCOME, OTHER_PROTOCOL, OTHER_CONFIG, OTHER_FLAGS, OTHER_NODE, TOO_LATE } Verdict;
+typedef enum { WELCOME, OTHER_PROTOCOL, OTHER_CONFIG, OTHER_FLAGS, OTHER_NODE, NOT_YET } Verdict;
 
 Greeting greeting_for(const Options *options, unsigned to);
 
 /* Sets `from` if the caller is welcome. */
 Verdict greeting_judge(const Options *options, const void *greeting, size_t size, unsigned *from);
+
+/* Whether the caller comes before the called in ENDPOINTS. Such a call only serves to join a run that has begun. */
+bool greeting_asks_to_rejoin(const void *greeting, size_t size);
 
 const char *verdict_explain(unsigned verdict);

@@ -9,15 +9,16 @@
 
 typedef enum {
     JOINING,  /* lacks a connection */
-    READY,    /* waits until the others have theirs */
+    READY,    /* waits until the others are ready for the stretch too */
     RUNNING,  /* generates and builds events */
-    STOPPING, /* agrees on the last event, and works up to it */
-    DONE,     /* has said its last word */
+    STOPPING, /* agrees on the stretch's last event, and works up to it */
+    DONE,     /* has accounted for every event of the stretch */
 } Phase;
 
 typedef struct {
     uint32_t events; /* 0 makes the message a Status */
     uint32_t phase;
+    uint64_t stretch;      /* see roster.h */
     uint64_t built_rounds; /* gives credits back, and confirms that those events have been handed on */
 } Header;
 
@@ -34,25 +35,42 @@ static inline uint64_t *bulk_payloads(Bulk *bulk)
 
 /* What the sender knows of a node. */
 typedef struct {
-    uint64_t built_rounds, dead;
+    uint64_t built_rounds;
+    uint16_t absent, dead, leaves, linked;
 } Standing;
+
+/* A node's events in the stretches that are over. */
+typedef struct {
+    uint64_t built, built_before_death; /* the second as of its latest death */
+    uint64_t lost, deaths;
+} Account;
+
+/* How a stretch is to end. Proposals are merged by taking the greatest of each part. */
+typedef struct {
+    uint64_t end;     /* a number of events */
+    uint32_t joiner;  /* the number of a node that is let in, plus 1 */
+    uint16_t leavers; /* how many nodes are dropped */
+    uint16_t is_last; /* the run ends too */
+} Plan;
 
 typedef struct {
     Header header;
-    uint64_t end; /* the number of events at which the sender would stop */
-    Standing nodes[];
+    uint64_t start; /* the stretch's first event */
+    int64_t clock;
+    Plan plan;
+    Standing nodes[]; /* while READY, followed by each node's Account, for a node that joins */
 } Status;
 
-static inline size_t status_size(unsigned nodes)
+static inline size_t status_size(unsigned nodes, Phase phase)
 {
-    return sizeof(Status) + nodes * sizeof(Standing);
+    return sizeof(Status) + nodes * (sizeof(Standing) + (phase == READY ? sizeof(Account) : 0));
 }
 
 /* Room for any message, in whole cache lines. */
 static inline size_t buffer_size(const Config *config)
 {
     size_t bulk = sizeof(Header) + config->schedule.bulk_events * fragment_size(config->max_payload);
-    return roundup(MAX(bulk, status_size(config->schedule.nodes)), 64);
+    return roundup(MAX(bulk, status_size(config->schedule.nodes, READY)), 64);
 }
 
 /* For each node, a bulk for every credit and a status. */

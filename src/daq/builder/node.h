@@ -9,7 +9,10 @@ typedef struct {
     Peers peers;
     ReadoutUnit readout;
     BuilderUnit builder;
-    int64_t started;                    /* 0 until the run begins */
+    uint64_t stretch;                   /* the one that the units are set up for */
+    int64_t started;                    /* 0 until this node begins to work */
+    int64_t missed;                     /* nanoseconds of the run before then */
+    uint64_t first_event, lost_before;  /* the run's events and losses before then, which this node does not count */
     int64_t readout_time, builder_time; /* nanoseconds of useful work */
     int64_t next_showing;
     Figures logged;

@@ -1,5 +1,6 @@
 #include "peers.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -8,18 +9,38 @@
 #define MAX_PULSE (100 * NS_PER_MS)
 /* So long a confirmation waits for a bulk to ride on. */
 #define CONFIRMATION_DELAY NS_PER_MS
+#define REJOIN_CALL_EVERY (450 * NS_PER_MS)
 
 static const char *name_of(const Peers *peers, unsigned node)
 {
     return peers->options->config.endpoints[node].name;
 }
 
+static bool is_connected(const Peers *peers, unsigned node)
+{
+    return node != peers->roster.self && peers->roster.linked[node];
+}
+
 static void disconnect(Peers *peers, unsigned node, const char *trouble)
 {
     fabric_hang_up(peers->fabric, node);
-    peers->connected -= peers->all[node].connected;
-    peers->all[node].connected = false;
+    peers->connected -= is_connected(peers, node);
+    roster_set_linked(&peers->roster, node, false);
     peers->all[node].trouble = trouble;
+}
+
+/* The larger part of a split network takes the share of the smaller, which would build the same events if it went on. */
+static void stop_if_cut_off(Peers *peers)
+{
+    unsigned living = 0, silent = 0;
+    for (unsigned node = 0; node < peers->roster.nodes; node++) {
+        living += roster_is_living(&peers->roster, node);
+        silent += peers->roster.members[node].dead && peers->all[node].fell_silent;
+    }
+    if (silent <= living)
+        return;
+    peers->exit_code = EXIT_FAILED;
+    refuse(&peers->problem, "this node is cut off from most of the others; check the network, and start it again to rejoin");
 }
 
 /* The roster counts on our hearing no more of a node from the moment that it is buried. */
@@ -27,20 +48,39 @@ static void mourn(Peers *peers, unsigned node, const char *cause)
 {
     disconnect(peers, node, cause);
     roster_bury(&peers->roster, node);
-    if (!peers->all[node].mourned)
-        say(peers->options, LOG_WARNING, "lost %s (%s); going on without it", name_of(peers, node), cause);
-    peers->all[node].mourned = true;
+    Peer *peer = &peers->all[node];
+    if (peer->mourned)
+        return;
+    peer->mourned = true;
+    peer->fell_silent = peers->awake - peer->last_heard > peers->timeout / 2;
+    say(peers->options, LOG_WARNING, "lost %s (%s)", name_of(peers, node), cause);
+    stop_if_cut_off(peers);
+}
+
+static Verdict judge_caller(const Peers *peers, const void *greeting, size_t size, unsigned *from)
+{
+    if (roster_is_outside(&peers->roster) && greeting_asks_to_rejoin(greeting, size))
+        return NOT_YET;
+    Verdict verdict = greeting_judge(peers->options, greeting, size, from);
+    /* Its former life must have been dropped from the schedule first. */
+    if (verdict == WELCOME && !roster_is_outside(&peers->roster) && !peers->roster.members[*from].absent)
+        return NOT_YET;
+    return verdict;
 }
 
 static int on_called(void *context, const void *greeting, size_t size, uint8_t *refusal)
 {
     Peers *peers = context;
     unsigned from = 0;
-    *refusal = peers->roster.phase >= RUNNING ? TOO_LATE : greeting_judge(peers->options, greeting, size, &from);
-    if (*refusal == WELCOME)
-        return (int)from;
-    say(peers->options, LOG_WARNING, "turned a caller down: %s", verdict_explain(*refusal));
-    return -1;
+    *refusal = judge_caller(peers, greeting, size, &from);
+    if (*refusal != WELCOME && *refusal != NOT_YET)
+        say(peers->options, LOG_WARNING, "turned a caller down: %s", verdict_explain(*refusal));
+    if (*refusal != WELCOME)
+        return -1;
+    /* A call of our own to it may still be under way. */
+    if (!is_connected(peers, from))
+        fabric_hang_up(peers->fabric, from);
+    return (int)from;
 }
 
 static void on_connected(void *context, unsigned node)
@@ -48,7 +88,8 @@ static void on_connected(void *context, unsigned node)
     Peers *peers = context;
     Buffer *status = peers->all[node].status;
     status->busy = false;
-    peers->all[node] = (Peer){.connected = true, .last_heard = peers->awake, .status = status};
+    peers->all[node] = (Peer){.last_heard = peers->awake, .status = status};
+    roster_set_linked(&peers->roster, node, true);
     peers->connected++;
     say(peers->options, LOG_DEBUG, "connected to %s", name_of(peers, node));
 }
@@ -56,26 +97,52 @@ static void on_connected(void *context, unsigned node)
 static void on_lost(void *context, unsigned node, const char *cause, uint8_t refusal)
 {
     Peers *peers = context;
-    Member *member = &peers->roster.members[node];
-    disconnect(peers, node, cause);
+    const Roster *roster = &peers->roster;
+    disconnect(peers, node, refusal == WELCOME ? cause : verdict_explain(refusal));
     peers_tick(peers, monotonic_ns()); /* the pause may have come in the middle of this turn */
-    if (refusal != WELCOME) {
-        peers->exit_code = refusal == TOO_LATE ? EXIT_FAILED : EXIT_BAD_INPUT;
+    bool run_is_over = roster->plan.is_last && (roster->members[node].phase == DONE || roster->phase == DONE);
+    if (refusal != WELCOME && refusal != NOT_YET && roster_is_outside(roster)) {
+        peers->exit_code = EXIT_BAD_INPUT;
         refuse(&peers->problem, "%s turned this node down: %s", name_of(peers, node), verdict_explain(refusal));
-    } else if (peers->roster.phase < RUNNING) {
-        member->phase = JOINING;
-    } else if (member->phase != DONE && peers->roster.phase != DONE && peers->now < peers->suspect_to) {
-        /* The others have counted our events as lost, so we must not go on to build them. */
+    } else if (roster->has_run && roster_is_living(roster, node) && !run_is_over && peers->now < peers->suspect_to) {
+        /* The others have counted our events as lost and taken our share, so we must not go on to build. */
         peers->exit_code = EXIT_FAILED;
-        refuse(&peers->problem, "this node stood still, and the others went on without it; raise --timeout if that may happen");
+        refuse(&peers->problem, "this node stood still, and the others went on without it; start it again to rejoin, "
+                                "and raise --timeout if that may happen");
     }
 }
 
 static bool is_well_formed(const Peers *peers, const Buffer *buffer)
 {
+    const Roster *roster = &peers->roster;
     const Header *header = buffer->data;
-    return buffer->size >= sizeof *header && header->phase <= DONE &&
-           (header->events > 0 || buffer->size == status_size(peers->roster.schedule.nodes));
+    if (buffer->size < sizeof *header || header->phase > DONE)
+        return false;
+    if (header->events == 0)
+        return buffer->size == status_size(roster->nodes, header->phase);
+    return header->stretch == roster->stretch && roster->was_ready && roster_is_living(roster, buffer->link);
+}
+
+/* After a split of the network, a node that joins may have reached both parts. */
+static bool is_in_another_run(const Roster *roster, unsigned node, const Header *header)
+{
+    return roster->members[node].absent && header->stretch > 0 && roster->plan.joiner != node + 1;
+}
+
+static void take_status(Peers *peers, unsigned from, Buffer *buffer)
+{
+    Roster *roster = &peers->roster;
+    const Phase before = roster->members[from].phase;
+    roster_hear_status(roster, from, buffer->data);
+    /* It has ignored what we told it while it was in the last stretch. */
+    if (before == JOINING && roster->members[from].phase > JOINING)
+        peers->all[from].told_edition = 0;
+    if (is_in_another_run(roster, from, buffer->data))
+        disconnect(peers, from, "it runs without this node");
+    fabric_recycle(peers->fabric, buffer);
+    for (unsigned node = 0; node < roster->nodes; node++)
+        if (roster->members[node].dead && !peers->all[node].mourned)
+            mourn(peers, node, peers->all[node].trouble ? peers->all[node].trouble : "another node gave it up");
 }
 
 static void on_received(void *context, Buffer *buffer)
@@ -89,25 +156,18 @@ static void on_received(void *context, Buffer *buffer)
     }
     peers->all[from].last_heard = peers->awake;
     roster_hear_header(&peers->roster, from, header);
-    if (header->events > 0) {
+    if (header->events > 0)
         peers->received_bytes += buffer->size - sizeof *header;
-        return;
-    }
-    roster_hear_status(&peers->roster, from, buffer->data);
-    fabric_recycle(peers->fabric, buffer);
-    for (unsigned node = 0; node < peers->roster.schedule.nodes; node++)
-        if (peers->roster.members[node].dead && !peers->all[node].mourned)
-            mourn(peers, node, peers->all[node].trouble ? peers->all[node].trouble : "another node gave it up");
+    else
+        take_status(peers, from, buffer);
 }
 
 bool peers_open(Peers *peers, const Options *options, BulkHandler *take_bulk, void *context, Problem *problem)
 {
     const Config *config = &options->config;
-    *peers = (Peers){.options = options,
-                     .roster = {.schedule = config->schedule, .self = options->self},
-                     .take_bulk = take_bulk,
-                     .context = context,
-                     .timeout = (int64_t)(options->timeout * NS_PER_SECOND)};
+    *peers = (Peers){
+        .options = options, .take_bulk = take_bulk, .context = context, .timeout = (int64_t)(options->timeout * NS_PER_SECOND)};
+    roster_init(&peers->roster, config->schedule, options->self, options->events ? (uint64_t)options->events : UINT64_MAX);
     peers->pulse = MIN(peers->timeout / 8, MAX_PULSE);
     FabricSetup setup = {.provider = options->provider,
                          .endpoints = config->endpoints,
@@ -136,53 +196,92 @@ void peers_tick(Peers *peers, int64_t now)
 
 static void give_up_joining(Peers *peers)
 {
+    const Roster *roster = &peers->roster;
     char absent[300] = "";
-    for (unsigned node = 0; node < peers->roster.schedule.nodes; node++) {
-        const Peer *peer = &peers->all[node];
-        const char *trouble = peer->trouble ? peer->trouble : "not heard from";
-        bool to_blame = peers->roster.phase == JOINING ? !peer->connected : peers->roster.members[node].phase == JOINING;
-        if (node != peers->roster.self && to_blame)
+    for (unsigned node = 0; node < roster->nodes; node++) {
+        const char *trouble = peers->all[node].trouble ? peers->all[node].trouble : "not heard from";
+        bool is_late = roster->phase != JOINING && roster->members[node].phase == JOINING;
+        if (node != roster->self && roster_is_living(roster, node) && (is_late || !is_connected(peers, node)))
             snprintf(absent + strlen(absent), sizeof absent - strlen(absent), "%s%s (%s)", *absent ? ", " : "",
-                     name_of(peers, node), peer->connected ? "not connected to all" : trouble);
+                     name_of(peers, node), is_connected(peers, node) ? "not connected to all" : trouble);
     }
     peers->exit_code = EXIT_FAILED;
     refuse(&peers->problem, "still waiting for %s after %g s; start all nodes afresh, or raise --join-timeout", absent,
            peers->options->join_timeout);
 }
 
-/* A node calls those before it in the file, and is called by those after it. */
-static void join(Peers *peers)
+/* Before a run, a node calls those before it in the file, and is called by those after it. A running node calls nobody,
+ * since looking up a dead host could stall it. So those after it are called too, now and then, in case they are running. */
+static void call(Peers *peers, unsigned node)
 {
-    for (unsigned node = 0; node < peers->roster.self; node++) {
-        if (!fabric_is_open(peers->fabric, node) && peers->now >= peers->all[node].next_call) {
-            Greeting greeting = greeting_for(peers->options, node);
-            fabric_call(peers->fabric, node, &greeting, sizeof greeting);
-            peers->all[node].next_call = peers->now + MAX_PULSE;
-        }
-    }
-    if (peers->now > peers->join_deadline)
-        give_up_joining(peers);
+    Peer *peer = &peers->all[node];
+    const bool is_earlier = node < peers->roster.self;
+    if (!is_earlier && peer->next_call == 0)
+        peer->next_call = peers->now + REJOIN_CALL_EVERY;
+    if (node == peers->roster.self || fabric_is_open(peers->fabric, node) || peers->now < peer->next_call)
+        return;
+    Greeting greeting = greeting_for(peers->options, node);
+    fabric_call(peers->fabric, node, &greeting, sizeof greeting);
+    peer->next_call = peers->now + (is_earlier ? MAX_PULSE : REJOIN_CALL_EVERY);
 }
 
 static void watch(Peers *peers, unsigned node)
 {
     const Peer *peer = &peers->all[node];
-    if (node == peers->roster.self || peer->mourned || peers->roster.members[node].phase == DONE)
+    const Member *member = &peers->roster.members[node];
+    if (node == peers->roster.self || member->dead || member->phase == DONE)
         return;
-    if (!peer->connected)
+    const bool is_silent = is_connected(peers, node) && peers->awake - peer->last_heard > peers->timeout;
+    if (is_silent)
+        disconnect(peers, node, "it was silent for the whole --timeout");
+    if (!member->absent && !is_connected(peers, node))
         mourn(peers, node, peer->trouble ? peer->trouble : "it is not connected");
-    else if (peers->awake - peer->last_heard > peers->timeout)
-        mourn(peers, node, "it was silent for the whole --timeout");
 }
 
 void peers_review(Peers *peers, uint64_t triggers)
 {
-    const unsigned nodes = peers->roster.schedule.nodes;
-    if (peers->roster.phase < RUNNING)
-        join(peers);
-    for (unsigned node = 0; peers->roster.phase >= RUNNING && node < nodes; node++)
-        watch(peers, node);
-    roster_advance(&peers->roster, peers->connected == nodes - 1, triggers);
+    Roster *roster = &peers->roster;
+    for (unsigned node = 0; node < roster->nodes; node++) {
+        if (roster_is_outside(roster))
+            call(peers, node);
+        else if (roster->has_run)
+            watch(peers, node);
+    }
+    if (!roster->has_run && peers->now > peers->join_deadline)
+        give_up_joining(peers);
+    roster_advance(roster, triggers);
+}
+
+static void announce_plan(const Peers *peers)
+{
+    const Roster *roster = &peers->roster;
+    for (unsigned node = 0; node < roster->nodes; node++) {
+        const Account *before = &roster->accounts[node];
+        const Account after = roster_account(roster, node, roster->plan.end);
+        if (roster->members[node].leaves)
+            say(peers->options, LOG_WARNING,
+                "%s had confirmed %" PRIu64 " events, and %" PRIu64 " were lost with it; the others take its share",
+                name_of(peers, node), after.built - before->built_before_death, after.lost - before->lost);
+        if (roster->plan.joiner == node + 1)
+            say(peers->options, LOG_NOTICE, "%s rejoins at event %" PRIu64, name_of(peers, node), roster->plan.end);
+    }
+}
+
+void peers_move_on(Peers *peers)
+{
+    Roster *roster = &peers->roster;
+    if (peers_are_done(peers) && !roster->plan.is_last) {
+        announce_plan(peers);
+        roster_begin_next_stretch(roster);
+    }
+    if (peers->stretch == roster->stretch)
+        return;
+    peers->stretch = roster->stretch;
+    for (unsigned node = 0; node < roster->nodes; node++) {
+        peers->all[node].mourned = roster->members[node].dead;
+        peers->all[node].told_rounds = 0;
+        peers->all[node].told_done = false;
+    }
 }
 
 static void transmit(Peers *peers, unsigned to, Buffer *buffer)
@@ -210,10 +309,10 @@ static int64_t status_due(const Peers *peers, const Peer *peer)
 int64_t peers_tell(Peers *peers)
 {
     int64_t next = peers->now + peers->pulse;
-    for (unsigned node = 0; node < peers->roster.schedule.nodes; node++) {
+    for (unsigned node = 0; node < peers->roster.nodes; node++) {
         Peer *peer = &peers->all[node];
-        /* Nothing may follow DONE: closing a socket with unread data resets it, and the last words could be lost. */
-        if (!peer->connected || peer->status->busy || peer->told_done)
+        /* Nothing may follow the last DONE: closing a socket with unread data resets it, and that word could be lost. */
+        if (!is_connected(peers, node) || peer->status->busy || (peer->told_done && peers->roster.plan.is_last))
             continue;
         int64_t due = status_due(peers, peer);
         if (due > peers->now) {
@@ -221,7 +320,7 @@ int64_t peers_tell(Peers *peers)
             continue;
         }
         roster_write_status(&peers->roster, peer->status->data);
-        peer->status->size = status_size(peers->roster.schedule.nodes);
+        peer->status->size = status_size(peers->roster.nodes, peers->roster.phase);
         peer->told_edition = peers->roster.edition;
         peer->told_done = peers->roster.phase == DONE;
         transmit(peers, node, peer->status);
@@ -229,13 +328,14 @@ int64_t peers_tell(Peers *peers)
     return next;
 }
 
-bool peers_have_parted(const Peers *peers)
+bool peers_are_done(const Peers *peers)
 {
     if (peers->roster.phase != DONE)
         return false;
-    for (unsigned node = 0; node < peers->roster.schedule.nodes; node++) {
+    for (unsigned node = 0; node < peers->roster.nodes; node++) {
         const Peer *peer = &peers->all[node];
-        if (peer->connected && (!peer->told_done || peer->status->busy || peers->roster.members[node].phase != DONE))
+        const Member *member = &peers->roster.members[node];
+        if (is_connected(peers, node) && !member->absent && (!peer->told_done || peer->status->busy || member->phase != DONE))
             return false;
     }
     return true;

@@ -6,7 +6,8 @@
 #include "roster.h"
 
 typedef struct {
-    bool connected, mourned;
+    bool mourned;
+    bool fell_silent;    /* it died without closing its connection, so it may be alive beyond a split of the network */
     const char *trouble; /* why the last call or connection failed */
     int64_t next_call, last_told;
     int64_t last_heard; /* on the clock `awake` */
@@ -30,6 +31,7 @@ typedef struct {
     int64_t awake;      /* a clock that stands still while this node does, so that it never blames others for its own pause */
     int64_t suspect_to; /* until then, a lost connection means that the others gave this node up */
 
+    uint64_t stretch; /* the one that `all` is set up for */
     unsigned connected;
     uint64_t sent_bytes, received_bytes; /* of fragments */
     int exit_code;                       /* not 0 once the node cannot go on */
@@ -50,5 +52,8 @@ int64_t peers_tell(Peers *peers);
 
 void peers_send_bulk(Peers *peers, unsigned to, Buffer *bulk);
 
-/* Whether this node and all the living have had their last word. */
-bool peers_have_parted(const Peers *peers);
+/* Whether this node and all the living have told each other that they are done with the stretch. */
+bool peers_are_done(const Peers *peers);
+
+/* Begins the next stretch if it is time. Call it straight after polling the fabric. */
+void peers_move_on(Peers *peers);

@@ -12,7 +12,7 @@ typedef struct {
     Generator generator;
 
     uint64_t triggers;
-    uint64_t released_bulks; /* the ring holds the events from here to `triggers` */
+    uint64_t released_bulks; /* of this stretch; the ring holds the events from here to `triggers` */
     uint64_t round;          /* with `step`, the next bulk to dispatch */
     unsigned step;
 
@@ -21,6 +21,9 @@ typedef struct {
 } ReadoutUnit;
 
 ReadoutUnit readout_unit_new(const Options *options, Peers *peers, BuilderUnit *local);
+
+/* Call it once every bulk of the last stretch has been built, or its builder buried. */
+void readout_unit_begin_stretch(ReadoutUnit *unit);
 
 /* The rate controller: takes in the events that are due so long into the run, as far as the ring has room. */
 void readout_unit_acquire(ReadoutUnit *unit, int64_t clock);

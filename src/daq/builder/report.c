@@ -30,11 +30,16 @@ static json_t *rounded(double number)
 static json_t *dead_nodes(const Options *options, const Roster *roster, uint64_t triggers)
 {
     json_t *list = json_array();
-    for (unsigned node = 0; node < roster->schedule.nodes; node++)
-        if (roster->members[node].settled)
-            json_array_append_new(list, json_pack("{ss sI sI}", "node", options->config.endpoints[node].name, "confirmed_events",
-                                                  (json_int_t)roster_confirmed_events(roster, node, triggers), "lost_events",
-                                                  (json_int_t)roster_lost_events(roster, node, triggers)));
+    for (unsigned node = 0; node < roster->nodes; node++) {
+        const Account account = roster_account(roster, node, triggers);
+        if (account.deaths == 0)
+            continue;
+        bool rejoined = !roster->members[node].absent && !roster->members[node].settled;
+        json_array_append_new(list,
+                              json_pack("{ss sI sI sI sb}", "node", options->config.endpoints[node].name, "confirmed_events",
+                                        (json_int_t)account.built_before_death, "lost_events", (json_int_t)account.lost, "deaths",
+                                        (json_int_t)account.deaths, "rejoined", rejoined));
+    }
     return list;
 }
 
@@ -47,7 +52,9 @@ void report_json(const Options *options, const Figures *figures, const Roster *r
                                 FIGURE_NAMES[i].unit == &UNIT_SECONDS ? rounded(figures->of[i])
                                                                       : json_integer((json_int_t)figures->of[i]));
     json_object_set_new(report, "gbit_per_second", rounded(gigabits(&(Figures){0}, figures)));
-    json_object_set_new(report, "dead_nodes", dead_nodes(options, roster, (uint64_t)figures->of[TRIGGERS]));
+    json_object_set_new(report, "dead_nodes",
+                        dead_nodes(options, roster, figures->first_event + (uint64_t)figures->of[TRIGGERS]));
+    json_object_set_new(report, "first_event", json_integer((json_int_t)figures->first_event));
     if (error)
         json_object_set_new(report, "error", json_string(error));
     json_dumpf(report, stdout, JSON_COMPACT | JSON_REAL_PRECISION(15));

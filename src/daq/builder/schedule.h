@@ -1,4 +1,4 @@
-/* Who builds what. Events are cut into bulks, and in each round every node builds one bulk: node i the i-th. */
+/* Who builds what. Events are cut into bulks, and in each round every builder gets one bulk: the one in place i the i-th. */
 #pragma once
 
 #include <stdint.h>
@@ -6,17 +6,19 @@
 
 typedef struct {
     unsigned nodes, bulk_events;
+    uint64_t start; /* the first event of round 0 */
 } Schedule;
 
-static inline uint64_t first_event(Schedule schedule, uint64_t round, unsigned builder)
+static inline uint64_t first_event(Schedule schedule, uint64_t round, unsigned place)
 {
-    return (round * schedule.nodes + builder) * schedule.bulk_events;
+    return schedule.start + (round * schedule.nodes + place) * schedule.bulk_events;
 }
 
-/* How many of the events before `end` belong to this builder. */
-static inline uint64_t events_of(Schedule schedule, unsigned builder, uint64_t end)
+/* How many of the events before `end` belong to the builder in this place. */
+static inline uint64_t events_of(Schedule schedule, unsigned place, uint64_t end)
 {
-    uint64_t rounds = end / first_event(schedule, 1, 0), first = first_event(schedule, rounds, builder);
+    uint64_t rounds = (MAX(end, schedule.start) - schedule.start) / ((uint64_t)schedule.nodes * schedule.bulk_events);
+    uint64_t first = first_event(schedule, rounds, place);
     return rounds * schedule.bulk_events + (end > first ? MIN(end - first, schedule.bulk_events) : 0);
 }
 

@@ -18,9 +18,9 @@ static char pattern[EVENTS + 1]; /* for each event, the digit of the source that
 
 static void configure(unsigned bulk_events)
 {
-    options =
-        (Options){.config = {.mean = 200, .deviation = 20, .max_payload = 280, .credits = 1, .schedule = {NODES, bulk_events}}};
-    roster = (Roster){.schedule = options.config.schedule};
+    options = (Options){
+        .config = {.mean = 200, .deviation = 20, .max_payload = 280, .credits = 1, .schedule = {NODES, bulk_events, 0}}};
+    roster_init(&roster, options.config.schedule, 0, UINT64_MAX);
 }
 
 static void generate(unsigned source)
@@ -50,6 +50,7 @@ static int hold_two_bulks(void **state)
 {
     configure(EVENTS);
     builder_unit_init(&unit, &options, (Sink){.take = note});
+    builder_unit_begin_stretch(&unit, &roster);
     for (unsigned source = 0; source < NODES; source++)
         generate(source);
     return !builder_unit_take(&unit, 0, &bulks[0]) || !builder_unit_take(&unit, 1, &bulks[1]);
@@ -132,7 +133,7 @@ static void validates_headers_even_if_nobody_takes_the_events(void **state)
 
 static void no_two_nodes_send_to_one_builder_at_once(void **state)
 {
-    const Schedule schedule = {5, 7};
+    const Schedule schedule = {5, 7, 0};
     for (unsigned step = 0; step < schedule.nodes; step++) {
         unsigned builders = 0;
         for (unsigned source = 0; source < schedule.nodes; source++) {

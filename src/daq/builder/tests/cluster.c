@@ -38,6 +38,13 @@ const char *cluster_file(unsigned node, const char *extension)
     return path;
 }
 
+const char *cluster_earlier_file(unsigned node, unsigned life)
+{
+    static char path[64];
+    snprintf(path, sizeof path, "%s/n%u.%u", folder, node, life);
+    return path;
+}
+
 void cluster_configure(unsigned nodes, int frequency)
 {
     cluster = (Cluster){.nodes = nodes};
@@ -59,12 +66,14 @@ void cluster_configure(unsigned nodes, int frequency)
 
 int cluster_remove(void **state)
 {
-    static const char *const extensions[] = {"json", "events", "report", "log"};
+    static const char *const extensions[] = {"json", "events", "events.incomplete", "report", "log"};
     for (unsigned node = 0; node < cluster.nodes; node++) {
         if (cluster.processes[node] > 0 && kill(cluster.processes[node], SIGKILL) == 0)
             waitpid(cluster.processes[node], NULL, 0);
         for (size_t i = 0; i < COUNT(extensions); i++)
             unlink(cluster_file(node, extensions[i]));
+        for (unsigned life = 0; life < cluster.restarts[node]; life++)
+            unlink(cluster_earlier_file(node, life));
     }
     return rmdir(folder);
 }
@@ -90,6 +99,13 @@ void cluster_start(unsigned node, const char *flags)
     }
     close(output);
     close(log);
+}
+
+void cluster_restart(unsigned node, const char *flags)
+{
+    const char *kept = cluster_earlier_file(node, cluster.restarts[node]++);
+    assert_int_equal(rename(cluster_file(node, "events.incomplete"), kept), 0);
+    cluster_start(node, flags);
 }
 
 void cluster_signal(unsigned node, int signal)

@@ -1,4 +1,5 @@
-/* Real scits-builder processes on loopback, in a folder of their own. Node N is named nN, and writes nN.events. */
+/* Real scits-builder processes on loopback, in a folder of their own. Node N is named nN, and writes nN.events.
+ * When it is started again, its earlier file is renamed to nN.0, then nN.1 and so on. */
 #pragma once
 
 #include <jansson.h>
@@ -13,6 +14,7 @@ typedef struct {
     unsigned nodes;
     char host[16];
     pid_t processes[4];
+    unsigned restarts[4];
 } Cluster;
 
 extern Cluster cluster;
@@ -28,6 +30,7 @@ int cluster_remove(void **state);
 
 /* `flags` are separated by spaces. */
 void cluster_start(unsigned node, const char *flags);
+void cluster_restart(unsigned node, const char *flags);
 void cluster_signal(unsigned node, int signal);
 
 /* Waits for the node to end so: with this exit code, or with minus this signal. */
@@ -37,6 +40,8 @@ void cluster_expect(unsigned node, int ending);
 const char *cluster_file(unsigned node, const char *extension);
 const char *cluster_log(unsigned node);
 json_t *cluster_report(unsigned node);
+
+const char *cluster_earlier_file(unsigned node, unsigned life);
 
 off_t cluster_written(unsigned node);
 

@@ -4,8 +4,14 @@
 #include "event_file.h"
 
 typedef struct {
-    uint64_t whole, incomplete, remote_bytes;
+    uint64_t whole, incomplete, missing, remote_bytes;
 } Contents;
+
+typedef struct {
+    Ledger ledger;
+    unsigned mortal; /* a bit for each node that died at some time */
+    bool *seen;      /* by event id */
+} Audit;
 
 static uint64_t figure(const json_t *report, const char *key)
 {
@@ -32,66 +38,93 @@ static unsigned check_fragments(const Record *record, const uint8_t *bytes, unsi
     return sources;
 }
 
-/* The file must hold exactly the node's events, in order and from the first on, so none can be in two files or in one twice. */
-static Contents read_events(unsigned node, unsigned dead_node)
+/* No event may be in two files, or in one twice. */
+static Contents read_events(Audit *audit, const char *path, unsigned node)
 {
     Contents contents = {0};
-    FILE *file = fopen(cluster_file(node, "events"), "r");
+    FILE *file = fopen(path, "r");
     assert_non_null(file);
     FileHeader header;
     assert_int_equal(fread(&header, sizeof header, 1, file), 1);
     assert_true(header.nodes == cluster.nodes && header.builder == node);
     Record record;
     uint64_t bytes[64];
-    for (uint64_t count = 0; fread(&record, sizeof record, 1, file) == 1; count++) {
-        assert_int_equal(record.event, (count / BULK * cluster.nodes + node) * BULK + count % BULK);
+    for (uint64_t earliest = 0; fread(&record, sizeof record, 1, file) == 1; earliest = record.event + 1) {
+        assert_in_range(record.event, earliest, audit->ledger.triggers - 1);
+        assert_true(audit->mortal || record.event / BULK % cluster.nodes == node);
         assert_in_range(record.size, 1, sizeof bytes);
         if (fread(bytes, record.size, 1, file) != 1)
             break;
+        assert_false(audit->seen[record.event]);
+        audit->seen[record.event] = true;
         unsigned absent = ((1U << cluster.nodes) - 1) ^ check_fragments(&record, (const uint8_t *)bytes, node, &contents);
-        /* Only the dead node's fragments may be absent, and they never come back. */
-        assert_true(absent ? dead_node != NOBODY && absent == 1U << dead_node : contents.incomplete == 0);
+        assert_int_equal(absent & ~audit->mortal, 0);
         contents.whole += absent == 0;
         contents.incomplete += absent != 0;
+        contents.missing += record.missing;
     }
     fclose(file);
     return contents;
 }
 
-static void audit_survivor(Ledger *ledger, unsigned node, unsigned dead_node)
+static uint64_t count_events(Audit *audit, const char *path, unsigned node)
 {
-    const json_t *report = cluster_report(node), *dead = json_object_get(report, "dead_nodes");
-    Contents contents = read_events(node, dead_node);
-    assert_int_equal(figure(report, "triggers"), ledger->triggers);
-    assert_int_equal(figure(report, "built_events"), contents.whole);
-    assert_int_equal(figure(report, "incomplete_events"), contents.incomplete);
-    assert_int_equal(figure(report, "lost_fragments"), contents.incomplete);
-    assert_int_equal(figure(report, "bad_fragments"), 0);
-    assert_int_equal(figure(report, "lost_events"), ledger->lost);
-    assert_int_equal(json_array_size(dead), dead_node != NOBODY);
-    if (dead_node == NOBODY)
-        assert_int_equal(figure(report, "received_bytes"), contents.remote_bytes);
-    else
-        assert_int_equal(figure(json_array_get(dead, 0), "confirmed_events"), ledger->confirmed);
-    ledger->whole += contents.whole;
-    ledger->incomplete += contents.incomplete;
+    Contents contents = read_events(audit, path, node);
+    return contents.whole + contents.incomplete;
 }
 
-Ledger ledger_audit(unsigned dead_node)
+static void audit_deaths(Audit *audit, const json_t *entry, unsigned gone)
 {
-    const json_t *witness = cluster_report(dead_node == 0 ? 1 : 0);
-    Ledger ledger = {.triggers = figure(witness, "triggers")};
-    if (dead_node != NOBODY) {
-        const json_t *dead = json_array_get(json_object_get(witness, "dead_nodes"), 0);
-        assert_string_equal(json_string_value(json_object_get(dead, "node")), ((char[]){'n', (char)('0' + dead_node), '\0'}));
-        ledger.confirmed = figure(dead, "confirmed_events");
-        ledger.lost = figure(dead, "lost_events");
-    }
-    if (dead_node != NOBODY && cluster_written(dead_node) > 0)
-        assert_in_range(read_events(dead_node, NOBODY).whole, ledger.confirmed, ledger.confirmed + CREDITS * BULK);
+    const unsigned node = (unsigned)(json_string_value(json_object_get(entry, "node"))[1] - '0');
+    const bool is_gone = gone >> node & 1;
+    const uint64_t deaths = figure(entry, "deaths"), confirmed = figure(entry, "confirmed_events");
+    assert_int_equal(deaths, cluster.restarts[node] + is_gone);
+    assert_int_equal(json_is_true(json_object_get(entry, "rejoined")), !is_gone);
+    uint64_t written = 0;
+    for (unsigned life = 0; life < cluster.restarts[node]; life++)
+        written += count_events(audit, cluster_earlier_file(node, life), node);
+    if (is_gone && cluster_written(node) > 0)
+        written += count_events(audit, cluster_file(node, "events"), node);
+    assert_in_range(written, confirmed, confirmed + deaths * CREDITS * BULK);
+    audit->ledger.confirmed += confirmed;
+    audit->ledger.lost += figure(entry, "lost_events");
+}
+
+static void audit_survivor(Audit *audit, unsigned node, const json_t *dead_nodes)
+{
+    const json_t *report = cluster_report(node);
+    Contents contents = read_events(audit, cluster_file(node, "events"), node);
+    assert_int_equal(figure(report, "first_event") + figure(report, "triggers"), audit->ledger.triggers);
+    assert_int_equal(figure(report, "built_events"), contents.whole);
+    assert_int_equal(figure(report, "incomplete_events"), contents.incomplete);
+    assert_int_equal(figure(report, "lost_fragments"), contents.missing);
+    assert_int_equal(figure(report, "bad_fragments"), 0);
+    assert_int_equal(figure(report, "first_event") > 0, cluster.restarts[node] > 0);
+    assert_in_range(figure(report, "lost_events"), cluster.restarts[node] > 0 ? 0 : audit->ledger.lost, audit->ledger.lost);
+    assert_true(json_equal(json_object_get(report, "dead_nodes"), dead_nodes));
+    if (!audit->mortal)
+        assert_int_equal(figure(report, "received_bytes"), contents.remote_bytes);
+    audit->ledger.whole += contents.whole;
+    audit->ledger.incomplete += contents.incomplete;
+}
+
+Ledger ledger_audit(unsigned gone)
+{
+    json_t *witness = json_deep_copy(cluster_report((unsigned)__builtin_ctz(~gone)));
+    const json_t *dead_nodes = json_object_get(witness, "dead_nodes");
+    Audit audit = {.ledger.triggers = figure(witness, "first_event") + figure(witness, "triggers"), .mortal = gone};
+    audit.seen = test_calloc(audit.ledger.triggers, sizeof(bool));
     for (unsigned node = 0; node < cluster.nodes; node++)
-        if (node != dead_node)
-            audit_survivor(&ledger, node, dead_node);
+        audit.mortal |= (unsigned)(cluster.restarts[node] > 0) << node;
+    assert_int_equal(json_array_size(dead_nodes), __builtin_popcount(audit.mortal));
+    for (size_t i = 0; i < json_array_size(dead_nodes); i++)
+        audit_deaths(&audit, json_array_get(dead_nodes, i), gone);
+    for (unsigned node = 0; node < cluster.nodes; node++)
+        if (!(gone >> node & 1))
+            audit_survivor(&audit, node, dead_nodes);
+    test_free(audit.seen);
+    json_decref(witness);
+    const Ledger ledger = audit.ledger;
     assert_int_equal(ledger.whole + ledger.incomplete + ledger.confirmed + ledger.lost, ledger.triggers);
     return ledger;
 }

@@ -3,12 +3,11 @@
 
 #include <stdint.h>
 
-#define NOBODY 99
-
 typedef struct {
     uint64_t triggers;
     uint64_t whole, incomplete; /* in the survivors' files */
-    uint64_t confirmed, lost;   /* of the dead node's events */
+    uint64_t confirmed, lost;   /* of the dead nodes' events */
 } Ledger;
 
-Ledger ledger_audit(unsigned dead_node);
+/* `gone` has a bit for each node that died and did not come back. */
+Ledger ledger_audit(unsigned gone);
