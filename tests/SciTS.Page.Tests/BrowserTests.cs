@@ -46,6 +46,8 @@ public class BrowserTests
         await tab.ShowsAsync("#findings [data-level=unrecorded]", "source node");
         await tab.ShowsAsync("#dataflow tr[data-level=losing]", "Incomplete");
         await demo.Process.SaysAsync("scits-builder ended");
+        await tab.ShowsAsync("#dataflow tr[data-level=lost]", "Incomplete");
+        await Eventually.TrueAsync(async () => await tab.TextsAsync("#dataflow h3 .note") is ["running", "running", "running"]);
         demo.Process.Signal(ChildProcess.SigInt);
         (await demo.Process.FinishAsync()).Expect(0);
         Assert.Empty(demo.Processes());

@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using Microsoft.Extensions.Logging;
 using SciTS.Cli.Serving;
 using SciTS.Gateway.Hosting;
@@ -12,9 +13,11 @@ internal sealed class DemoHost(ILoggerFactory logs, Action<Uri> onReady)
     private const int UsualPort = 9480;
 
     private static readonly TimeSpan PollInterval = TimeSpan.FromMilliseconds(50);
+    private static readonly TimeSpan TimeAway = TimeSpan.FromSeconds(10);
 
     private readonly Ports ports = new();
-    private readonly List<DemoProcess> processes = [];
+    private readonly Dictionary<DemoProgram, DemoProcess> running = [];
+    private readonly Dictionary<DemoProgram, Stopwatch> away = [];
 
     /// <param name="port">The page's. Null takes the usual one, or another if that is in use.</param>
     public Task RunAsync(bool withFaults, int? port, CancellationToken stop)
@@ -58,19 +61,21 @@ internal sealed class DemoHost(ILoggerFactory logs, Action<Uri> onReady)
             }
 
             plan.Programs.ForEach(program => Start(program, folder, stop));
-            Serve(GatewayService.ReadConfig(Path.Combine(folder, DemoPlan.ConfigFile)), port, stop);
+            Serve(GatewayService.ReadConfig(Path.Combine(folder, DemoPlan.ConfigFile)), folder, port, stop);
         }
         finally
         {
-            processes.ForEach(process => process.Dispose());
+            running.Values.ToList().ForEach(process => process.Dispose());
             Directory.Delete(folder, recursive: true);
         }
     }
 
+    private DemoProcess Launch(DemoProgram program, string folder) =>
+        running[program] = new DemoProcess(PathOf(program.Name), program.Arguments, folder);
+
     private void Start(DemoProgram program, string folder, CancellationToken stop)
     {
-        var process = new DemoProcess(PathOf(program.Name), program.Arguments, folder);
-        processes.Add(process);
+        DemoProcess process = Launch(program, folder);
         while (program.Port is int port && !Ports.Answers(port))
         {
             if (process.HowItEnded() is string end)
@@ -83,10 +88,9 @@ internal sealed class DemoHost(ILoggerFactory logs, Action<Uri> onReady)
     }
 
     /// <summary>A program that ends does not end the demo: killing one is a way to see what the page makes of it.</summary>
-    private void Serve(GatewayConfig config, int port, CancellationToken stop)
+    private void Serve(GatewayConfig config, string folder, int port, CancellationToken stop)
     {
         Task gateway = Task.Run(() => GatewayService.RunAsync(config, forget: [], logs, stop), CancellationToken.None);
-        HashSet<DemoProcess> running = [.. processes];
         bool isReady = false;
         while (Task.WaitAny([gateway], isReady ? 10 * PollInterval : PollInterval) < 0)
         {
@@ -96,13 +100,39 @@ internal sealed class DemoHost(ILoggerFactory logs, Action<Uri> onReady)
                 onReady(new Uri($"http://127.0.0.1:{port}/"));
             }
 
-            foreach (DemoProcess process in running.Where(process => process.HowItEnded() is not null).ToArray())
-            {
-                running.Remove(process);
-                logs.CreateLogger("demo").LogWarning("{End}", process.HowItEnded());
-            }
+            NoteEnded();
+            BringBack(folder);
         }
 
         gateway.GetAwaiter().GetResult();
+    }
+
+    private void NoteEnded()
+    {
+        foreach ((DemoProgram program, DemoProcess process) in running.ToArray())
+        {
+            if (process.HowItEnded() is not string end)
+            {
+                continue;
+            }
+
+            logs.CreateLogger("demo").LogWarning("{End}", end);
+            running.Remove(program);
+            process.Dispose();
+            if (program.ComesBack)
+            {
+                away[program] = Stopwatch.StartNew();
+            }
+        }
+    }
+
+    private void BringBack(string folder)
+    {
+        foreach (DemoProgram program in away.Keys.Where(program => away[program].Elapsed >= TimeAway).ToArray())
+        {
+            logs.CreateLogger("demo").LogInformation("Starting {Program} again.", program.Name);
+            away.Remove(program);
+            Launch(program, folder);
+        }
     }
 }

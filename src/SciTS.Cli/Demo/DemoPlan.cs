@@ -4,7 +4,11 @@ using System.Xml.Linq;
 namespace SciTS.Cli.Demo;
 
 /// <param name="Port">It is ready once this TCP port answers. The next program starts then.</param>
-internal sealed record DemoProgram(string Name, string Arguments, int? Port = null);
+internal sealed record DemoProgram(string Name, string Arguments, int? Port = null)
+{
+    /// <summary>A builder node that has ended is started again, so that one can watch it rejoin its run.</summary>
+    public bool ComesBack => Name == "scits-builder";
+}
 
 /// <summary>The demo's programs, and the files that they and the gateway read.</summary>
 internal sealed class DemoPlan
