@@ -10,7 +10,7 @@ public static class Simulation
     /// <summary>The share of the triggers that a design may lose and still hold its rate.</summary>
     private const double TolerableLoss = 0.001;
 
-    private const double Saturated = 0.98;
+    internal const double Saturated = 0.98;
 
     /// <param name="sampled">Called after each of the design's samples.</param>
     public static Outcome Run(Design design, Action? sampled = null, CancellationToken cancel = default)

@@ -20,7 +20,7 @@ public sealed class CommandTests : IDisposable
         Assert.Equal(
             [
                 "format", "level1Hz", "eventBuildingHz", "bottleneck", "bottleneckNode", "sustained", "queuesGrow", "lostPercent",
-                "level2LatencyMs", "buildLatencyMs", "busyPercent",
+                "level2LatencyMs", "buildLatencyMs", "busyPercent", "outOfStep",
             ],
             json.Select(member => member.Key));
         AssertNear(45_000, (double)json["level1Hz"]!, percent: 5);
@@ -48,6 +48,27 @@ public sealed class CommandTests : IDisposable
         Assert.Equal(6, (await tab.TextsAsync("figure:has(path.js-line[d])")).Count);
         Assert.Empty(tab.Errors);
         Assert.Single(tab.Requests);
+    }
+
+    [Fact]
+    public async Task A_sweep_prints_each_run_and_its_report_draws_the_curves_on_a_phone_too()
+    {
+        string design = folder.Write("design.xml", Small());
+
+        Finished run = await ModelAsync(design, "--set", "Builders=1,8", "--set", "AcceptPercent=15", "--json", "--out", "out");
+        await using Chromium chromium = await Chromium.StartAsync();
+        Tab tab = await chromium.OpenAsync(new Uri(folder.PathOf("out/report.html")));
+        await tab.Page.WaitForSelectorAsync("body.drawn");
+        await tab.Page.SetViewportSizeAsync(390, 800);
+
+        JsonArray runs = JsonNode.Parse(run.Expect(0).Output)!["runs"]!.AsArray();
+        Assert.Equal(
+            [("1", false), ("8", true)], runs.Select(each => ((string)each!["set"]!["Builders"]!, (bool)each["sustained"]!)));
+        Assert.Equal(["small holds 20.0 kHz with Builders=8, but not with 1."], await tab.TextsAsync("h1"));
+        Assert.Equal(["no", "yes"], await tab.TextsAsync(".runs td:nth-child(2)"));
+        Assert.Equal(6, (await tab.TextsAsync("figure:has(path.js-line[d])")).Count);
+        await Eventually.TrueAsync(() => tab.Page.EvaluateAsync<bool>("document.documentElement.scrollWidth <= 390"));
+        Assert.Empty(tab.Errors);
     }
 
     [Theory]

@@ -14,7 +14,11 @@ internal sealed class ModelCommand : Command
     private readonly Argument<string> file =
         new("FILE") { Description = "A design's XML file, or a shipped one's name, such as dataflow/atlas-final." };
     private readonly Option<string[]> overrides =
-        new("--set") { HelpName = "NAME=VALUE", Description = "Replaces an attribute of the design." };
+        new("--set")
+        {
+            HelpName = "NAME=VALUE",
+            Description = "Replaces an attribute of the design. A list, as in 40,60,80, sweeps it.",
+        };
     private readonly Option<bool> json = new("--json") { Description = "Prints the rates and the bottleneck as JSON." };
     private readonly Option<string> folder =
         new("--out") { HelpName = "DIR", Description = "Where the report goes. [default: results/NAME-TIME]" };
@@ -29,20 +33,48 @@ internal sealed class ModelCommand : Command
 
     private ExitCode Run(ParseResult parsed, CancellationToken cancel)
     {
-        Design design = DesignReader.Read(ShippedFiles.Resolve(parsed.GetRequiredValue(file)), parsed.GetValue(overrides) ?? []);
-        var report = new ModelReport(parsed.GetValue(folder) ?? ResultsFolder.New(design.Name));
+        var sweep = Sweep.Read(ShippedFiles.Resolve(parsed.GetRequiredValue(file)), parsed.GetValue(overrides) ?? []);
+        Design[] designs = [.. sweep.Points.Select(point => point.Design)];
+        var report = new ModelReport(parsed.GetValue(folder) ?? ResultsFolder.New(designs[0].Name));
 
-        Outcome outcome;
-        using (var progress = new ProgressDisplay())
+        Outcome[] outcomes = Simulate(designs, cancel);
+
+        if (outcomes is [Outcome only])
         {
-            var activity = new Activity($"Simulating {design.Name}", design.Samples, "samples");
-            progress.Begin(activity);
-            outcome = Simulation.Run(design, () => activity.Advance(1), cancel);
+            ModelSummary.Print(only, parsed.GetValue(json));
+            report.Save(only);
+        }
+        else
+        {
+            var result = new SweepOutcome(sweep, outcomes);
+            ModelSummary.Print(result, parsed.GetValue(json));
+            report.Save(result);
         }
 
-        ModelSummary.Print(outcome, parsed.GetValue(json));
-        report.Save(outcome);
         Messages.Note($"The plots are in {report.Path}");
         return ExitCode.Done;
+    }
+
+    private static Outcome[] Simulate(Design[] designs, CancellationToken cancel)
+    {
+        using var progress = new ProgressDisplay();
+        var onEachCore = new ParallelOptions { CancellationToken = cancel, MaxDegreeOfParallelism = Environment.ProcessorCount };
+        var outcomes = new Outcome[designs.Length];
+        RunEach($"Simulating {designs[0].Name}", _ => 1, (i, sampled) => Simulation.Run(designs[i], sampled, cancel));
+        RunEach(
+            "Checking whether fixed times fall into step",
+            i => Lockstep.RunsToCheck(outcomes[i]),
+            (i, sampled) => Lockstep.Check(outcomes[i], sampled, cancel));
+        return outcomes;
+
+        void RunEach(string title, Func<int, int> runsOf, Func<int, Action, Outcome> simulate)
+        {
+            var activity = new Activity(title, designs.Select((design, i) => runsOf(i) * design.Samples).Sum(), "samples");
+            if (activity.Total > 0)
+            {
+                progress.Begin(activity);
+                Parallel.For(0, designs.Length, onEachCore, i => outcomes[i] = simulate(i, () => activity.Advance(1)));
+            }
+        }
     }
 }

@@ -23,4 +23,19 @@ internal static class ModelSummary
 
         Messages.Warning(text.Warnings);
     }
+
+    public static void Print(SweepOutcome result, bool asJson)
+    {
+        var text = new SweepText(result);
+        if (asJson)
+        {
+            Console.WriteLine(result.ToJson());
+        }
+        else
+        {
+            Tables.Print(text.Headline, text.Columns, text.Rows);
+        }
+
+        Messages.Warning(text.Warnings);
+    }
 }

@@ -17,6 +17,11 @@ internal sealed class Daq
         LossAnalyser = new LossAnalyser(this);
         Trigger = new Trigger(this, random.Split());
         Stations = Readout.Stations.Concat(Level2.Stations).Concat(Building.Stations).ToLookup(station => station.Part);
+        if (design.Jitter > 0)
+        {
+            VaryTimes(random.Split());
+        }
+
         foreach (Slowdown slowdown in design.Slowdowns)
         {
             Scheduler.At(slowdown.From, new Callback(() => SetSlowness(slowdown.Part)));
@@ -43,6 +48,14 @@ internal sealed class Daq
     public LossAnalyser LossAnalyser { get; }
 
     public ILookup<Part, Station> Stations { get; }
+
+    private void VaryTimes(RandomStream random)
+    {
+        foreach (Station station in Stations.SelectMany(part => part))
+        {
+            station.Jitter = () => random.AroundOne(Design.Jitter);
+        }
+    }
 
     /// <summary>Where slowdowns overlap, the greatest counts.</summary>
     private void SetSlowness(Part part)

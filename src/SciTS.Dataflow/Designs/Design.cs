@@ -13,6 +13,9 @@ public sealed record Design(
     BuildingSpec Building,
     NetworkSpec Network)
 {
+    /// <summary>The share of its time by which each task of a CPU or a link may be shorter or longer.</summary>
+    public double Jitter { get; init; }
+
     public IReadOnlyList<Slowdown> Slowdowns { get; init; } = [];
 
     /// <summary>Every value in force, as a user would write it.</summary>
@@ -61,7 +64,10 @@ public sealed record ReadoutSpec(
     double BuildTime,
     double ClearTime,
     int FragmentBytes,
-    int BufferedEvents);
+    int BufferedEvents)
+{
+    public double EventBytes => (double)Sources * Inputs * FragmentBytes;
+}
 
 /// <summary>How a node fetches the data of events.</summary>
 /// <param name="Events">How many it works on at once.</param>

@@ -34,7 +34,10 @@ public static class DesignReader
             ReadLevel2(Child("Level2")),
             ReadManager(Child("Manager")),
             ReadBuilding(Child("Building")),
-            ReadNetwork(Child("Network")));
+            ReadNetwork(Child("Network")))
+        {
+            Jitter = root.Optional("JitterPercent", Parse.NumberIn(0, 100), "0") / 100,
+        };
 
         bool isSound = sections.Values.Append(root).All(section => section.Element.IsSound);
         IReadOnlyList<ConfigElement> slow = root.Element.Children("Slow");

@@ -29,11 +29,27 @@ internal sealed partial class Quantity(string example, params (double Size, stri
         return isInRange ? value : throw new FormatException($"Write a value from {min} to {max}.");
     };
 
+    /// <summary>Valid values of one attribute, in the unit of the last that has one. Null if they are words.</summary>
+    public static (double[] Numbers, string Unit)? InOneUnit(IReadOnlyList<string> values)
+    {
+        string? unit = values.Select(text => NumberWithUnit().Match(text).Groups["unit"].Value).LastOrDefault(name => name != "");
+        if (unit is null)
+        {
+            return char.IsLetter(values[0][0]) ? null : ([.. values.Select(Parse.Number)], "");
+        }
+
+        Quantity kind = new[] { Time, Frequency, Bandwidth }.First(each => each.SizeOf(unit) > 0);
+        return ([.. values.Select(text => kind.ValueOf(text) / kind.SizeOf(unit))], unit);
+    }
+
+    private double SizeOf(string unit) =>
+        Array.Find(units, known => known.Names.Contains(unit, StringComparer.OrdinalIgnoreCase)).Size;
+
     private double ValueOf(string text)
     {
         Match match = NumberWithUnit().Match(text);
         string unit = match.Groups["unit"].Value;
-        double size = Array.Find(units, known => known.Names.Contains(unit, StringComparer.OrdinalIgnoreCase)).Size;
+        double size = SizeOf(unit);
         if (size > 0 && !OtherUnits.Contains(unit))
         {
             return Parse.Number(match.Groups["number"].Value) * size;

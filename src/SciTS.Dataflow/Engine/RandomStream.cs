@@ -13,5 +13,8 @@ internal sealed class RandomStream(int seed)
 
     public int Below(int count) => (int)(random.NextDouble() * count);
 
+    /// <summary>Uniform, from 1 - <paramref name="share"/> to 1 + <paramref name="share"/>.</summary>
+    public double AroundOne(double share) => 1 + (share * ((2 * random.NextDouble()) - 1));
+
     public double Exponential(double mean) => -mean * Math.Log(1 - random.NextDouble());
 }

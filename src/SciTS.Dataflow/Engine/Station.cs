@@ -19,6 +19,9 @@ internal sealed class Station(Part part, int node, int servers = 1)
     /// <summary>How many times longer than usual new tasks take.</summary>
     public double Slowness { get; set; } = 1;
 
+    /// <summary>Draws a factor for each task's time. Without it, times are exact.</summary>
+    public Func<double>? Jitter { get; set; }
+
     public long Tasks { get; private set; }
 
     /// <summary>The time that all tasks together had to wait.</summary>
@@ -36,7 +39,7 @@ internal sealed class Station(Part part, int node, int servers = 1)
         }
 
         double start = freeAt[first] > now ? freeAt[first] : now;
-        double length = cost * Slowness;
+        double length = cost * Slowness * (Jitter?.Invoke() ?? 1);
         booked += length;
         Waited += start - now;
         Tasks++;

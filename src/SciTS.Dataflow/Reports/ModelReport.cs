@@ -1,10 +1,11 @@
 using SciTS.Core;
+using SciTS.Dataflow.Designs;
 using SciTS.Dataflow.Results;
 using SciTS.Reporting;
 
 namespace SciTS.Dataflow.Reports;
 
-/// <summary>The page that shows an outcome, with its plots and its design.</summary>
+/// <summary>The page that shows a run or a sweep, with its plots and its design.</summary>
 public sealed class ModelReport
 {
     private static readonly OfflinePage Page = new(typeof(ModelReport).Assembly, "model");
@@ -28,18 +29,33 @@ public sealed class ModelReport
 
     public string Path { get; }
 
-    public void Save(Outcome outcome)
+    public void Save(Outcome outcome) => Write(outcome.Design, new
     {
-        var content = new
-        {
-            outcome.Design,
-            outcome.IsSustained,
-            Duration = OutcomeText.Span(outcome.Design.Duration),
-            OutcomeText = new OutcomeText(outcome),
-            Charts = new TimeCharts(outcome).All,
-            Elements = outcome.Design.Parameters
-                .GroupBy(each => each.Element, (name, all) => new { Name = name, Parameters = all }),
-        };
-        File.WriteAllText(Path, Page.Render($"{outcome.Design.Name} · SciTS dataflow model", content));
-    }
+        Subject = $"{OutcomeText.Span(outcome.Design.Duration)} simulated · seed {outcome.Design.Seed}",
+        outcome.IsSustained,
+        Text = new OutcomeText(outcome),
+        Charts = new TimeCharts(outcome).All,
+        Elements = ByElement(outcome.Design.Parameters),
+    });
+
+    public void Save(SweepOutcome result) => Write(result.Outcomes[0].Design, new
+    {
+        Subject = $"a sweep of {result.Outcomes.Count} runs",
+        IsSweep = true,
+        IsSustained = result.Outcomes.Any(outcome => outcome.IsSustained),
+        Text = new SweepText(result),
+        Charts = new SweepCharts(result).All,
+        Elements = ByElement(result.Sweep.Points
+            .SelectMany(point => point.Design.Parameters)
+            .GroupBy(each => (each.Element, each.Name), (_, same) => WithAllValues(same))),
+    });
+
+    private static Parameter WithAllValues(IEnumerable<Parameter> same) =>
+        same.First() with { Value = string.Join(", ", same.Select(each => each.Value).Distinct()) };
+
+    private static IEnumerable<object> ByElement(IEnumerable<Parameter> parameters) =>
+        parameters.GroupBy(each => each.Element, (name, all) => new { Name = name, Parameters = all });
+
+    private void Write(Design design, object content) =>
+        File.WriteAllText(Path, Page.Render($"{design.Name} · SciTS dataflow model", content));
 }

@@ -16,13 +16,19 @@ public sealed class OutcomeText(Outcome outcome)
     public string Headline => outcome switch
     {
         { IsSustained: true } => $"{design.Name} holds {Offered} and builds {Built}.",
+        { OutOfStep.Outcome.IsSustained: true } =>
+            $"{design.Name} misses {Offered} only because its fixed times fall into step. "
+                + $"It sustains {Level1} and builds {Built}.",
         { QueuesGrow: true } => $"{design.Name} has not settled at {Offered}. So far it passes {Level1} and builds {Built}.",
         _ => $"{design.Name} does not hold {Offered}. It sustains {Level1} and builds {Built}.",
     };
 
-    public string Limit => outcome.IsSustained
-        ? $"Nearest to the limit: {Culprit}. To find the highest rate, offer more with --set Level1Rate."
-        : $"The bottleneck{(outcome.QueuesGrow ? " so far" : "")}: {Culprit}. {Losses}".TrimEnd();
+    public string Limit => outcome switch
+    {
+        { IsSustained: true } => $"Nearest to the limit: {Culprit}. To find the highest rate, offer more with --set Level1Rate.",
+        { OutOfStep: not null } => $"{InStep} {Losses}".TrimEnd(),
+        _ => $"The bottleneck{(outcome.QueuesGrow ? " so far" : "")}: {Culprit}. {Losses}".TrimEnd(),
+    };
 
     public IEnumerable<string> Warnings
     {
@@ -48,17 +54,29 @@ public sealed class OutcomeText(Outcome outcome)
         Percent(load.Mean),
         Percent(load.Top),
         Span(load.Wait),
-        load.Part == outcome.Bottleneck));
+        load.Part == outcome.Bottleneck && outcome.OutOfStep is null));
 
     public IEnumerable<KeyFigure> Figures =>
     [
         new("Level-1 rate", Level1, $"of {Offered} offered"),
-        new("Events built", Built, $"{Bytes(outcome.Steady.EventBuildingHz * EventBytes)}/s"),
+        new("Events built", Built, $"{Bytes(outcome.Steady.EventBuildingHz * design.Readout.EventBytes)}/s"),
         new("Triggers lost", Percent(outcome.Whole.LostShare), "to back-pressure"),
         Of("Level-2 latency", outcome.Level2Latency),
         Of("Build latency", outcome.BuildLatency),
         new("Buffer occupancy", Percent(Buffered / design.Readout.BufferedEvents), $"{Buffered:N0} events"),
     ];
+
+    internal string InStep
+    {
+        get
+        {
+            (string setting, Outcome varied) = outcome.OutOfStep!;
+            var text = new OutcomeText(varied);
+            string result = varied.IsSustained ? $"holds {Offered}" : $"sustains {text.Level1}, limited by {text.Culprit}";
+            return "Fixed times fall into step, so work moves in waves and no component is fully busy. "
+                + $"With times that vary around the same means (--set {setting}), it {result}.";
+        }
+    }
 
     private string Offered => Hertz(design.Trigger.Rate);
 
@@ -67,8 +85,6 @@ public sealed class OutcomeText(Outcome outcome)
     private string Built => Hertz(outcome.Steady.EventBuildingHz);
 
     private double Buffered => outcome.Steady.EventsBuffered;
-
-    private double EventBytes => (double)design.Readout.Sources * design.Readout.Inputs * design.Readout.FragmentBytes;
 
     private string Culprit => outcome switch
     {
@@ -107,14 +123,14 @@ public sealed class OutcomeText(Outcome outcome)
     private static KeyFigure Of(string name, Latency? latency) =>
         latency is null ? new(name, "-", "no events") : new(name, Span(latency.Mean), $"p99 {Span(latency.P99)}");
 
-    private static string Hertz(double rate) => rate switch
+    internal static string Hertz(double rate) => rate switch
     {
         < 1e3 => $"{Number(rate)} Hz",
         < 1e6 => $"{Number(rate / 1e3)} kHz",
         _ => $"{Number(rate / 1e6)} MHz",
     };
 
-    private static string Percent(double share) => share is > 0 and < 0.001 ? $"{Number(100 * share)}%" : $"{100 * share:0.#}%";
+    internal static string Percent(double share) => share is > 0 and < 0.001 ? $"{Number(100 * share)}%" : $"{100 * share:0.#}%";
 }
 
 public sealed record KeyFigure(string Name, string Value, string Remark);

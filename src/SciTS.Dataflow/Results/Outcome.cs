@@ -24,7 +24,10 @@ public sealed record Outcome(
     Latency? Level2Latency,
     Latency? BuildLatency)
 {
-    private static readonly JsonSerializerOptions Indented = new() { WriteIndented = true };
+    internal static readonly JsonSerializerOptions Indented = new() { WriteIndented = true };
+
+    /// <summary>The same design with varied times, if this run lost rate because its fixed times fell into step.</summary>
+    public VariedRun? OutOfStep { get; init; }
 
     public string ToJson() => JsonSerializer.Serialize(
         new
@@ -40,6 +43,9 @@ public sealed record Outcome(
             level2LatencyMs = InMilliseconds(Level2Latency),
             buildLatencyMs = InMilliseconds(BuildLatency),
             busyPercent = Steady.Loads.ToDictionary(load => load.Part.Id(), load => Rounded(100 * load.Busy)),
+            outOfStep = OutOfStep is (string set, Outcome varied)
+                ? new { set, level1Hz = Rounded(varied.Level1Hz), sustained = varied.IsSustained }
+                : null,
         },
         Indented);
 
@@ -48,6 +54,9 @@ public sealed record Outcome(
 
     private static double Rounded(double value) => Math.Round(value, 4);
 }
+
+/// <param name="Setting">What --set needs to repeat it.</param>
+public sealed record VariedRun(string Setting, Outcome Outcome);
 
 /// <summary>Means over a stretch of simulated time.</summary>
 /// <param name="Lost">Shares of the triggers offered.</param>

@@ -6,6 +6,9 @@ const plain = text => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").repl
 // A query's long label is broken after its name.
 const category = text => plain(text).replace(/^(Q\d): (.*?), /, "$1: $2<br>");
 
+// The page's styles choose the colours, which may be those of a dark theme.
+const themed = name => getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();
+
 // Shapes tell the databases apart where colour does not, as in print.
 const shapes = ["circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "x"];
 const colours = [];
@@ -67,7 +70,7 @@ function tracesOf({ lines, boxes, timeline }) {
 }
 
 function axis(title, more) {
-  return { title: { text: plain(title), standoff: 8 }, gridcolor: "#e9ecf0", zeroline: false, ...more };
+  return { title: { text: plain(title), standoff: 8 }, gridcolor: themed("rule"), zeroline: false, ...more };
 }
 
 function seriesLayout({ xTitle, yTitle, categories, boxes }) {
@@ -84,7 +87,7 @@ function seriesLayout({ xTitle, yTitle, categories, boxes }) {
 
 function timelineLayout({ xTitle, yTitle, timeline: { times, warmUp, curves } }) {
   const top = curves.reduce((most, curve) => Math.max(most, ...curve.values), 0) || 1;
-  const shade = { type: "rect", yref: "paper", layer: "below", fillcolor: "#1b24300d", line: { width: 0 } };
+  const shade = { type: "rect", yref: "paper", layer: "below", fillcolor: themed("ink"), opacity: 0.05, line: { width: 0 } };
   return {
     margin: { t: 28, r: 8, b: 40, l: 56 },
     hovermode: "x unified",
@@ -98,7 +101,9 @@ function timelineLayout({ xTitle, yTitle, timeline: { times, warmUp, curves } })
 function layoutOf(spec) {
   const ofKind = spec.timeline ? timelineLayout(spec) : seriesLayout(spec);
   return {
-    font: { family: getComputedStyle(document.body).fontFamily, size: 11, color: "#39434f" },
+    font: { family: getComputedStyle(document.body).fontFamily, size: 11, color: themed("ink") },
+    paper_bgcolor: themed("paper"),
+    plot_bgcolor: themed("paper"),
     showlegend: true,
     legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", traceorder: "normal", font: { size: 10 } },
     hoverlabel: { namelength: -1 },
@@ -115,4 +120,5 @@ async function drawAll() {
   }
 }
 
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAll);
 drawAll().finally(() => document.body.classList.add("drawn"));
