@@ -12,7 +12,7 @@ namespace SciTS.Page.Tests;
 public class DemoTests
 {
     [Fact]
-    public async Task Its_programs_all_run_and_none_outlives_a_SIGKILL()
+    public async Task Its_programs_all_run_its_spectrum_grows_and_nothing_outlives_a_SIGKILL()
     {
         using var demo = new RunningDemo();
         using var http = new HttpClient(new SocketsHttpHandler { UseProxy = false }) { BaseAddress = await demo.AddressAsync() };
@@ -30,6 +30,9 @@ public class DemoTests
             demo.Processes().Select(process => process.Name).Where(name => name.StartsWith("scits-", StringComparison.Ordinal))
                 .Distinct().Order());
 
+        double events = await EventsInSpectrumAsync(http);
+        await Eventually.TrueAsync(async () => await EventsInSpectrumAsync(http) > events);
+
         demo.Process.Signal(ChildProcess.SigKill);
         await Eventually.TrueAsync(() => demo.Processes() is [], () => $"These are left: {string.Join(", ", demo.Processes())}");
     }
@@ -43,5 +46,12 @@ public class DemoTests
         IOException error =
             await Assert.ThrowsAsync<IOException>(() => demo.RunAsync(false, ((IPEndPoint)holder.LocalEndpoint).Port, default));
         Assert.Contains("Choose another --port", error.Message);
+    }
+
+    private static async Task<double> EventsInSpectrumAsync(HttpClient http)
+    {
+        JsonNode answer = (await http.GetFromJsonAsync<JsonNode>("api/spectrum"))!;
+        Assert.Null((string?)answer["problem"]);
+        return answer["spectrum"]!["summed"]!.AsArray().Sum(count => (double)count!);
     }
 }

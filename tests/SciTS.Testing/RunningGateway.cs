@@ -21,6 +21,8 @@ public sealed class RunningGateway : IDisposable
 
     public TempFolder Folder { get; } = new();
 
+    public Uri Address => http.BaseAddress!;
+
     public ChildProcess Process => process ?? throw new InvalidOperationException("The gateway is not running.");
 
     public static string Database(string url, string? name = null, string? timeout = null, string? retention = null) =>

@@ -17,12 +17,13 @@ export const axis = more => ({ gridcolor: colour("rule"), zeroline: false, autom
  * @param {HTMLElement} element
  * @param {Partial<Plotly.PlotData>[]} traces
  * @param {Partial<Plotly.Layout>} layout
+ * @param {Partial<Plotly.Config>} behaviour
  */
-export async function draw(element, traces, layout) {
+export async function draw(element, traces, layout, behaviour = {}) {
   await loaded;
   const font = { family: getComputedStyle(document.body).fontFamily, size: 11, color: colour("muted") };
   const look =
     { font, paper_bgcolor: "transparent", plot_bgcolor: "transparent", showlegend: false, margin: { t: 6, r: 4, b: 20, l: 40 } };
-  return Plotly.react(
-    element, traces, { ...look, ...layout }, { responsive: true, displayModeBar: false, doubleClick: false, showTips: false });
+  const usual = /** @type {const} */ ({ responsive: true, displayModeBar: false, doubleClick: false, showTips: false });
+  return Plotly.react(element, traces, { ...look, ...layout }, { ...usual, ...behaviour });
 }

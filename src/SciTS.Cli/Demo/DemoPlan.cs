@@ -60,8 +60,9 @@ internal sealed class DemoPlan
         // A small histogram and no raw data, so that it can run for days.
         string data = $"--port {ports.Next()} --mode energy-histo --payload-size 1024 --channels 166 --bins 1024 --bin-shift 14";
         string loss = withFaults ? $"--skip 0.1 --burst-first {SecondsUntilFaults} --burst-every 60 --burst-length 15" : "";
+        string pixels = withFaults ? "--dead-channel 47 --noisy-channel 112" : "";
         AddDaqProgram("scits-receiver", $"{data} --no-control --no-pin", "daq", "Receiver");
-        Programs.Add(new DemoProgram("scits-detector", $"{data} --rate 200 {loss}"));
+        Programs.Add(new DemoProgram("scits-detector", $"{data} --rate 200 --order random --spectrum tritium {loss} {pixels}"));
     }
 
     private void AddReadout()

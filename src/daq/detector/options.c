@@ -5,6 +5,7 @@ static const char USAGE[] = "Usage: scits-detector [OPTION...]\n\n"
                             "Without --packets or --duration it runs until SIGTERM or Ctrl-C.";
 
 static const char *const ORDER_NAMES[] = {"sequential", "random", NULL};
+static const char *const SPECTRUM_NAMES[] = {"flat", "tritium", NULL};
 
 static bool check_combination(const Options *options, Problem *problem)
 {
@@ -16,6 +17,12 @@ static bool check_combination(const Options *options, Problem *problem)
         {options->tiles > MAX_TILES, "--source-ports may have up to 256 ports, one for each tile"},
         {options->tiles > format->channels, "--channels must have a channel for each tile"},
         {faults->bad_channel > 0 && format->channels > UINT16_MAX, "--bad-channel needs fewer than 65536 --channels"},
+        {options->dead_channel >= format->channels || options->noisy_channel >= format->channels,
+         "--dead-channel and --noisy-channel must be less than --channels"},
+        {options->dead_channel >= 0 && format->channels < 2 * options->tiles,
+         "--dead-channel needs two --channels for each tile"},
+        {options->dead_channel >= 0 && options->dead_channel == options->noisy_channel,
+         "a channel cannot be both dead and noisy"},
         {(options->burst_every > 0) != (options->burst_length > 0), "--burst-every and --burst-length need each other"},
         {options->burst_length > options->burst_every, "--burst-length must not exceed --burst-every"},
         {options->burst_first > 0 && options->burst_every == 0, "--burst-first needs --burst-every"},
@@ -31,6 +38,7 @@ static bool check_combination(const Options *options, Problem *problem)
 bool options_parse(Options *options, int argc, char **argv, Problem *problem)
 {
     *options = (Options){.format = FORMAT_DEFAULTS, .host = "127.0.0.1", .port = DEFAULT_DATA_PORT, .rate = 1000, .seed = 1};
+    options->dead_channel = options->noisy_channel = -1;
     const Option known[] = {
         {.help = "Packets"},
         {"--to HOST", "the receiver's IPv4 address or name (127.0.0.1)", .text = &options->host},
@@ -44,12 +52,17 @@ bool options_parse(Options *options, int argc, char **argv, Problem *problem)
         FORMAT_OPTIONS(&options->format),
         {"--order ORDER", "of the channels: sequential (the default) or random", .choice = &options->channel_order,
          .choices = ORDER_NAMES},
+        {"--spectrum SHAPE", "of the energies: flat (the default) or tritium", .choice = &options->spectrum,
+         .choices = SPECTRUM_NAMES},
         {"--seed N", "(1)", .number = &options->seed, .max = 1e15},
         {.help = "Faults"},
         {"--skip SHARE", "of the packets are not sent, from 0 to 1", .real = &options->faults.skip, .max = 1},
         {"--short SHARE", "of the packets lack their last byte", .real = &options->faults.cut_short, .max = 1},
         {"--bad-channel SHARE", "of the events have channel 65535", .real = &options->faults.bad_channel, .max = 1},
-        {"--burst-every SECONDS", "inject faults only at the end of each such period,", .real = &options->burst_every,
+        {"--dead-channel N", "it has no events", .number = &options->dead_channel, .max = UINT16_MAX},
+        {"--noisy-channel N", "it has six times the others' events, most of low energy", .number = &options->noisy_channel,
+         .max = UINT16_MAX},
+        {"--burst-every SECONDS", "inject the first three only at the end of each such period,", .real = &options->burst_every,
          .max = 1e9},
         {"--burst-length SECONDS", "for this long", .real = &options->burst_length, .max = 1e9},
         {"--burst-first SECONDS", "or begin the first burst after so long", .real = &options->burst_first, .min = 0.001,

@@ -6,6 +6,7 @@
 #define MAX_TILES 256
 
 enum { CHANNELS_SEQUENTIAL, CHANNELS_RANDOM };
+enum { SPECTRUM_FLAT, SPECTRUM_TRITIUM };
 
 /* The share of packets or events that each fault hits. */
 typedef struct {
@@ -21,7 +22,8 @@ typedef struct {
 
     double rate, duration;
     int64_t packets, seed;
-    int channel_order;
+    int channel_order, spectrum;
+    int64_t dead_channel, noisy_channel; /* or -1 */
 
     Faults faults;
     double burst_every, burst_length, burst_first;

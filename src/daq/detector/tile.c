@@ -1,12 +1,22 @@
 #include "tile.h"
 
 #include <endian.h>
+#include <math.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "random.h"
 
 #define TICKS_PER_EVENT 4
+
+/* As shares of the histogram's range, which stands for 20 keV. */
+#define TRITIUM_ENDPOINT 0.93
+#define NOISE_END 0.15
+
+#define TRITIUM_PEAK 0.287
+
+/* A noisy channel has this many events of noise for each real one. */
+#define NOISE_FACTOR 5
 
 Tile tile_new(const Options *options, int index)
 {
@@ -28,16 +38,52 @@ static inline void put_field(uint8_t *field, size_t size, uint64_t value, bool b
     memcpy(field, &bytes, size);
 }
 
-/* Energies are uniform over the histogram's range, which is the hardest case for a receiver's caches. */
+static double random_share(Tile *tile)
+{
+    return random_below(&tile->random, UINT32_MAX) / (double)UINT32_MAX;
+}
+
+/* Tritium's beta spectrum is nearly sqrt(x) (1 - x)^2, where x is the share of its endpoint's energy. */
+static double draw_tritium(Tile *tile)
+{
+    for (;;) {
+        double x = random_share(tile);
+        if (random_share(tile) * TRITIUM_PEAK < sqrt(x) * (1 - x) * (1 - x))
+            return x * TRITIUM_ENDPOINT;
+    }
+}
+
+static uint32_t draw_channel(Tile *tile)
+{
+    const Options *options = tile->options;
+    uint32_t channel =
+        tile->first_channel + (options->channel_order == CHANNELS_RANDOM ? random_below(&tile->random, tile->channels)
+                                                                         : (uint32_t)(tile->events_made % tile->channels));
+    while (channel == options->dead_channel)
+        channel = tile->first_channel + random_below(&tile->random, tile->channels);
+    return channel;
+}
+
+static bool draws_noise(Tile *tile)
+{
+    int64_t place = tile->options->noisy_channel - tile->first_channel;
+    return place >= 0 && place < tile->channels && random_below(&tile->random, tile->channels + NOISE_FACTOR) < NOISE_FACTOR;
+}
+
+/* A flat spectrum is the hardest case for a receiver's caches. */
 static Event draw_event(Tile *tile, double bad_channel_share)
 {
-    const Format *format = &tile->options->format;
+    const Options *options = tile->options;
+    const uint32_t energies = (uint32_t)MIN(options->format.bins << options->format.bin_shift, 1 << ENERGY_BITS);
     Event event;
-    event.channel =
-        tile->first_channel + (tile->options->channel_order == CHANNELS_RANDOM ? random_below(&tile->random, tile->channels)
-                                                                               : (uint32_t)(tile->events_made % tile->channels));
-    event.class = random_below(&tile->random, (uint32_t)format->classes);
-    event.energy = random_below(&tile->random, (uint32_t)MIN(format->bins << format->bin_shift, 1 << ENERGY_BITS));
+    event.channel = draw_channel(tile);
+    event.class = random_below(&tile->random, (uint32_t)options->format.classes);
+    event.energy =
+        options->spectrum == SPECTRUM_TRITIUM ? (uint32_t)(draw_tritium(tile) * energies) : random_below(&tile->random, energies);
+    if (draws_noise(tile)) {
+        event.channel = (uint32_t)options->noisy_channel;
+        event.energy = (uint32_t)(random_share(tile) * random_share(tile) * NOISE_END * energies);
+    }
     if (random_chance(&tile->random, bad_channel_share))
         event.channel = BAD_CHANNEL;
     return event;

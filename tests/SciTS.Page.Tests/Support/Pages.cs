@@ -20,4 +20,8 @@ internal static class Pages
     /// <summary>The values of the drawn line, with a null where it breaks.</summary>
     public static Task<double?[]> CurveAsync(this Tab tab) =>
         tab.Page.EvaluateAsync<double?[]>("document.getElementById('plot').data.at(-2).y");
+
+    /// <summary>The heights of the drawn spectrum's steps.</summary>
+    public static Task<double[]> SpectrumAsync(this Tab tab) =>
+        tab.Page.EvaluateAsync<double[]>("document.getElementById('spectrum-curve').data?.[0].y ?? []");
 }
