@@ -1,4 +1,5 @@
 using System.Globalization;
+using System.Text.Json.Nodes;
 
 namespace SciTS.Bench;
 
@@ -8,7 +9,6 @@ internal static class PacketBench
     private const string Baseline = "socket";
     private const int CostRounds = 5;
     private const int SearchRounds = 3;
-    private const int Bisections = 4;
     private const int TrialMilliseconds = 500;
 
     private static readonly string[] Modes = [Baseline, "native-copy", "generic"];
@@ -39,7 +39,7 @@ internal static class PacketBench
 
     private static async Task CostAsync(Scoreboard scoreboard, int payload)
     {
-        ILookup<string, Trial> trials = await InterleaveAsync(CostRounds, mode => TryAsync(mode, payload, rate: 0));
+        ILookup<string, Trial> trials = await InterleaveAsync(CostRounds, mode => TryAsync(mode, payload));
         foreach (string mode in Modes.Where(mode => mode != Baseline))
         {
             scoreboard.AtMost(0.5, $"{payload} B, {mode}: worker's CPU / recvmmsg's", Ratio(trial => trial.WorkerCost),
@@ -56,32 +56,32 @@ internal static class PacketBench
     private static async Task LosslessRateAsync(int payload)
     {
         var searches = await InterleaveAsync(SearchRounds, mode => SearchAsync(mode, payload));
-        foreach (IGrouping<string, (double Rate, bool SenderIsLimit)> mode in searches)
+        foreach (IGrouping<string, JsonNode> mode in searches)
         {
-            int limited = mode.Count(search => search.SenderIsLimit);
+            int limited = mode.Count(search => (string?)search["limited_by"] == "sender");
             Console.WriteLine($"{$"{payload} B, {mode.Key}: lossless kpackets/s",-52} "
-                + $"{Scoreboard.Median(mode.Select(search => search.Rate)) / 1000,9:0}  "
+                + $"{Scoreboard.Median(mode.Select(search => (double)search["packets_per_second"]!)) / 1000,9:0}  "
                 + $"the sender was the limit in {limited} of {SearchRounds} searches");
         }
     }
 
-    private static async Task<(double Rate, bool SenderIsLimit)> SearchAsync(string mode, int payload)
+    /// <summary>Runs the two ends of the search that users run, each in its own network namespace.</summary>
+    private static async Task<JsonNode> SearchAsync(string mode, int payload)
     {
-        Trial flatOut = await TryAsync(mode, payload, rate: 0);
-        if (flatOut.Lossless)
-        {
-            return (flatOut.Rate, true);
-        }
-
-        double low = 0, high = flatOut.Rate, best = 0;
-        for (int step = 0; step < Bisections; step++)
-        {
-            double rate = (low + high) / 2;
-            Trial trial = await TryAsync(mode, payload, rate);
-            (low, high, best) = trial.Lossless ? (rate, high, Math.Max(best, trial.Rate)) : (low, rate, best);
-        }
-
-        return (best, false);
+        // One flow, so that one worker takes it all, on a CPU that the sender does not use.
+        const string Script = """
+            exec 3< <(exec ip netns exec "$SCITS_RX_NAMESPACE" "$0" receive --listen "$SCITS_RX_ADDRESS" \
+                -i "$SCITS_RX_INTERFACE" -q 0-1 -a 5000 --cpus 1,1 --backend "$1" 2>&1)
+            receiving=$!
+            trap 'kill $receiving; wait $receiving' EXIT
+            until [[ $line == *READY* ]]; do read -r line <&3 || exit; echo "$line" >&2; done
+            ip netns exec "$SCITS_TX_NAMESPACE" taskset -c 0 "$0" send --to "$SCITS_RX_ADDRESS" \
+                -s "$2" --seconds "$3" --precision 10
+            """;
+        using var search = new ChildProcess(
+            Repository.PathOf("tests/lib/veth.sh"),
+            ["bash", "-c", Script, NativePrograms.PathOf("scits-rate-search"), mode, $"{payload}", $"{TrialMilliseconds}e-3"]);
+        return JsonNode.Parse((await search.FinishAsync()).Expect(0).Output)!;
     }
 
     private static async Task<ILookup<string, T>> InterleaveAsync<T>(int rounds, Func<string, Task<T>> measure)
@@ -95,11 +95,10 @@ internal static class PacketBench
         return results.ToLookup(result => result.Mode, result => result.Result);
     }
 
-    private static async Task<Trial> TryAsync(string mode, int payload, double rate)
+    private static async Task<Trial> TryAsync(string mode, int payload)
     {
-        double[] figures =
-            Numbers((await OutputOfAsync("scits-bench-link", mode, $"{payload}", $"{rate:0}", $"{TrialMilliseconds}"))[0]);
-        return new Trial(figures[0], figures[1], figures[2], figures[3], figures[4]);
+        double[] figures = Numbers((await OutputOfAsync("scits-bench-link", mode, $"{payload}", $"{TrialMilliseconds}"))[0]);
+        return new Trial(figures[0], figures[1], figures[2], figures[3]);
     }
 
     private static async Task<string[]> OutputOfAsync(string program, params string[] arguments)
@@ -113,12 +112,8 @@ internal static class PacketBench
     private static double[] Numbers(string line) =>
         [.. line.Split(' ').Select(word => double.Parse(word, CultureInfo.InvariantCulture))];
 
-    private sealed record Trial(double Sent, double Received, double Nanoseconds, double WorkerCpu, double ProcessCpu)
+    private sealed record Trial(double Sent, double Received, double WorkerCpu, double ProcessCpu)
     {
-        public bool Lossless => Received == Sent;
-
-        public double Rate => Sent / Nanoseconds * 1e9;
-
         public double WorkerCost => WorkerCpu / Received;
 
         public double TotalCost => WorkerCost + ((ProcessCpu - WorkerCpu) / Sent);

@@ -1,7 +1,7 @@
 /*
- * Usage: scits-bench-link MODE PAYLOAD PACKETS_A_SECOND MILLISECONDS
- * Sends over a new veth pair, as fast as it can if the rate is 0, from one CPU to a worker on another. Prints the packets
- * sent and received, and the nanoseconds of the run, of the worker's CPU and of the whole process's.
+ * Usage: scits-bench-link MODE PAYLOAD MILLISECONDS
+ * Sends over a new veth pair, as fast as it can, from one CPU to a worker on another. Prints the packets sent and received,
+ * and the nanoseconds of the worker's CPU and of the whole process's.
  */
 #include "../batch.h"
 #include "frames.h"
@@ -92,21 +92,17 @@ static void start(Run *run, const char *mode_name)
     }
 }
 
-/* Ready-made frames from a raw socket, so that the sender costs as little as it can. Returns the time that it took. */
-static uint64_t send_for(Run *run, int raw, Frame *frame, uint64_t rate, uint64_t milliseconds)
+/* Ready-made frames from a raw socket, so that the sender costs as little as it can. */
+static void send_for(Run *run, int raw, Frame *frame, uint64_t milliseconds)
 {
     struct iovec bytes = {frame->bytes, frame->size};
     struct mmsghdr burst[BURST];
     for (int i = 0; i < BURST; i++)
         burst[i] = (struct mmsghdr){.msg_hdr = {.msg_iov = &bytes, .msg_iovlen = 1}};
-    uint64_t begin = rx_now(CLOCK_MONOTONIC), elapsed, before = run->sent;
-    while ((elapsed = rx_now(CLOCK_MONOTONIC) - begin) < milliseconds * 1000000) {
-        if (rate > 0 && (double)(run->sent - before) > (double)rate * (double)elapsed / 1e9)
-            continue;
+    for (uint64_t end = rx_now(CLOCK_MONOTONIC) + milliseconds * 1000000; rx_now(CLOCK_MONOTONIC) < end;) {
         int count = sendmmsg(raw, burst, BURST, 0);
         run->sent += count > 0 ? (unsigned)count : 0;
     }
-    return elapsed;
 }
 
 static Reading read_when_drained(const Run *run)
@@ -122,24 +118,22 @@ static Reading read_when_drained(const Run *run)
 
 int main(int argc, char **argv)
 {
-    if (argc != 5 || strtoul(argv[2], NULL, 10) > 3470 || strtoul(argv[4], NULL, 10) > LONGEST_MS) {
-        fputs("Usage: scits-bench-link MODE PAYLOAD(0-3470) PACKETS_A_SECOND MILLISECONDS(0-10000)\n", stderr);
+    if (argc != 4 || strtoul(argv[2], NULL, 10) > 3470 || strtoul(argv[3], NULL, 10) > LONGEST_MS) {
+        fputs("Usage: scits-bench-link MODE PAYLOAD(0-3470) MILLISECONDS(0-10000)\n", stderr);
         return 2;
     }
     veth_enter(argv);
     Run run = {0};
     start(&run, argv[1]);
     Frame frame = build_frame((FrameShape){.source_port = SOURCE_PORT, .payload = strtoul(argv[2], NULL, 10)});
-    uint64_t rate = strtoul(argv[3], NULL, 10);
     int raw = veth_raw_socket();
 
-    send_for(&run, raw, &frame, rate, WARM_UP_MS);
+    send_for(&run, raw, &frame, WARM_UP_MS);
     Reading before = read_when_drained(&run);
-    uint64_t elapsed = send_for(&run, raw, &frame, rate, strtoul(argv[4], NULL, 10));
+    send_for(&run, raw, &frame, strtoul(argv[3], NULL, 10));
     Reading after = read_when_drained(&run);
-    printf("%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", after.sent - before.sent,
-           after.received - before.received, elapsed, after.worker_cpu - before.worker_cpu,
-           after.process_cpu - before.process_cpu);
+    printf("%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", after.sent - before.sent, after.received - before.received,
+           after.worker_cpu - before.worker_cpu, after.process_cpu - before.process_cpu);
     scits_rx_free(run.receiver);
     close(raw);
 }
