@@ -14,16 +14,22 @@ typedef struct {
     uint64_t pending_bytes;
 
     Tally verdicts[PACKET_VERDICTS], bytes, batches, empty_polls;
+    Tally oversized_payload, foreign_port; /* of the last such packet */
     RxHistogram latency[SCITS_RX_PROCESSING + 1];
 } RxBatch;
 
 /* Keeps the payload at [count] if it is valid, and else counts it by its cause. */
 static inline void rx_batch_judge(RxBatch *batch, RxVerdict verdict)
 {
-    if (verdict == PACKET_VALID)
+    if (verdict == PACKET_VALID) {
         batch->pending_bytes += batch->payloads[batch->count++].size;
-    else
-        tally_add(&batch->verdicts[verdict], 1);
+        return;
+    }
+    if (verdict == PACKET_OVERSIZED)
+        tally_set(&batch->oversized_payload, batch->payloads[batch->count].size);
+    if (verdict == PACKET_FOREIGN)
+        tally_set(&batch->foreign_port, batch->payloads[batch->count].source_port);
+    tally_add(&batch->verdicts[verdict], 1);
 }
 
 /* Calls on_batch, unless nothing was valid. `clock` is the one of the arrivals. */

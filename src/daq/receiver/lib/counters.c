@@ -52,6 +52,10 @@ static void add_worker(const RxBatch *batch, ScitsRxCounters *total)
     total->bytes += tally_read(&batch->bytes);
     total->batches += tally_read(&batch->batches);
     total->empty_polls += tally_read(&batch->empty_polls);
+    if (tally_read(&batch->oversized_payload))
+        total->oversized_payload = tally_read(&batch->oversized_payload);
+    if (tally_read(&batch->foreign_port))
+        total->foreign_port = tally_read(&batch->foreign_port);
 }
 
 bool scits_rx_counters(const ScitsRx *receiver, unsigned worker, ScitsRxCounters *counters)
@@ -59,8 +63,8 @@ bool scits_rx_counters(const ScitsRx *receiver, unsigned worker, ScitsRxCounters
     Workers workers = choose(receiver, worker);
     ScitsRxCounters total = {0};
     for (unsigned i = workers.first; i < workers.end; i++) {
-        add_worker(&receiver->crew.workers[i].batch, &total);
         add_backend((ScitsRx *)receiver, i, &total);
+        add_worker(&receiver->crew.workers[i].batch, &total);
     }
     total.invalid = total.too_short + total.oversized + total.fragmented + total.bad_ip_header + total.bad_checksum;
     total.lost = total.rx_dropped + total.rx_ring_full + total.unbound_queue + total.socket_drops;

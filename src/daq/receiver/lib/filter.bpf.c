@@ -5,6 +5,7 @@
 #include <linux/if_ether.h>
 #include <linux/in.h>
 #include <linux/ip.h>
+#include <linux/udp.h>
 
 #define typeof __typeof__ /* libbpf uses the short name, which strict C17 lacks */
 #include <bpf/bpf_endian.h>
@@ -31,6 +32,13 @@ struct {
     __type(value, FilterRefusals);
 } refusals SEC(".maps");
 
+struct {
+    __uint(type, BPF_MAP_TYPE_ARRAY);
+    __uint(max_entries, 1);
+    __type(key, __u32);
+    __type(value, FilterClues);
+} clues SEC(".maps");
+
 static __always_inline const struct iphdr *find_ipv4(const __u8 *frame, const void *end)
 {
     const __be16 *type = (const __be16 *)(frame + 2 * ETH_ALEN);
@@ -47,16 +55,48 @@ static __always_inline const struct iphdr *find_ipv4(const __u8 *frame, const vo
     return NULL;
 }
 
-/* Only a datagram's first fragment holds the ports. */
-static __always_inline int from_detector(const struct iphdr *ip, const void *end, const FilterSettings *wanted)
+/* Only a datagram's first fragment holds the ports. Of the header that this finds, only the source port need be there. */
+static __always_inline const struct udphdr *find_udp(const struct iphdr *ip, const void *end)
 {
     if (ip->protocol != IPPROTO_UDP || ip->ihl < 5 || ip->frag_off & bpf_htons(IP_FRAGMENT_OFFSET))
-        return 0;
-    const __be16 *source = (const __be16 *)((const __u8 *)ip + ip->ihl * 4);
-    if ((const void *)(source + 1) > end)
-        return 0;
-    __u16 port = bpf_ntohs(*source);
-    return port >= wanted->first_source_port && port <= wanted->last_source_port;
+        return NULL;
+    const struct udphdr *udp = (const struct udphdr *)((const __u8 *)ip + ip->ihl * 4);
+    return (const void *)(&udp->source + 1) > end ? NULL : udp;
+}
+
+static __always_inline __u16 payload_size(const struct udphdr *udp, const void *end)
+{
+    return (const void *)(udp + 1) > end ? 0 : bpf_ntohs(udp->len) - sizeof *udp;
+}
+
+static __always_inline void note_foreign(__u16 port)
+{
+    __u32 only = 0;
+    FilterClues *clue = bpf_map_lookup_elem(&clues, &only);
+    if (!clue)
+        return;
+    clue->foreign_port = port;
+    __sync_fetch_and_add(&clue->foreign, 1);
+}
+
+/* The clue comes before the count, so that whoever sees the count finds it. */
+static __always_inline void note_refusal(__u32 queue, int bound, int fragment, __u16 size)
+{
+    __u32 only = 0, entry = bound ? queue : FILTER_UNBOUND;
+    FilterClues *clue = bpf_map_lookup_elem(&clues, &only);
+    FilterRefusals *refused = bpf_map_lookup_elem(&refusals, &entry);
+    if (!clue || !refused)
+        return;
+    if (!bound) {
+        clue->unbound_queue = queue;
+        __sync_fetch_and_add(&refused->unbound, 1);
+    } else if (fragment) {
+        clue->fragmented_payload = size;
+        __sync_fetch_and_add(&refused->fragmented, 1);
+    } else {
+        clue->oversized_payload = size;
+        __sync_fetch_and_add(&refused->oversized, 1);
+    }
 }
 
 /* Over the MAC addresses, which nothing reads from here on. Not every kernel and driver has room for metadata. */
@@ -74,8 +114,16 @@ SEC("xdp") int scits_filter(struct xdp_md *packet)
     __u32 only = 0, queue = packet->rx_queue_index;
     const FilterSettings *wanted = bpf_map_lookup_elem(&settings, &only);
     const struct iphdr *ip = find_ipv4(frame, end);
-    if (!wanted || !ip || !from_detector(ip, end, wanted))
+    const struct udphdr *udp = ip ? find_udp(ip, end) : NULL;
+    if (!wanted || !udp)
         return XDP_PASS;
+    __u16 port = bpf_ntohs(udp->source);
+    if (port < wanted->first_source_port || port > wanted->last_source_port) {
+        /* Only the size tells a detector with the wrong port from the network's other traffic. */
+        if (payload_size(udp, end) == wanted->max_payload)
+            note_foreign(port);
+        return XDP_PASS;
+    }
 
     int bound = bpf_redirect_map(&sockets, queue, XDP_DROP) == XDP_REDIRECT;
     int fragment = ip->frag_off & bpf_htons(IP_MORE_FRAGMENTS);
@@ -85,10 +133,7 @@ SEC("xdp") int scits_filter(struct xdp_md *packet)
         return XDP_REDIRECT;
     }
 
-    __u32 entry = bound ? queue : FILTER_UNBOUND;
-    FilterRefusals *refused = bpf_map_lookup_elem(&refusals, &entry);
-    if (refused)
-        __sync_fetch_and_add(!bound ? &refused->unbound : fragment ? &refused->fragmented : &refused->oversized, 1);
+    note_refusal(queue, bound, fragment, payload_size(udp, end));
     /* The kernel gets the later fragments. Without the first they would clog its reassembly memory for 30 s. */
     return fragment ? XDP_PASS : XDP_DROP;
 }

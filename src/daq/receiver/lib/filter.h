@@ -18,6 +18,7 @@
 
 typedef struct {
     __u16 first_source_port, last_source_port;
+    __u16 max_payload;
     __u16 stamp; /* whether to put CLOCK_MONOTONIC, as a __u64, at the start of each frame */
 } FilterSettings;
 
@@ -25,3 +26,8 @@ typedef struct {
 typedef struct {
     __u64 fragmented, oversized, unbound;
 } FilterRefusals;
+
+/* For all queues together: datagrams of max_payload from other ports, and what the last refused packets were like. */
+typedef struct {
+    __u64 foreign, foreign_port, oversized_payload, fragmented_payload, unbound_queue;
+} FilterClues;

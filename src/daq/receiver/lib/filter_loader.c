@@ -70,3 +70,16 @@ FilterRefusals rx_filter_refusals(const RxFilter *filter, unsigned entry)
     bpf_map_lookup_elem(map(filter, "refusals"), &entry, &refusals);
     return refusals;
 }
+
+FilterClues rx_filter_clues(const RxFilter *filter)
+{
+    FilterClues clues = {0};
+    bpf_map_lookup_elem(map(filter, "clues"), &(unsigned){0}, &clues);
+    return clues;
+}
+
+bool rx_interface_has_program(unsigned interface_index)
+{
+    LIBBPF_OPTS(bpf_xdp_query_opts, found);
+    return bpf_xdp_query((int)interface_index, 0, &found) == 0 && found.attach_mode != XDP_ATTACHED_NONE;
+}

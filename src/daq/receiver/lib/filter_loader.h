@@ -20,3 +20,7 @@ void rx_filter_unload(RxFilter *filter);
 
 /* `entry` is a queue or FILTER_UNBOUND. */
 FilterRefusals rx_filter_refusals(const RxFilter *filter, unsigned entry);
+FilterClues rx_filter_clues(const RxFilter *filter);
+
+/* Whether any XDP program is attached there. It needs no privileges. */
+bool rx_interface_has_program(unsigned interface_index);

@@ -1,4 +1,5 @@
 /* A receiver's life: start, stop, free. */
+#include "filter_loader.h"
 #include "placement.h"
 #include "state.h"
 
@@ -17,6 +18,14 @@ static RxBackend *open_backend(const RxSettings *settings, RxError *error)
         RxBackend *xdp = rx_open_xdp(settings, error);
         if (xdp || options->mode != SCITS_RX_AUTO || !options->first_port)
             return xdp;
+        if (rx_interface_has_program(settings->interface_index)) {
+            RxError cause = *error;
+            rx_fail(error,
+                    "%s. Sockets would get nothing that the XDP program on %s takes; if it leaves these packets alone, "
+                    "choose the socket mode",
+                    cause.text, settings->interface);
+            return NULL;
+        }
         rx_warn(options, "%s. Using the slower sockets", error->text);
     }
     return rx_open_sockets(settings, error);

@@ -43,8 +43,15 @@ static void add_counters(RxBackend *base, unsigned worker, ScitsRxCounters *coun
     FilterRefusals refused = rx_filter_refusals(&self->filter, self->settings->queues[worker]);
     counters->fragmented += refused.fragmented;
     counters->oversized += refused.oversized;
-    if (worker == 0)
-        counters->unbound_queue += rx_filter_refusals(&self->filter, FILTER_UNBOUND).unbound;
+    if (worker > 0)
+        return;
+    counters->unbound_queue += rx_filter_refusals(&self->filter, FILTER_UNBOUND).unbound;
+    FilterClues clues = rx_filter_clues(&self->filter);
+    counters->foreign += clues.foreign;
+    counters->foreign_port = clues.foreign_port;
+    counters->oversized_payload = clues.oversized_payload;
+    counters->fragmented_payload = clues.fragmented_payload;
+    counters->unbound_queue_number = clues.unbound_queue;
 }
 
 static void stop_intake(RxBackend *base)
@@ -160,6 +167,7 @@ static bool set_up(Xdp *self, RxError *error)
     const ScitsRxOptions *options = &self->settings->options;
     FilterSettings wanted = {.first_source_port = options->first_source_port,
                              .last_source_port = options->last_source_port,
+                             .max_payload = (uint16_t)options->max_payload,
                              .stamp = options->measure_latency};
     if (!rx_filter_load(&self->filter, wanted, error))
         return false;

@@ -1,11 +1,13 @@
+pkg_check_modules(tristan_needs REQUIRED IMPORTED_TARGET GLOBAL jansson)
 scits_library(tristan-format SOURCES format.c LIBRARIES daq-common)
 scits_library(tristan
-    SOURCES capacity.c chore.c commands.c control.c figures.c histogram.c histogram_files.c histogram_fill.c latency.c monitor.c
-        options.c output.c pipeline.c raw_writer.c report.c run.c sequence.c spectrum.c
-    LIBRARIES daq-opcua scits_rx tristan-format)
+    SOURCES capacity.c chore.c commands.c control.c description.c ending.c figures.c files.c histogram.c histogram_files.c
+        histogram_fill.c interface.c latency.c losses.c merge.c monitor.c options.c output.c pipeline.c preflight.c raw_writer.c
+        report.c run.c sequence.c snapshots.c spectrum.c
+    LIBRARIES daq-opcua scits_rx tristan-format PkgConfig::tristan_needs)
 scits_program(scits-receiver SOURCES check_host.c main.c LIBRARIES host-check tristan)
 
-foreach(topic commands figures histogram options raw)
+foreach(topic commands histogram latency options raw sequence)
     scits_test(tristan-${topic} SOURCES tests/${topic}_test.c LIBRARIES tristan)
 endforeach()
 scits_program(scits-bench-histogram SOURCES tests/histogram_bench.c LIBRARIES tristan)

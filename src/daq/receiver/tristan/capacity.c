@@ -1,41 +1,22 @@
 #include "capacity.h"
 
 #include <err.h>
-#include <net/if.h>
-#include <stdio.h>
-#include <sys/ioctl.h>
 #include <sys/param.h>
-#include <sys/socket.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include <linux/ethtool.h>
-#include <linux/sockios.h>
-
 #include "histogram.h"
+#include "interface.h"
 
 #define SMALLEST_DEFAULT_BUFFER 0x1p28
+#define MIB 0x1p20
 #define GIB 0x1p30
-
-static double link_speed(const char *interface)
-{
-    struct ethtool_cmd settings = {.cmd = ETHTOOL_GSET};
-    struct ifreq request = {.ifr_data = (void *)&settings};
-    snprintf(request.ifr_name, sizeof request.ifr_name, "%s", interface);
-    int probe = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    if (probe < 0)
-        return 0;
-    bool answered = ioctl(probe, SIOCETHTOOL, &request) == 0;
-    close(probe);
-    uint32_t megabits = (uint32_t)settings.speed_hi << 16 | settings.speed;
-    return answered && megabits != (uint32_t)SPEED_UNKNOWN ? megabits * 1e6 / 8 : 0;
-}
 
 Machine capacity_measure(const char *interface, int folder)
 {
     struct statvfs disk = {0};
     fstatvfs(folder, &disk);
-    return (Machine){.link_speed = interface ? link_speed(interface) : 0,
+    return (Machine){.link_speed = interface ? interface_speed(interface) : 0,
                      .memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
                      .free_disk = (double)disk.f_bavail * (double)disk.f_frsize};
 }
@@ -60,6 +41,10 @@ bool capacity_plan(const Options *options, const Machine *machine, size_t *buffe
                   machine->free_disk / GIB);
         buffer = options->buffer_bytes ? (double)options->buffer_bytes
                                        : MAX(MIN(planned, machine->memory / 8), SMALLEST_DEFAULT_BUFFER);
+        if (!options->buffer_bytes && buffer < planned)
+            warnx("WARNING: --duration at the link's speed is %.1f GiB, but the buffer gets %.1f, an eighth of the memory; the "
+                  "disk must keep up with the rest, or else give a larger --buffer",
+                  planned / GIB, buffer / GIB);
         if (buffer < (double)options->queues.count * (double)format->payload_size)
             return refuse(problem, "--buffer must hold a packet for each queue");
     }
@@ -70,6 +55,11 @@ bool capacity_plan(const Options *options, const Machine *machine, size_t *buffe
         return refuse(problem,
                       "this run needs %.1f GiB of memory, and the machine has %.1f; lower --channels, --bins or --buffer",
                       needed / GIB, machine->memory / GIB);
+    /* A snapshot stays until its successor is on disk. */
+    if (has_histogram(format) && 2 * (double)histogram_bytes(format) > machine->free_disk)
+        warnx("WARNING: snapshots of a full histogram need %.0f MiB, but the disk has room for %.0f; make room, or choose "
+              "another --directory",
+              2 * (double)histogram_bytes(format) / MIB, machine->free_disk / MIB);
     *buffer_bytes = (size_t)buffer;
     return true;
 }

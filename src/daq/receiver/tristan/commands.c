@@ -1,31 +1,46 @@
 #include "commands.h"
 
-static const char QUERY[] = "QUERY", CLOSE[] = "CLOSE";
+/* Each begins with another letter. */
+static const char *const WORDS[COMMAND_UNKNOWN] = {"QUERY", "SNAPSHOT", "CLOSE"};
 
 static bool ends_line(char byte)
 {
     return byte == '\n' || byte == '\r' || byte == '\0';
 }
 
-Commands commands_parse(CommandParser *parser, const char *bytes, size_t size)
+static bool take_letter(CommandParser *parser, char byte)
 {
-    Commands found = {0};
-    if (size > 0 && parser->matched > 0 && bytes[0] != parser->word[parser->matched])
-        parser->matched = 0; /* the last read ended in unknown text after all */
+    for (Command command = 0; parser->matched == 0 && command < COMMAND_UNKNOWN; command++)
+        if (byte == WORDS[command][0])
+            parser->begun = command;
+    bool fits = byte == WORDS[parser->begun][parser->matched];
+    parser->matched = fits ? parser->matched + 1 : 0;
+    return fits;
+}
 
-    bool ignoring = false;
-    for (const char *byte = bytes; byte < bytes + size && !found.close; byte++) {
-        if (parser->matched == 0)
-            parser->word = *byte == QUERY[0] ? QUERY : CLOSE;
-        if (ignoring || *byte != parser->word[parser->matched]) {
-            bool between_commands = !ignoring && parser->matched == 0 && (*byte == ' ' || *byte == '\t');
-            ignoring = !between_commands && !ends_line(*byte);
-            parser->matched = 0;
-        } else if (parser->word[++parser->matched] == '\0') {
-            found.queries += parser->word == QUERY;
-            found.close = parser->word == CLOSE;
-            parser->matched = 0;
-        }
+size_t commands_parse(CommandParser *parser, const char *bytes, size_t size, Command *found)
+{
+    size_t count = 0;
+    if (size > 0 && parser->matched > 0 && bytes[0] != WORDS[parser->begun][parser->matched]) {
+        parser->matched = 0; /* the last read ended in unknown text after all */
+        found[count++] = COMMAND_UNKNOWN;
     }
-    return found;
+
+    bool ignoring = false, line_has_command = false;
+    for (const char *byte = bytes; byte < bytes + size; byte++) {
+        const bool is_gap = parser->matched == 0 && (*byte == ' ' || *byte == '\t' || ends_line(*byte));
+        if (!ignoring && !is_gap) {
+            ignoring = !take_letter(parser, *byte);
+            if (ignoring && !line_has_command)
+                found[count++] = COMMAND_UNKNOWN;
+        }
+        if (WORDS[parser->begun][parser->matched] == '\0') {
+            found[count++] = parser->begun;
+            parser->matched = 0;
+            line_has_command = true;
+        }
+        if (ends_line(*byte))
+            ignoring = line_has_command = false;
+    }
+    return count;
 }

@@ -6,12 +6,14 @@
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "listener.h"
 
 #define READS_PER_TURN 16
+#define READ_SIZE 4096
 #define FAREWELL_MS 500
 
 bool control_listen(Control *control, const char *host, int port, Problem *problem)
@@ -67,11 +69,30 @@ bool control_await_client(Control *control, int stop)
     return true;
 }
 
+/* Returns true on a CLOSE. The commands came together, so one snapshot serves all that ask for one. */
+static bool obey(Control *control, const Command *commands, size_t count, Snapshots *snapshots)
+{
+    char snapshot_answer[sizeof(Problem) + 16] = "";
+    for (const Command *command = commands; command < commands + count; command++) {
+        if (*command == COMMAND_CLOSE)
+            return true;
+        if (*command == COMMAND_SNAPSHOT && !snapshot_answer[0]) {
+            Problem outcome;
+            bool saved = snapshots_take(snapshots, &outcome);
+            snprintf(snapshot_answer, sizeof snapshot_answer, "%s %s\n", saved ? "SAVED" : "FAILED", outcome.text);
+        }
+        control_send(control, *command == COMMAND_QUERY      ? "READY\n"
+                              : *command == COMMAND_SNAPSHOT ? snapshot_answer
+                                                             : "UNKNOWN command; send QUERY, SNAPSHOT or CLOSE\n");
+    }
+    return false;
+}
+
 /* Returns true on a CLOSE. */
-static bool answer(Control *control)
+static bool answer(Control *control, Snapshots *snapshots)
 {
     for (int turn = 0; turn < READS_PER_TURN && control->client >= 0; turn++) {
-        char bytes[4096];
+        char bytes[READ_SIZE];
         ssize_t size = recv(control->client, bytes, sizeof bytes, 0);
         if (size < 0 && (errno == EAGAIN || errno == EINTR))
             break;
@@ -80,28 +101,38 @@ static bool answer(Control *control)
             control->client_is_silent = true;
             break;
         }
-        Commands commands = commands_parse(&control->parser, bytes, (size_t)size);
-        for (size_t i = 0; i < commands.queries; i++)
-            control_send(control, "READY\n");
-        if (commands.close)
+        Command commands[READ_SIZE + 1];
+        size_t count = commands_parse(&control->parser, bytes, (size_t)size, commands);
+        if (obey(control, commands, count, snapshots))
             return true;
     }
     return false;
 }
 
-void control_serve(Control *control, int stop, int alarm)
+static void snapshot_on_signal(int signals, Snapshots *snapshots)
+{
+    struct signalfd_siginfo signal;
+    Problem outcome;
+    if (read(signals, &signal, sizeof signal) > 0)
+        warnx("%s %s", snapshots_take(snapshots, &outcome) ? "SAVED" : "FAILED", outcome.text);
+}
+
+void control_serve(Control *control, Signals signals, Snapshots *snapshots)
 {
     control_send(control, "READY\n");
     for (;;) {
-        enum { STOP, ALARM, CLIENT, LISTENER };
-        struct pollfd watched[] = {[STOP] = {.fd = stop, .events = POLLIN},
-                                   [ALARM] = {.fd = alarm, .events = POLLIN},
+        enum { STOP, ALARM, SNAPSHOT, CLIENT, LISTENER };
+        struct pollfd watched[] = {[STOP] = {.fd = signals.stop, .events = POLLIN},
+                                   [ALARM] = {.fd = signals.alarm, .events = POLLIN},
+                                   [SNAPSHOT] = {.fd = signals.snapshot, .events = POLLIN},
                                    [CLIENT] = {.fd = control->client_is_silent ? -1 : control->client, .events = POLLIN},
                                    [LISTENER] = {.fd = control->listener, .events = POLLIN}};
         if (poll(watched, COUNT(watched), -1) <= 0)
             continue;
-        if (watched[STOP].revents || watched[ALARM].revents || (watched[CLIENT].revents && answer(control)))
+        if (watched[STOP].revents || watched[ALARM].revents || (watched[CLIENT].revents && answer(control, snapshots)))
             return;
+        if (watched[SNAPSHOT].revents)
+            snapshot_on_signal(signals.snapshot, snapshots);
         if (watched[LISTENER].revents && accept_client(control))
             control_send(control, "READY\n");
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "commands.h"
-#include "problem.h"
+#include "snapshots.h"
 
 typedef struct {
     int listener, client;  /* or -1 */
@@ -17,8 +17,14 @@ bool control_listen(Control *control, const char *host, int port, Problem *probl
 /* Returns false if `stop` became readable before a client came. */
 bool control_await_client(Control *control, int stop);
 
-/* Answers as READY until a CLOSE, or until `stop` or `alarm` becomes readable. A lost client may come back. */
-void control_serve(Control *control, int stop, int alarm);
+/* Descriptors that become readable. */
+typedef struct {
+    int stop, alarm; /* these two end the run */
+    int snapshot;    /* a signalfd */
+} Signals;
+
+/* Answers as READY until a CLOSE, or a signal that ends the run. A lost client may come back. */
+void control_serve(Control *control, Signals signals, Snapshots *snapshots);
 
 /* Does nothing without a client. */
 void control_send(Control *control, const char *text);

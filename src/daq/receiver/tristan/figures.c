@@ -24,6 +24,9 @@ const FigureName FIGURE_NAMES[FIGURE_COUNT] = {
     [INVALID_IP_HEADER] = {"Invalid/IpHeader", "invalid_ip_header", &UNIT_PACKETS},
     [INVALID_CHECKSUM] = {"Invalid/Checksum", "invalid_checksum", &UNIT_PACKETS},
 
+    [WRONG_SOURCE_PORT] = {"WrongSourcePort", "wrong_source_port", &UNIT_PACKETS},
+    [INTERFACE_DROPS] = {"InterfaceDrops", "interface_drops", &UNIT_PACKETS},
+
     [UNSAVED_PACKETS] = {"UnsavedPackets", "unsaved_packets", &UNIT_PACKETS},
     [UNWRITTEN_BYTES] = {"UnwrittenBytes", "unwritten_bytes", &UNIT_BYTES},
 
@@ -36,7 +39,11 @@ const FigureName FIGURE_NAMES[FIGURE_COUNT] = {
     [SEQUENCE_GAPS] = {"Sequence/Gaps", "sequence_gaps", NULL},
     [SEQUENCE_MISSING_EVENTS] = {"Sequence/MissingEvents", "sequence_missing_events", &UNIT_EVENTS},
     [SEQUENCE_OUT_OF_ORDER] = {"Sequence/OutOfOrder", "sequence_out_of_order", &UNIT_PACKETS},
+    [SEQUENCE_RESTARTS] = {"Sequence/Restarts", "sequence_restarts", NULL},
     [SENDERS] = {"Senders", "senders", NULL},
+
+    [SNAPSHOTS] = {"Snapshots", "snapshots", NULL},
+    [FAILED_SNAPSHOTS] = {"FailedSnapshots", "failed_snapshots", NULL},
 
     [FOREIGN_PACKETS] = {"Diagnostics/ForeignPackets", NULL, &UNIT_PACKETS},
     [INVALID_DESCRIPTORS] = {"Diagnostics/InvalidDescriptors", NULL, NULL},

@@ -11,3 +11,11 @@ bool format_check(const Format *format, Problem *problem)
     };
     return arguments_check(rules, COUNT(rules), problem);
 }
+
+int shift_for_all_energies(const Format *format)
+{
+    int shift = 0;
+    while (format->bins << shift < INT64_C(1) << ENERGY_BITS)
+        shift++;
+    return shift;
+}

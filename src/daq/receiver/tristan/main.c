@@ -1,10 +1,16 @@
 /* scits-receiver: takes the TRISTAN detector's data. See docs/receiver.md. */
 #include <err.h>
+#include <errno.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/signalfd.h>
 
 #include "check_host.h"
 #include "control.h"
+#include "ending.h"
+#include "losses.h"
+#include "merge.h"
 #include "monitor.h"
 #include "report.h"
 #include "stop_signals.h"
@@ -22,19 +28,48 @@ static void announce(const Run *run)
           options->queues.count);
 }
 
-static int take_run(const Options *options, Control *control, Monitor *monitor, int stop)
+/* Before any thread starts, or one of them would die of it. */
+static int open_snapshot_signal(void)
+{
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGUSR1);
+    sigprocmask(SIG_BLOCK, &wanted, NULL);
+    int descriptor = signalfd(-1, &wanted, SFD_CLOEXEC);
+    if (descriptor < 0)
+        die(EXIT_FAILED, "cannot wait for SIGUSR1: %s", strerror(errno));
+    return descriptor;
+}
+
+static void take_data(Run *run, Snapshots *snapshots, Control *control, Monitor *monitor, Signals signals)
+{
+    LossWatch watch;
+    monitor_show(monitor, STATE_READY, run);
+    announce(run);
+    losses_watch(&watch, run);
+    signals.alarm = run->alarm;
+    control_serve(control, signals, snapshots);
+    monitor_show(monitor, STATE_CLOSING, run);
+    run_stop(run);
+    losses_stop(&watch);
+    snapshots_stop(snapshots);
+}
+
+static int take_run(const Options *options, Control *control, Monitor *monitor, Signals signals)
 {
     Run run;
+    Snapshots snapshots;
     Problem problem;
     monitor_show(monitor, STATE_STARTED, NULL);
     int exit_code = run_start(&run, options, &problem);
+    if (exit_code == 0 && !snapshots_start(&snapshots, &run, &problem)) {
+        run_abandon(&run);
+        exit_code = EXIT_FAILED;
+    }
     const char *last_states = "ERROR\nCLOSED\n"; /* as DQDK reports a failed set-up */
     if (exit_code == 0) {
-        monitor_show(monitor, STATE_READY, &run);
-        announce(&run);
-        control_serve(control, stop, run.alarm);
-        monitor_show(monitor, STATE_CLOSING, &run);
-        exit_code = run_finish(&run, &problem) ? 0 : EXIT_FAILED;
+        take_data(&run, &snapshots, control, monitor, signals);
+        exit_code = ending_save(&run, &problem) ? 0 : EXIT_FAILED;
         last_states = exit_code == 0 ? "CLOSED\n" : "ERROR\n"; /* CLOSED promises that the data is on disk */
         report_table(&run, stderr);
     }
@@ -54,13 +89,15 @@ static int take_run(const Options *options, Control *control, Monitor *monitor, 
 
 int main(int argc, char **argv)
 {
+    if (argc > 1 && strcmp(argv[1], "merge") == 0)
+        return merge_main(argc - 1, argv + 1);
     Options options;
     Problem problem;
     if (!options_parse(&options, argc, argv, &problem))
         die(EXIT_BAD_INPUT, "%s; see --help", problem.text);
     if (options.check_host)
         return check_host(&options);
-    int stop = stop_signals_open();
+    const Signals signals = {.stop = stop_signals_open(), .snapshot = open_snapshot_signal()};
     Control control = NO_CONTROL;
     if (!options.no_control && !control_listen(&control, options.control_host, (int)options.control_port, &problem))
         die(EXIT_FAILED, "%s", problem.text);
@@ -72,8 +109,8 @@ int main(int argc, char **argv)
     if (!options.no_control)
         warnx("waiting for a control client on %s port %" PRId64 " (--no-control starts without one)", options.control_host,
               options.control_port);
-    if (options.no_control || control_await_client(&control, stop))
-        exit_code = take_run(&options, &control, monitor, stop);
+    if (options.no_control || control_await_client(&control, signals.stop))
+        exit_code = take_run(&options, &control, monitor, signals);
     else
         monitor_show(monitor, STATE_CLOSED, NULL);
     monitor_stop(monitor);

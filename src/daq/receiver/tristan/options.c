@@ -7,7 +7,8 @@
 #define FIRST_OPCUA_PORT 4900
 #define GIB (INT64_C(1) << 30)
 
-static const char USAGE[] = "Usage: scits-receiver [OPTION...]\n\n"
+static const char USAGE[] = "Usage: scits-receiver [OPTION...]\n"
+                            "       scits-receiver merge RUN.json RUN.json... [-P PATH]\n\n"
                             "Receives the TRISTAN detector's UDP packets, and writes raw data and energy histograms.\n"
                             "Without --interface it takes them from a socket on 127.0.0.1.";
 
@@ -50,6 +51,7 @@ static bool check_combination(const Options *options, Problem *problem)
         {options->cpus.count && options->cpus.count != options->queues.count, "--cpus needs one CPU for each queue"},
         {options->no_pin && (options->cpus.count || options->irqs.count), "--no-pin contradicts --cpus and --irqs"},
         {options->irq_same_core && options->irq_sibling, "--irq-same-core and --irq-sibling contradict each other"},
+        {options->snapshot_seconds > 0 && options->snapshot_seconds < 0.1, "--snapshot-every must be 0, or at least 0.1"},
         {(options->ring_size & (options->ring_size - 1)) != 0, "--ring-size must be a power of two"},
     };
     return arguments_check(rules, COUNT(rules), problem) && format_check(&options->format, problem);
@@ -72,6 +74,10 @@ static bool read_arguments(Options *options, int argc, char **argv, Problem *pro
         {.help = "Files"},
         {"-I, --id N", "of this instance, in file names and default ports (0)", .number = &options->id, .max = 4000},
         {"-P, --directory PATH", "(the current one)", .text = &options->directory},
+        {"--spare-directory PATH", "takes the histogram if that one's disk is full", .text = &options->spare_directory},
+        {"--snapshot-every SECONDS", "the most of the histogram that a crash may cost, or 0 for no limit (60)",
+         .real = &options->snapshot_seconds, .max = 1e6},
+        {"--fail-on-loss", "end with an error after any loss", .flag = &options->fail_on_loss},
         {"-d, --duration MS", "the planned length: checks capacity, and stops nothing", .number = &options->duration_ms,
          .max = 1e12},
         {"--raw-limit SIZE", "the most raw data that --duration may plan (106G)", .bytes = &options->raw_limit_bytes,
@@ -110,6 +116,8 @@ bool options_parse(Options *options, int argc, char **argv, Problem *problem)
 {
     *options = (Options){.format = FORMAT_DEFAULTS,
                          .directory = ".",
+                         .snapshot_seconds = 60,
+                         .arguments = argv + 1,
                          .raw_limit_bytes = 106 * GIB,
                          .control_host = "127.0.0.1",
                          .counters = COUNTERS_DEFAULTS(0)};

@@ -23,7 +23,9 @@ typedef struct {
     bool need_wakeup, busy_poll, huge_pages, no_pin, no_irqs, irq_same_core, irq_sibling, check_host;
 
     int64_t id, duration_ms, buffer_bytes, raw_limit_bytes;
-    const char *directory;
+    const char *directory, *spare_directory;
+    double snapshot_seconds;
+    bool fail_on_loss;
     bool latency, dump_latency;
 
     const char *control_host;
@@ -31,6 +33,7 @@ typedef struct {
     bool no_control;
 
     CountersOptions counters;
+    char **arguments; /* as given, up to a NULL */
 } Options;
 
 bool options_parse(Options *options, int argc, char **argv, Problem *problem);

@@ -15,6 +15,7 @@ typedef struct {
     Sequences sequences;
     Figures counted;
     alignas(64) _Atomic uint64_t published[FIGURE_COUNT];
+    _Atomic uint32_t short_size; /* of the last payload that was too short */
 } Pipeline;
 
 /* Takes payloads of any size. Only the worker may call it. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "latency.h"
+#include "losses.h"
 
 #define NAME_WIDTH 32
 #define COLUMN_WIDTH 15
@@ -27,7 +28,6 @@ static void put_text(FILE *json, const char *key, const char *text)
 
 char *report_json(const Run *run, const char *error)
 {
-    static const char *const file_keys[FILE_KINDS] = {"raw_file", "histogram_file", "latency_file"};
     char *text = NULL;
     size_t size = 0;
     FILE *json = open_memstream(&text, &size);
@@ -38,13 +38,14 @@ char *report_json(const Run *run, const char *error)
     for (int i = 0; i < FIGURE_COUNT; i++)
         if (FIGURE_NAMES[i].key)
             fprintf(json, "\"%s\":%" PRIu64 ",", FIGURE_NAMES[i].key, total.of[i]);
+    fprintf(json, "\"lost_data\":%s,", losses_any(&total) ? "true" : "false");
     fprintf(json, "\"dqdk_runtime_ms\":%.2f", milliseconds_of(run));
     put_text(json, "directory", run->options->directory);
     if (run->receiver) {
         put_text(json, "backend", scits_rx_mode_name(scits_rx_mode(run->receiver)));
-        for (int kind = 0; kind < FILE_KINDS; kind++)
-            if (run->files[kind].name[0])
-                put_text(json, file_keys[kind], run->files[kind].name);
+        for (FileKind kind = 0; kind < FILE_KINDS; kind++)
+            if (files_name(&run->files, kind))
+                put_text(json, files_key(kind), files_name(&run->files, kind));
     }
     if (error)
         put_text(json, "error", error);

@@ -2,15 +2,14 @@
 
 #include <err.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "capacity.h"
-#include "histogram_files.h"
-#include "latency.h"
+#include "interface.h"
+#include "preflight.h"
 
 static void on_batch(void *context, unsigned worker, const ScitsRxPayload *payloads, size_t count)
 {
@@ -57,22 +56,17 @@ ScitsRxOptions receiver_options(Run *run)
     };
 }
 
-static bool create_dated(Run *run, int kind, const char *time, Problem *problem)
-{
-    char stem[96];
-    snprintf(stem, sizeof stem, "tristan-be%" PRId64 "-%s-%s", run->options->id,
-             kind == RAW_FILE ? MODE_NAMES[run->options->format.mode] : "histo", time);
-    return output_create(&run->files[kind], &run->folder, stem, kind == RAW_FILE ? "bin" : "csv", problem);
-}
-
 static bool create_files(Run *run, bool keeps_raw, Problem *problem)
 {
-    char now[32];
-    strftime(now, sizeof now, "%Y-%m-%d-%H-%M-%S", localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
-    return (!keeps_raw || create_dated(run, RAW_FILE, now, problem)) &&
-           (!has_histogram(&run->options->format) || create_dated(run, HISTOGRAM_FILE, now, problem)) &&
-           (!run->options->dump_latency ||
-            output_create(&run->files[LATENCY_FILE], &run->folder, "latency-stats", "csv", problem));
+    const bool keeps_histogram = has_histogram(&run->options->format);
+    const bool wanted[FILE_KINDS] = {[RAW_FILE] = keeps_raw,
+                                     [HISTOGRAM_FILE] = keeps_histogram,
+                                     [NUMPY_FILE] = keeps_histogram,
+                                     [LATENCY_FILE] = run->options->dump_latency};
+    for (FileKind kind = 0; kind < FILE_KINDS; kind++)
+        if (wanted[kind] && !files_create(&run->files, kind, problem))
+            return false;
+    return true;
 }
 
 static void *allocate(Run *run, size_t size, bool huge_pages, const char *what, Problem *problem)
@@ -103,12 +97,11 @@ static bool start_writer(Run *run, size_t buffer_bytes, Problem *problem)
         return false;
     for (size_t i = 0; i < count; i++)
         run->buffers[i] = (RawBuffer){.memory = memory + i * share, .capacity = share};
-    bool only_events = is_list(&options->format) || is_stripped(&options->format);
-    run->writer = (RawWriter){.file = fileno(run->files[RAW_FILE].stream),
+    run->writer = (RawWriter){.file = fileno(run->files.outputs[RAW_FILE].stream),
                               .alarm = run->alarm,
                               .buffers = run->buffers,
                               .buffer_count = count,
-                              .record_size = only_events ? EVENT_SIZE : (size_t)options->format.payload_size};
+                              .record_size = record_size(&options->format)};
     raw_writer_start(&run->writer);
     return true;
 }
@@ -126,9 +119,28 @@ static bool build_pipelines(Run *run, Problem *problem)
         run->pipelines[i].format = options->format;
         run->pipelines[i].histogram = run->histogram.bins ? &run->histogram : NULL;
         run->pipelines[i].waveform_counts = run->waveform_counts;
+        run->pipelines[i].sequences.events_per_packet =
+            is_list(&options->format) ? (size_t)options->format.payload_size / EVENT_SIZE : 1;
         run->pipelines[i].raw = run->buffers[i].memory ? &run->buffers[i] : NULL;
     }
     return run->pipelines != NULL;
+}
+
+static int start_receiving(Run *run, Problem *problem)
+{
+    const Options *options = run->options;
+    ScitsRxOptions wanted = receiver_options(run);
+    ScitsRxStatus status = scits_rx_start(&wanted, &run->receiver, problem->text, sizeof problem->text);
+    if (status != SCITS_RX_OK)
+        return (int)status;
+    if (!preflight_check(options, scits_rx_mode(run->receiver), problem)) {
+        run_abandon(run);
+        return EXIT_FAILED;
+    }
+    run->interface_reading = options->interface ? interface_drops(options->interface) : 0;
+    run->started = monotonic_ns();
+    run->started_at = time(NULL);
+    return 0;
 }
 
 int run_start(Run *run, const Options *options, Problem *problem)
@@ -136,54 +148,41 @@ int run_start(Run *run, const Options *options, Problem *problem)
     *run = (Run){.options = options, .alarm = eventfd(0, EFD_CLOEXEC)};
     if (run->alarm < 0)
         die(EXIT_FAILED, "cannot make an eventfd: %s", strerror(errno));
-    run->folder = (Folder){options->directory, open(options->directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
-    if (run->folder.descriptor < 0) {
-        refuse(problem, "--directory %s: %s; give a folder that exists", options->directory, strerror(errno));
+    run->files = (Files){.mode = MODE_NAMES[options->format.mode], .spare_directory = options->spare_directory};
+    snprintf(run->files.prefix, sizeof run->files.prefix, "tristan-be%" PRId64, options->id);
+    if (!files_open(&run->files, options->directory, problem))
         return EXIT_BAD_INPUT;
-    }
-    Machine machine = capacity_measure(options->interface, run->folder.descriptor);
+    Machine machine = capacity_measure(options->interface, run->files.folder.descriptor);
     size_t buffer_bytes = 0;
     if (!capacity_plan(options, &machine, &buffer_bytes, problem))
         return EXIT_BAD_INPUT;
     if (!create_files(run, buffer_bytes > 0, problem) || (has_histogram(&options->format) && !allocate_histogram(run, problem)) ||
         (buffer_bytes > 0 && !start_writer(run, buffer_bytes, problem)) || !build_pipelines(run, problem))
         return EXIT_FAILED;
-
-    ScitsRxOptions wanted = receiver_options(run);
-    ScitsRxStatus status = scits_rx_start(&wanted, &run->receiver, problem->text, sizeof problem->text);
-    if (status == SCITS_RX_OK)
-        run->started = monotonic_ns();
-    return (int)status;
+    return start_receiving(run, problem);
 }
 
-/* Returns an errno, or 0. */
-static int complete(Run *run, int kind)
+void run_abandon(Run *run)
 {
-    FILE *stream = run->files[kind].stream;
-    if (kind == RAW_FILE)
-        return raw_writer_finish(&run->writer);
-    if (kind == HISTOGRAM_FILE)
-        return histogram_write_csv(&run->histogram, stream) ? 0 : errno;
-    latency_dump(run->receiver, (unsigned)run->options->queues.count, stream);
-    return 0;
+    scits_rx_free(run->receiver);
+    run->receiver = NULL;
+    run->started = 0;
 }
 
-bool run_finish(Run *run, Problem *problem)
+void run_stop(Run *run)
 {
     scits_rx_stop(run->receiver);
     run->stopped = monotonic_ns();
-    bool good = true;
-    for (int kind = 0; kind < FILE_KINDS; kind++) {
-        Problem failure;
-        if (!run->files[kind].stream || output_finish(&run->files[kind], complete(run, kind), &failure))
-            continue;
-        if (good)
-            *problem = failure;
-        else
-            warnx("%s", failure.text);
-        good = false;
-    }
-    return good;
+}
+
+void run_update(Run *run, int64_t settle_holes_before)
+{
+    for (size_t i = 0; i < run->options->queues.count; i++)
+        sequence_settle(&run->pipelines[i].sequences, settle_holes_before);
+    const uint64_t reading = run->options->interface ? interface_drops(run->options->interface) : 0;
+    if (reading > run->interface_reading) /* a driver may reset its counts */
+        run->interface_drops += reading - run->interface_reading;
+    run->interface_reading = reading;
 }
 
 void run_free(Run *run)
@@ -191,8 +190,7 @@ void run_free(Run *run)
     const size_t queues = run->options->queues.count;
     scits_rx_free(run->receiver);
     raw_writer_finish(&run->writer);
-    for (int kind = 0; kind < FILE_KINDS; kind++)
-        output_discard(&run->files[kind]);
+    files_close(&run->files);
     if (run->pipelines)
         scits_rx_release(run->pipelines, queues * sizeof(Pipeline));
     if (run->buffers[0].memory)
@@ -201,8 +199,6 @@ void run_free(Run *run)
         scits_rx_release(run->histogram.bins, histogram_bytes(&run->options->format));
     histogram_free(&run->histogram);
     free((void *)run->waveform_counts);
-    if (run->folder.descriptor >= 0)
-        close(run->folder.descriptor);
     close(run->alarm);
 }
 
@@ -222,6 +218,7 @@ Figures run_figures(const Run *run, unsigned worker)
                [INVALID_FRAGMENTED] = below.fragmented,
                [INVALID_IP_HEADER] = below.bad_ip_header,
                [INVALID_CHECKSUM] = below.bad_checksum,
+               [WRONG_SOURCE_PORT] = below.foreign,
                [FOREIGN_PACKETS] = below.foreign,
                [INVALID_DESCRIPTORS] = below.rx_invalid_descs,
                [FILL_RING_EMPTY] = below.rx_fill_ring_empty_descs,
@@ -229,6 +226,11 @@ Figures run_figures(const Run *run, unsigned worker)
                [EMPTY_POLLS] = below.empty_polls},
         .ring_occupancy = MIN(100.0 * (double)below.ring_used / (double)MAX(below.ring_capacity, 1), 100),
     };
+    if (worker == 0) {
+        figures.of[INTERFACE_DROPS] = run->interface_drops;
+        figures.of[SNAPSHOTS] = run->snapshots;
+        figures.of[FAILED_SNAPSHOTS] = run->failed_snapshots;
+    }
     Figures own = pipeline_figures(&run->pipelines[worker]);
     figures_add(&figures, &own);
     return figures;
@@ -242,4 +244,17 @@ Figures run_total(const Run *run)
         figures_add(&total, &queue);
     }
     return total;
+}
+
+Clues run_clues(const Run *run)
+{
+    ScitsRxCounters below = {.size = sizeof below};
+    scits_rx_counters(run->receiver, SCITS_RX_ALL, &below);
+    Clues clues = {.oversized_size = below.oversized_payload,
+                   .fragmented_size = below.fragmented_payload,
+                   .foreign_port = below.foreign_port,
+                   .unbound_queue = below.unbound_queue_number};
+    for (size_t i = 0; i < run->options->queues.count && !clues.short_size; i++)
+        clues.short_size = run->pipelines[i].short_size;
+    return clues;
 }

@@ -93,6 +93,38 @@ static void a_bin_that_wraps_to_zero_keeps_its_count(void **state)
     end_with_rows("258,2,772,8589934592\n");
 }
 
+static void a_ninth_class_takes_a_fourth_bit(void **state)
+{
+    Format format = JUST_FITS;
+    format.classes = 10;
+    uint8_t event[EVENT_SIZE];
+    memcpy(event, LITTLE, sizeof event);
+    event[8] = 0xf9;
+    begin(format, false);
+    fill_with(event, 1, &figures);
+    end_with_rows("258,9,772,1\n");
+}
+
+static void add_own_array(void)
+{
+    FILE *file = tmpfile();
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(file));
+    assert_true(histogram_write_npy(&histogram, file));
+    assert_true(histogram_add_npy(&histogram, path, &(Problem){0}));
+    fclose(file);
+}
+
+static void sums_and_arrays_stay_exact_beyond_32_bits(void **state)
+{
+    begin(JUST_FITS, false);
+    *last_bin() = 3000000001;
+    histogram.bins[0] = 1;
+    add_own_array();
+    add_own_array();
+    end_with_rows("0,0,0,4\n258,2,772,12000000004\n");
+}
+
 static void *fill_often(void *counted)
 {
     for (int i = 0; i < FILLS; i++)
@@ -120,6 +152,8 @@ int main(void)
         cmocka_unit_test(no_event_stays_behind_in_the_prefetch_delay),
         cmocka_unit_test(an_event_past_the_last_bin_is_counted_by_cause),
         cmocka_unit_test(a_bin_that_wraps_to_zero_keeps_its_count),
+        cmocka_unit_test(a_ninth_class_takes_a_fourth_bit),
+        cmocka_unit_test(sums_and_arrays_stay_exact_beyond_32_bits),
         cmocka_unit_test(two_workers_on_one_bin_lose_nothing_even_as_it_wraps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

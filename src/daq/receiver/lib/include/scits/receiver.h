@@ -20,7 +20,7 @@ typedef struct ScitsRx ScitsRx;
 typedef enum { SCITS_RX_OK = 0, SCITS_RX_FAILED = 1, SCITS_RX_BAD_OPTIONS = 2 } ScitsRxStatus;
 
 typedef enum {
-    SCITS_RX_AUTO,        /* XDP if there is an interface and it works there, else sockets */
+    SCITS_RX_AUTO,        /* XDP if there is an interface and it works there, else sockets, unless XDP is in use there */
     SCITS_RX_XDP,         /* the first of the next three that works */
     SCITS_RX_ZERO_COPY,   /* the NIC writes to the receiver's memory */
     SCITS_RX_NATIVE_COPY, /* the program runs in the driver, and the kernel copies each packet once */
@@ -103,9 +103,13 @@ typedef struct {
 
     /* Not losses. */
     uint64_t rx_invalid_descs, rx_fill_ring_empty_descs; /* XDP_STATISTICS; the second rises along with rx_dropped */
-    uint64_t foreign;                                    /* sockets: datagrams from other source ports */
+    uint64_t foreign;                                    /* datagrams from other source ports; XDP: only of max_payload */
     uint64_t batches, empty_polls;
     uint64_t ring_used, ring_capacity; /* now: packets with XDP, bytes of kernel memory with sockets */
+
+    /* Not counts, but what a recent packet of each kind was like. Only those of SCITS_RX_ALL are complete. */
+    uint64_t oversized_payload, fragmented_payload; /* bytes */
+    uint64_t foreign_port, unbound_queue_number;
 } ScitsRxCounters;
 
 typedef enum {
