@@ -15,7 +15,7 @@ public sealed class ControlTests
         using SlowControl control = await receiver.ConnectAsync();
         await control.ExpectAsync("STARTED", "READY");
         control.Send("HELLO\nQUERYQUERY\nQU");
-        await control.ExpectAsync("READY", "READY");
+        await control.ExpectAsync("UNKNOWN command; send QUERY, SNAPSHOT or CLOSE", "READY", "READY");
         control.Send("ERY");
         await control.ExpectAsync("READY");
 
@@ -57,7 +57,7 @@ public sealed class ControlTests
         second.Send("SE\nQUERY\nCLOSE\n");
         second.StopSending();
 
-        await second.ExpectAsync("STARTED", "READY", "READY", "CLOSED");
+        await second.ExpectAsync("STARTED", "READY", "UNKNOWN command; send QUERY, SNAPSHOT or CLOSE", "READY", "CLOSED");
         Assert.Equal(100, JsonNode.Parse(await second.ReadToEndAsync())!.Count("total_received_packets"));
         (await receiver.Process.FinishAsync()).Expect(0);
     }
@@ -77,6 +77,7 @@ public sealed class ControlTests
 
     [Theory]
     [InlineData("-P no\"such\\folder", "no\"such\\folder")]
+    [InlineData("--spare-directory nowhere", "nowhere")]
     [InlineData("-i nosuch0 -a 5001 --backend xdp", "nosuch0")]
     public async Task A_failed_set_up_is_reported_and_leaves_no_file(string options, string named)
     {

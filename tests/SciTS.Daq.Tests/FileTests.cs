@@ -8,29 +8,36 @@ public sealed class FileTests
     private static readonly string[] OnATinyDisk =
         ["unshare", "--mount", "sh", "-c", "mkdir tiny && mount -t tmpfs -o size=64k none tiny && exec \"$@\"", "sh"];
 
-    [Theory]
-    [InlineData("waveform", "raw_file")]
-    [InlineData("energy-histo", "histogram_file")]
-    public async Task A_full_disk_is_an_error_and_marks_the_file(string mode, string file)
+    [Fact]
+    public async Task A_disk_that_raw_data_fills_ends_the_run_and_marks_the_file()
     {
-        using var receiver = new Receiver($"-m {mode} --bins 64 --buffer 1M -P tiny", OnATinyDisk);
+        using var receiver = new Receiver("--buffer 1M -P tiny", OnATinyDisk);
         using SlowControl control = await receiver.ConnectAsync();
         await control.ExpectAsync("STARTED", "READY");
 
-        await receiver.DetectAsync($"-m {mode} --bins 64 --packets 100");
-        if (file == "histogram_file")
-        {
-            control.Send("CLOSE"); // Raw data ends the run by itself.
-        }
+        await receiver.DetectAsync("--packets 100");
 
         await control.ExpectAsync("ERROR");
         JsonNode report = JsonNode.Parse(await control.ReadToEndAsync())!;
-        Assert.EndsWith(".incomplete", (string?)report[file], StringComparison.Ordinal);
+        Assert.EndsWith(".incomplete", (string?)report["raw_file"], StringComparison.Ordinal);
         Assert.Contains("No space left on device", (string?)report["error"], StringComparison.Ordinal);
-        Assert.Equal(
-            file == "raw_file" ? report.Count("total_received_bytes") : 0,
-            report.Count("saved_bytes") + report.Count("unwritten_bytes"));
+        Assert.Equal(report.Count("total_received_bytes"), report.Count("saved_bytes") + report.Count("unwritten_bytes"));
         (await receiver.Process.FinishAsync()).Expect(1);
+    }
+
+    [Fact]
+    public async Task A_histogram_that_no_folder_takes_stays_marked()
+    {
+        const string Data = "-m energy-histo --bins 64";
+        using var receiver = new Receiver($"--no-control {Data}", "prlimit", "--fsize=20000");
+        await receiver.ReadyAsync();
+        await receiver.DetectAsync($"{Data} --packets 100");
+
+        JsonNode report = await receiver.StopAsync(exitCode: 1);
+
+        Assert.All(["histogram_file", "numpy_file"], key => Assert.EndsWith(".incomplete", (string?)report[key]));
+        Assert.Contains("No other folder could take it", (string?)report["error"], StringComparison.Ordinal);
+        Assert.Equal("failed", (string?)receiver.Description()["state"]);
     }
 
     [Fact]

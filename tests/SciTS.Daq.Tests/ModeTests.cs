@@ -49,7 +49,7 @@ public sealed class ModeTests
         Assert.Equal(
             "Channel,Histo,Energy,Freq\n2,1,18,1\n1511,5,65535,1\n",
             Encoding.ASCII.GetString(receiver.Read(report["histogram_file"])));
-        Assert.Single(Directory.GetFiles(receiver.Folder.Path));
+        Assert.Empty(Directory.GetFiles(receiver.Folder.Path, "*.bin"));
     }
 
     [Fact]

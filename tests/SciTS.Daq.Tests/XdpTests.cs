@@ -58,7 +58,7 @@ public sealed class XdpTests(Veth veth) : IClassFixture<Veth>
     public async Task Under_overload_sent_equals_received_plus_the_counted_drops(string source, string cause)
     {
         const string Data = $"{Tiles} -m listmode -s 320 --bins 16";
-        using Receiver receiver = veth.StartReceiver($"{source} {Data} --ring-size 256 --buffer 64K");
+        using Receiver receiver = veth.StartReceiver($"{source} {Data} --ring-size 256 --buffer 32M");
         await receiver.ReadyAsync();
 
         const string Flood = $"{Data} --packets 20000 --rate 0 --short 0.1";
@@ -73,7 +73,8 @@ public sealed class XdpTests(Veth veth) : IClassFixture<Veth>
         Assert.Equal(
             first.Count("packets") + second.Count("packets"),
             received + report.Count("invalid_packets") + report.Count("lost_packets"));
-        Assert.Equal((received - report.Count("unsaved_packets")) * 320, receiver.Read(report["raw_file"]).Length);
+        Assert.Equal(received * 320, receiver.Read(report["raw_file"]).Length);
+        Assert.Contains("LOSS (Lost/", receiver.Process.Errors);
     }
 
     [Fact]

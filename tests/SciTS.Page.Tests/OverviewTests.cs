@@ -45,6 +45,18 @@ public sealed class OverviewTests : IDisposable
         Assert.Empty(After(290, (Packets, 5_000)).Findings);
     }
 
+    [Theory]
+    [InlineData("WrongSourcePort", Level.Losing)]
+    [InlineData("InterfaceDrops", Level.Attention)]
+    [InlineData("FailedSnapshots", Level.Attention)]
+    [InlineData("Sequence.OutOfOrder", null)]
+    [InlineData("Sequence.Restarts", null)]
+    public void A_receivers_counter_is_judged_by_what_its_rise_means(string counter, Level? level)
+    {
+        After(1, (Packets, 1), ($"hall.Receiver.Total.{counter}", 0));
+        Assert.Equal(level, After(1, (Packets, 2), ($"hall.Receiver.Total.{counter}", 5)).Findings.SingleOrDefault()?.Level);
+    }
+
     [Fact]
     public void A_rate_survives_a_reset_and_is_unknown_while_its_source_is_down()
     {

@@ -43,9 +43,12 @@ internal sealed record ProgramKind(string Section, string Folder, params Program
             new(CounterRole.Loss, "Total.Lost.UnboundQueue", "Queue without a worker", "packets"),
             new(CounterRole.Loss, "Total.Lost.SocketFull", "Socket full", "packets"),
             new(CounterRole.Loss, "Total.InvalidPackets", "Invalid", "packets"),
+            new(CounterRole.Loss, "Total.WrongSourcePort", "From a wrong source port", "packets"),
             new(CounterRole.Loss, "Total.SkippedEvents", "Outside the histogram", "events"),
             new(CounterRole.Loss, "Total.UnsavedPackets", "Disk buffer full", "packets"),
-            new(CounterRole.Loss, "Total.UnwrittenBytes", "Refused by the disk", "bytes")),
+            new(CounterRole.Loss, "Total.UnwrittenBytes", "Refused by the disk", "bytes"),
+            new(CounterRole.Fault, "Total.InterfaceDrops", "Dropped by the interface", "frames"),
+            new(CounterRole.Fault, "Total.FailedSnapshots", "Not saved", "snapshots")),
         new(
             "dataflow",
             "Builder",

@@ -26,6 +26,10 @@ internal sealed class Receiver : IDisposable
 
     public ChildProcess Process { get; }
 
+    public string DescriptionPath => Directory.GetFiles(Folder.Path, "tristan-*-run-*.json").Single();
+
+    public JsonNode Description() => JsonNode.Parse(File.ReadAllText(DescriptionPath))!;
+
     public async Task SaysAsync(string text)
     {
         await Eventually.TrueAsync(
@@ -53,10 +57,10 @@ internal sealed class Receiver : IDisposable
         return sent;
     }
 
-    public async Task<JsonNode> StopAsync()
+    public async Task<JsonNode> StopAsync(int exitCode = 0)
     {
         Process.Signal(ChildProcess.SigTerm);
-        return (await Process.FinishAsync()).Expect(0).Report();
+        return (await Process.FinishAsync()).Expect(exitCode).Report();
     }
 
     public byte[] Read(JsonNode? name) => File.ReadAllBytes(Folder.PathOf((string)name!));

@@ -37,6 +37,12 @@ internal sealed class SlowControl : IDisposable
         }
     }
 
+    public Task<string?> SnapshotAsync()
+    {
+        Send("SNAPSHOT\n");
+        return reader.ReadLineAsync().WaitAsync(Patience);
+    }
+
     public Task<string> ReadToEndAsync() => reader.ReadToEndAsync().WaitAsync(Patience);
 
     public void Dispose()

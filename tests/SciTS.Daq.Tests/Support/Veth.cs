@@ -2,36 +2,20 @@ using System.Text.Json.Nodes;
 
 namespace SciTS.Daq.Tests.Support;
 
-/// <summary>Two network namespaces on a veth pair with two queues. It needs root.</summary>
+/// <summary>Runs receivers at one end of a veth pair, and detectors at the other.</summary>
 public sealed class Veth : IAsyncLifetime, IDisposable
 {
-    // The cat keeps them until the tests end, however they do.
-    private readonly ChildProcess keeper =
-        new(Repository.PathOf("tests/lib/veth.sh"), ["sh", "-c", "env | grep ^SCITS_.X_; echo joined; exec cat"]);
+    public VethPair Pair { get; } = new();
 
-    private string[] AtReceiver => ["ip", "netns", "exec", Variable("SCITS_RX_NAMESPACE")];
+    public Task InitializeAsync() => Pair.JoinedAsync();
 
-    public async Task InitializeAsync()
-    {
-        await Eventually.TrueAsync(() => keeper.HasExited || keeper.Output.EndsWith("joined\n", StringComparison.Ordinal));
-        Assert.False(keeper.HasExited, keeper.Errors);
-    }
+    public Task DisposeAsync() => Pair.RemoveAsync();
 
-    public async Task DisposeAsync()
-    {
-        keeper.Signal(ChildProcess.SigTerm);
-        await keeper.FinishAsync();
-    }
+    public void Dispose() => Pair.Dispose();
 
-    public void Dispose() => keeper.Dispose();
+    internal Receiver StartReceiver(string options, params string[] wrapper) =>
+        new($"-i {Pair.Receiving.Interface} --no-control {options}", [.. Pair.Receiving.Wrapper, .. wrapper]);
 
-    internal Receiver StartReceiver(string options) =>
-        new($"-i {Variable("SCITS_RX_INTERFACE")} --no-control {options}", AtReceiver);
-
-    internal Task<JsonNode> DetectAsync(Receiver receiver, string options) => Programs.DetectAsync(
-        $"--to {Variable("SCITS_RX_ADDRESS")} {options}", receiver.Folder.Path,
-        "ip", "netns", "exec", Variable("SCITS_TX_NAMESPACE"));
-
-    private string Variable(string name) =>
-        keeper.Output.Split('\n').Single(line => line.StartsWith($"{name}=", StringComparison.Ordinal))[(name.Length + 1)..];
+    internal Task<JsonNode> DetectAsync(Receiver receiver, string options) =>
+        Programs.DetectAsync($"--to {Pair.Receiving.Address} {options}", receiver.Folder.Path, Pair.Sending.Wrapper);
 }
