@@ -62,7 +62,10 @@ internal sealed class SourceOutlet(
     public bool IsLastEvent(SensorEvent row) => intake.IsLastEvent(row);
 
     public SensorInfo[] KnownSensors() =>
-        [.. intake.Catalog.Changes(0, intake.Catalog.Revision).Where(sensor => sensor.Source == settings.Name)];
+    [
+        .. intake.Catalog.Changes(0, intake.Catalog.Revision)
+            .Where(sensor => sensor.Source == settings.Name && !IsFigureOfGateway(sensor)),
+    ];
 
     public ValueTask<Receipt> PublishAsync(SourceBatch batch, long? heardUntil)
     {
@@ -79,6 +82,10 @@ internal sealed class SourceOutlet(
 
         return intake.PublishAsync(status, batch, heardUntil);
     }
+
+    /// <summary>The gateway's figures about a source are listed under that source too.</summary>
+    private static bool IsFigureOfGateway(SensorInfo sensor) =>
+        sensor.Node == "" && sensor.Name.StartsWith("scits.", StringComparison.Ordinal);
 
     private AlarmLimits LimitsOf(SensorInfo sensor, AlarmLimits own)
     {
