@@ -6,7 +6,7 @@ namespace SciTS.Bench;
 /// <summary>What a sample costs on its way into the spool and out again, in format 2 and in format 1.</summary>
 internal static class SpoolBench
 {
-    private const int Seconds = 20;
+    private const int Seconds = 21;
     private const int Rounds = 5;
 
     public static Task RunAsync(Scoreboard scoreboard)
@@ -39,25 +39,27 @@ internal static class SpoolBench
         return commit;
     }
 
-    /// <summary>An outage, and then the delivery of its backlog. The bytes are the whole file's.</summary>
+    /// <summary>An outage, and then the delivery and removal of its backlog. The bytes are what the file grows by.</summary>
     private static Cost Measure(SpoolCommit[] commits, Func<string, IMeasuredSpool> open)
     {
         using var folder = new TempFolder();
-        double samples = commits.Sum(commit => commit.Rows.Count);
-        TimeSpan cpu;
-        using (IMeasuredSpool spool = open(folder.Path))
-        {
-            TimeSpan start = CpuTime();
-            Array.ForEach(commits, spool.Write);
-            long read = spool.ReadAll();
-            cpu = CpuTime() - start;
-            if (read != samples)
-            {
-                throw new InvalidOperationException($"{samples} samples were written, and {read} were read.");
-            }
-        }
+        using IMeasuredSpool spool = open(folder.Path);
+        // In the first second every sensor is new, which happens once in a spool's life.
+        Array.ForEach(commits[..SensorStream.CommitsASecond], spool.Write);
+        spool.ReadAll();
+        commits = commits[SensorStream.CommitsASecond..];
+        long samples = commits.Sum(commit => commit.Rows.Count);
+        long bytes = spool.FileSize;
 
-        return new Cost(new FileInfo(folder.PathOf("spool.db")).Length / samples, cpu.TotalNanoseconds / samples);
+        TimeSpan start = CpuTime();
+        Array.ForEach(commits, spool.Write);
+        bytes = spool.FileSize - bytes;
+        long read = spool.ReadAll();
+        spool.RemoveAll();
+        TimeSpan cpu = CpuTime() - start;
+        return read == samples
+            ? new Cost((double)bytes / samples, cpu.TotalNanoseconds / samples)
+            : throw new InvalidOperationException($"{samples} samples were written, and {read} were read.");
     }
 
     private static TimeSpan CpuTime()

@@ -21,25 +21,23 @@ internal static class Sqlite
 
     public static SqliteConnection Connect(string path)
     {
-        var db = new SqliteConnection(new SqliteConnectionStringBuilder { DataSource = path, Pooling = false }.ToString());
+        var db = new ReusingConnection(new SqliteConnectionStringBuilder { DataSource = path, Pooling = false }.ToString());
         db.Open();
         return db;
     }
 
     public static void Run(this SqliteConnection db, string sql, params object[] values)
     {
-        using SqliteCommand command = db.Command(sql, values);
-        command.ExecuteNonQuery();
+        using var lent = new LentCommand(db, sql);
+        lent.With(values).ExecuteNonQuery();
     }
 
-    /// <summary>Prepares the statement once for all the rows.</summary>
     public static void RunEach<T>(this SqliteConnection db, string sql, IEnumerable<T> rows, Func<T, object[]> valuesOf)
     {
-        using SqliteCommand command = db.Command(sql, []);
+        using var lent = new LentCommand(db, sql);
         foreach (T row in rows)
         {
-            Bind(command, valuesOf(row));
-            command.ExecuteNonQuery();
+            lent.With(valuesOf(row)).ExecuteNonQuery();
         }
     }
 
@@ -50,8 +48,8 @@ internal static class Sqlite
     /// <summary>A row is valid until the next one is asked for.</summary>
     public static IEnumerable<SqliteDataReader> Rows(this SqliteConnection db, string sql, params object[] values)
     {
-        using SqliteCommand command = db.Command(sql, values);
-        using SqliteDataReader reader = command.ExecuteReader();
+        using var lent = new LentCommand(db, sql);
+        using SqliteDataReader reader = lent.With(values).ExecuteReader();
         while (reader.Read())
         {
             yield return reader;
@@ -74,20 +72,42 @@ internal static class Sqlite
 
     public static ArraySegment<byte> Bytes(this MemoryStream content) => new(content.GetBuffer(), 0, (int)content.Length);
 
-    private static SqliteCommand Command(this SqliteConnection db, string sql, object[] values)
+    /// <summary>Keeps its prepared statements, since parsing them costs more than running them.</summary>
+    private sealed class ReusingConnection(string settings) : SqliteConnection(settings)
     {
-        SqliteCommand command = db.CreateCommand();
-        command.CommandText = sql;
-        Bind(command, values);
-        return command;
+        public Dictionary<string, SqliteCommand> IdleCommands { get; } = [];
     }
 
-    private static void Bind(SqliteCommand command, object[] values)
+    private sealed class LentCommand : IDisposable
     {
-        command.Parameters.Clear();
-        for (int i = 0; i < values.Length; i++)
+        private readonly Dictionary<string, SqliteCommand>? idle;
+        private readonly SqliteCommand command;
+
+        public LentCommand(SqliteConnection db, string sql)
         {
-            command.Parameters.AddWithValue($"${i + 1}", values[i]);
+            // Some pragmas act while they are parsed.
+            idle = sql.StartsWith("PRAGMA", StringComparison.Ordinal) ? null : (db as ReusingConnection)?.IdleCommands;
+            command = idle is not null && idle.Remove(sql, out SqliteCommand? prepared) ? prepared : new SqliteCommand(sql, db);
+        }
+
+        public SqliteCommand With(object[] values)
+        {
+            command.Parameters.Clear();
+            for (int i = 0; i < values.Length; i++)
+            {
+                command.Parameters.AddWithValue($"${i + 1}", values[i]);
+            }
+
+            return command;
+        }
+
+        public void Dispose()
+        {
+            command.Parameters.Clear();
+            if (idle?.TryAdd(command.CommandText, command) != true)
+            {
+                command.Dispose();
+            }
         }
     }
 }

@@ -18,7 +18,11 @@ internal readonly record struct DecimalForm(long Digits, int Places, long Nudge)
         1e22,
     ];
 
-    public double Value => BitConverter.Int64BitsToDouble(BitConverter.DoubleToInt64Bits(Digits / Powers[Places]) + Nudge);
+    public double Value
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get => BitConverter.Int64BitsToDouble(BitConverter.DoubleToInt64Bits(Digits / Powers[Places]) + Nudge);
+    }
 
     /// <returns>Whether the form gives back exactly the value's bits.</returns>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -1,3 +1,5 @@
+using System.Numerics;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
 namespace SciTS.Gateway.Spool.Packing;
@@ -5,8 +7,15 @@ namespace SciTS.Gateway.Spool.Packing;
 /// <summary>Numbers the sensors in the order of their first sample, since an id is a hash that cannot be packed.</summary>
 internal sealed class SensorNumbers
 {
+    private const int Free = -1;
+
     private readonly List<long> ids = [];
-    private readonly Dictionary<long, int> numbers = [];
+
+    /// <summary>
+    /// Numbers, by the hash of their id, with linear probing. A Dictionary would not fit into the processor's cache, and its
+    /// lookups would cost more than all the packing.
+    /// </summary>
+    private int[] slots = [Free, Free];
 
     /// <summary>By number.</summary>
     public ReadOnlySpan<long> Ids => CollectionsMarshal.AsSpan(ids);
@@ -14,29 +23,35 @@ internal sealed class SensorNumbers
     /// <returns>The sensor's new number.</returns>
     public int Add(long id)
     {
-        numbers[id] = ids.Count;
         ids.Add(id);
-        return ids.Count - 1;
+        if (4 * ids.Count > slots.Length)
+        {
+            Grow();
+        }
+
+        return slots[SlotOf(id, slots, Ids)] = ids.Count - 1;
     }
 
     /// <summary>Sensors that have no number get one.</summary>
     public void Number(ReadOnlySpan<long> sensors, Span<long> found)
     {
-        int number = 0;
+        ReadOnlySpan<long> known = Ids;
         for (int i = 0; i < sensors.Length; i++)
         {
-            // Sensors mostly report in the same order as at first, which saves the lookup.
-            long id = sensors[i];
-            if (number + 1 < ids.Count && ids[number + 1] == id)
+            int number = slots[SlotOf(sensors[i], slots, known)];
+            if (number == Free)
             {
-                number++;
-            }
-            else if (!numbers.TryGetValue(id, out number))
-            {
-                number = Add(id);
+                number = Add(sensors[i]);
+                known = Ids;
             }
 
             found[i] = number;
+            // Sensors mostly report in the same order as at first, which saves the lookups of those that follow.
+            bool isInOrder = i == 0 || found[i - 1] + 1 == number;
+            while (isInOrder && i + 1 < sensors.Length && number + 1 < known.Length && known[number + 1] == sensors[i + 1])
+            {
+                found[++i] = ++number;
+            }
         }
     }
 
@@ -56,5 +71,29 @@ internal sealed class SensorNumbers
         }
 
         return true;
+    }
+
+    /// <summary>The slot that holds the id's number, or the free one where it belongs.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static int SlotOf(long id, int[] slots, ReadOnlySpan<long> ids)
+    {
+        // Ids from a config need not be hashes, so they are spread by the golden ratio.
+        int slot = (int)(((ulong)id * 0x9E3779B97F4A7C15) >> (64 - BitOperations.TrailingZeroCount(slots.Length)));
+        while (slots[slot] != Free && ids[slots[slot]] != id)
+        {
+            slot = (slot + 1) & (slots.Length - 1);
+        }
+
+        return slot;
+    }
+
+    private void Grow()
+    {
+        slots = new int[2 * slots.Length];
+        Array.Fill(slots, Free);
+        for (int number = 0; number < ids.Count; number++)
+        {
+            slots[SlotOf(ids[number], slots, Ids)] = number;
+        }
     }
 }

@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+
 namespace SciTS.Gateway.Spool.Packing;
 
 /// <summary>
@@ -9,13 +11,14 @@ internal sealed class ValuePacker(int mostRows)
     public const int Columns = 7;
 
     private const long ShortestLong = 1 << 20;
+    private const byte SendsSingles = 254, SendsDoubles = 255;
 
     private readonly long[] forms = new long[mostRows], places = new long[mostRows], nudges = new long[mostRows];
     private readonly long[] shorts = new long[mostRows], longs = new long[mostRows];
     private readonly long[] singles = new long[mostRows], doubles = new long[mostRows];
 
-    /// <summary>By sensor number. A sensor keeps its resolution, so this mostly saves the search. Reading needs none.</summary>
-    private byte[] lastPlaces = [];
+    /// <summary>By sensor number: the places of its last value, or its form. This saves searching. Reading needs none.</summary>
+    private byte[] habits = [];
 
     /// <summary>The numbers are stored.</summary>
     private static class Form
@@ -26,9 +29,9 @@ internal sealed class ValuePacker(int mostRows)
     /// <param name="sensors">Each row's sensor number, below <paramref name="sensorCount"/>.</param>
     public void Write(ReadOnlySpan<double> values, ReadOnlySpan<long> sensors, int sensorCount, ref Span<byte> target)
     {
-        if (lastPlaces.Length < sensorCount)
+        if (habits.Length < sensorCount)
         {
-            Array.Resize(ref lastPlaces, 2 * sensorCount);
+            Array.Resize(ref habits, 2 * sensorCount);
         }
 
         Counts counts = Split(values, sensors);
@@ -56,38 +59,66 @@ internal sealed class ValuePacker(int mostRows)
         Join(values);
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static bool IsSingle(double value) =>
         BitConverter.DoubleToInt64Bits((float)value) == BitConverter.DoubleToInt64Bits(value) && !double.IsNaN(value);
+
+    /// <summary>Tries what suited the sensor's last value before it searches.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static long FormOf(double value, ref byte habit, out DecimalForm number)
+    {
+        number = default;
+        if (habit == SendsSingles && IsSingle(value))
+        {
+            return Form.Single;
+        }
+
+        if (habit < SendsSingles && DecimalForm.TryWith(habit, value, out number))
+        {
+            // Zeros at the end of a long number suggest that an odd value once set too many places.
+            long form = IsShort(number) ? Form.ShortDecimal : Form.LongDecimal;
+            if (number.Digits % 100 != 0 || form == Form.ShortDecimal)
+            {
+                return form;
+            }
+        }
+
+        bool isDecimal = DecimalForm.TryFind(value, out number);
+        if (!(isDecimal && IsShort(number)) && IsSingle(value))
+        {
+            habit = SendsSingles;
+            return Form.Single;
+        }
+
+        habit = isDecimal ? (byte)number.Places : SendsDoubles;
+        return !isDecimal ? Form.Double : IsShort(number) ? Form.ShortDecimal : Form.LongDecimal;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static bool IsShort(DecimalForm number) => (ulong)(number.Digits + ShortestLong) < 2 * ShortestLong;
 
     private Counts Split(ReadOnlySpan<double> values, ReadOnlySpan<long> sensors)
     {
         int shortCount = 0, longCount = 0, singleCount = 0, doubleCount = 0;
         for (int i = 0; i < values.Length; i++)
         {
-            double value = values[i];
-            ref byte last = ref lastPlaces[sensors[i]];
-            bool fitsAsBefore = DecimalForm.TryWith(last, value, out DecimalForm form) && Math.Abs(form.Digits) < ShortestLong;
-            bool isDecimal = fitsAsBefore || DecimalForm.TryFind(value, out form);
-            if (isDecimal && Math.Abs(form.Digits) < ShortestLong)
+            long form = FormOf(values[i], ref habits[sensors[i]], out DecimalForm number);
+            forms[i] = form;
+            if (form <= Form.LongDecimal)
             {
-                last = (byte)form.Places;
-                (places[shortCount + longCount], nudges[shortCount + longCount]) = (form.Places, form.Nudge);
-                (forms[i], shorts[shortCount++]) = (Form.ShortDecimal, form.Digits);
+                // It goes into both columns and counts in one, which spares a branch that the processor cannot predict.
+                (places[shortCount + longCount], nudges[shortCount + longCount]) = (number.Places, number.Nudge);
+                (shorts[shortCount], longs[longCount]) = (number.Digits, number.Digits);
+                (shortCount, longCount) = (shortCount + 1 - (int)form, longCount + (int)form);
             }
-            else if (IsSingle(value))
+            else if (form == Form.Single)
             {
                 // With the sign in the lowest bit, negative values lie beside positive ones of their size.
-                uint bits = uint.RotateLeft(BitConverter.SingleToUInt32Bits((float)value), 1);
-                (forms[i], singles[singleCount++]) = (Form.Single, bits);
-            }
-            else if (isDecimal)
-            {
-                (places[shortCount + longCount], nudges[shortCount + longCount]) = (form.Places, form.Nudge);
-                (forms[i], longs[longCount++]) = (Form.LongDecimal, form.Digits);
+                singles[singleCount++] = uint.RotateLeft(BitConverter.SingleToUInt32Bits((float)values[i]), 1);
             }
             else
             {
-                (forms[i], doubles[doubleCount++]) = (Form.Double, BitConverter.DoubleToInt64Bits(value));
+                doubles[doubleCount++] = BitConverter.DoubleToInt64Bits(values[i]);
             }
         }
 
