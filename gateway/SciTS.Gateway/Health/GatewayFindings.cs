@@ -11,6 +11,9 @@ internal sealed class GatewayFindings
     private const double NearlyFull = 0.8;
     private const double LongLagSeconds = 30;
 
+    /// <summary>Gaps that come so soon after connecting are those of the outage, which is over.</summary>
+    private static readonly TimeSpan TimeToCatchUp = TimeSpan.FromMinutes(1);
+
     private readonly Dictionary<string, CounterTracker> trackers = [];
 
     public double RateOf(SourceHealth source, long now) =>
@@ -64,11 +67,11 @@ internal sealed class GatewayFindings
             yield return new Finding(overflows.IsRising ? Level.Unrecorded : Level.Attention, where, "overflows", what);
         }
 
-        // A gap is recorded when it is over, and its cause was a fault while it lasted.
         if (Follow($"gaps {source.Name}", now, source[SourceCounter.Gaps]) is { Recent: > 0 } gaps)
         {
             string what = $"Values that no history could bring back: {CountText.Recently(gaps, "gaps")}";
-            yield return new Finding(Level.Lost, where, "gaps", what) { IsFault = false };
+            bool isLosing = gaps.IsRising && source.UpTime > TimeToCatchUp;
+            yield return new Finding(isLosing ? Level.Losing : Level.Lost, where, "gaps", what) { IsFault = isLosing };
         }
     }
 

@@ -51,6 +51,8 @@ public sealed record SourceHealth(
     /// <summary>For how long it has told nothing although it is up, if that is too long.</summary>
     internal TimeSpan? HangsFor { get; init; }
 
+    internal TimeSpan UpTime { get; init; }
+
     internal long this[SourceCounter counter] => Counters[NameOf(counter)];
 
     internal static SourceHealth Of(SourceSettings source, SourceStatus status) => new(

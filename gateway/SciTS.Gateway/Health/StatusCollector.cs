@@ -49,7 +49,8 @@ internal sealed class StatusCollector(
         long cameUp = now - (long)status.UpTime.TotalMicroseconds;
         long silence = now - Math.Max(cameUp, intake.HeardUntil(settings.Name) ?? 0);
         bool hangs = silence > ShortestHang && silence > settings.LongestSilence;
-        return SourceHealth.Of(settings, status) with { HangsFor = hangs ? Micros.ToTimeSpan(silence) : null };
+        TimeSpan? hangsFor = hangs ? Micros.ToTimeSpan(silence) : null;
+        return SourceHealth.Of(settings, status) with { HangsFor = hangsFor, UpTime = status.UpTime };
     }
 
     /// <summary>A database that answers but loses rows is not healthy.</summary>

@@ -16,9 +16,13 @@ internal sealed class SampleIntake : IDisposable
     private const long MostBytesHeld = 24_000_000;
     private const int SampleBytes = 24;
     private const int EventBytes = 100;
+    private const int LargeCheckpoint = 400_000;
 
     private static readonly TimeSpan CommitInterval = TimeSpan.FromMilliseconds(250);
     private static readonly TimeSpan CheckpointInterval = TimeSpan.FromSeconds(10);
+
+    /// <summary>Every ten seconds, the checkpoint of a large plant would cost nearly as much as its packed samples.</summary>
+    private static readonly TimeSpan LargeCheckpointInterval = TimeSpan.FromSeconds(60);
 
     private readonly SpoolWriter writer;
     private readonly ILogger log;
@@ -150,7 +154,9 @@ internal sealed class SampleIntake : IDisposable
         while (!stop.IsCancellationRequested)
         {
             bool needsRoom = Problem is not null || writer.Bytes > writer.Capacity;
-            bool checkpoint = needsRoom || clock.GetElapsedTime(lastCheckpoint) > CheckpointInterval;
+            bool canWait = commit.Checkpoint.Length > LargeCheckpoint && writer.Bytes < writer.Capacity / 4;
+            TimeSpan interval = canWait ? LargeCheckpointInterval : CheckpointInterval;
+            bool checkpoint = needsRoom || clock.GetElapsedTime(lastCheckpoint) > interval;
             Commit(checkpoint);
             if (checkpoint)
             {

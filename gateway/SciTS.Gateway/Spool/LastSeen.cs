@@ -1,5 +1,6 @@
 using System.IO.Hashing;
 using System.Runtime.InteropServices;
+using SciTS.Gateway.Spool.Packing;
 
 namespace SciTS.Gateway.Spool;
 
@@ -23,18 +24,21 @@ internal sealed class LastSeen
 {
     private const long Never = -1;
 
-    private readonly Dictionary<long, LastRow> entries = [];
+    private readonly SensorNumbers numbers = new();
+
+    /// <summary>By the sensor's number.</summary>
+    private readonly List<LastRow> entries = [];
 
     public long? TimeOf(long sensor) =>
-        entries.TryGetValue(sensor, out LastRow entry) ? Math.Max(entry.SampleTime, entry.EventTime) : null;
+        Find(sensor) is LastRow entry ? Math.Max(entry.SampleTime, entry.EventTime) : null;
 
     public TimedValue? SampleOf(long sensor) =>
-        entries.TryGetValue(sensor, out LastRow entry) && entry.SampleTime != Never
+        Find(sensor) is LastRow entry && entry.SampleTime != Never
             ? new TimedValue(entry.SampleTime, entry.Value)
             : null;
 
     public bool IsLastEvent(SensorEvent row) =>
-        entries.TryGetValue(row.Sensor, out LastRow entry) && entry.EventTime == row.Time && entry.EventHash == HashOf(row);
+        Find(row.Sensor) is LastRow entry && entry.EventTime == row.Time && entry.EventHash == HashOf(row);
 
     public Novelty Observe(long time, long sensor, double value)
     {
@@ -77,32 +81,31 @@ internal sealed class LastSeen
     public void Save(MemoryStream checkpoint)
     {
         checkpoint.SetLength(0);
-        foreach (LastRow entry in entries.Values)
-        {
-            checkpoint.Write(MemoryMarshal.AsBytes(new ReadOnlySpan<LastRow>(in entry)));
-        }
+        checkpoint.Write(MemoryMarshal.AsBytes(CollectionsMarshal.AsSpan(entries)));
     }
 
     public void Load(ReadOnlySpan<byte> checkpoint)
     {
         foreach (LastRow entry in MemoryMarshal.Cast<byte, LastRow>(checkpoint))
         {
-            entries[entry.Sensor] = entry;
+            EntryOf(entry.Sensor) = entry;
         }
     }
 
     private static ulong HashOf(SensorEvent row) =>
         XxHash3.HashToUInt64(MemoryMarshal.AsBytes($"{row.Kind} {row.Text}".AsSpan()), row.Status);
 
+    private LastRow? Find(long sensor) => numbers.Find(sensor) is int number ? entries[number] : null;
+
     private ref LastRow EntryOf(long sensor)
     {
-        ref LastRow entry = ref CollectionsMarshal.GetValueRefOrAddDefault(entries, sensor, out bool exists);
-        if (!exists)
+        int number = numbers.NumberOf(sensor);
+        if (number == entries.Count)
         {
-            entry = new LastRow { Sensor = sensor, SampleTime = Never, EventTime = Never };
+            entries.Add(new LastRow { Sensor = sensor, SampleTime = Never, EventTime = Never });
         }
 
-        return ref entry;
+        return ref CollectionsMarshal.AsSpan(entries)[number];
     }
 
     /// <summary>Its layout is the checkpoint's format.</summary>

@@ -30,7 +30,15 @@ public sealed class SampleBatch(int capacity, int dimensions = 1) : IDisposable
     public void Add(long time, long sensor, double value)
     {
         int row = Count;
-        Resize(row + 1);
+        if (row < times.Length && row < sensors.Length && row < values.Length && furtherValues.Length == 0)
+        {
+            Count = row + 1;
+        }
+        else
+        {
+            Resize(row + 1);
+        }
+
         times[row] = time;
         sensors[row] = sensor;
         values[row] = value;

@@ -16,6 +16,7 @@ internal sealed class SensorNumbers
     /// lookups would cost more than all the packing.
     /// </summary>
     private int[] slots = [Free, Free];
+    private int last;
 
     /// <summary>By number.</summary>
     public ReadOnlySpan<long> Ids => CollectionsMarshal.AsSpan(ids);
@@ -32,26 +33,34 @@ internal sealed class SensorNumbers
         return slots[SlotOf(id, slots, Ids)] = ids.Count - 1;
     }
 
+    public int? Find(long id) => slots[SlotOf(id, slots, Ids)] is not Free and int number ? number : null;
+
+    /// <summary>A sensor that has no number gets one.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public int NumberOf(long id)
+    {
+        // Sensors mostly report in the same order as at first, which saves the lookup.
+        int next = last + 1;
+        return last = next < ids.Count && ids[next] == id ? next : LookUpOrAdd(id);
+    }
+
     /// <summary>Sensors that have no number get one.</summary>
     public void Number(ReadOnlySpan<long> sensors, Span<long> found)
     {
         ReadOnlySpan<long> known = Ids;
-        for (int i = 0; i < sensors.Length; i++)
+        bool isInOrder = true;
+        for (int i = 0, previous = 0; i < sensors.Length; i++)
         {
-            int number = slots[SlotOf(sensors[i], slots, known)];
+            // Without an order there is no guess, so that the processor can overlap the lookups.
+            bool isNext = isInOrder && previous + 1 < known.Length && known[previous + 1] == sensors[i];
+            int number = isNext ? previous + 1 : slots[SlotOf(sensors[i], slots, known)];
             if (number == Free)
             {
                 number = Add(sensors[i]);
                 known = Ids;
             }
 
-            found[i] = number;
-            // Sensors mostly report in the same order as at first, which saves the lookups of those that follow.
-            bool isInOrder = i == 0 || found[i - 1] + 1 == number;
-            while (isInOrder && i + 1 < sensors.Length && number + 1 < known.Length && known[number + 1] == sensors[i + 1])
-            {
-                found[++i] = ++number;
-            }
+            (found[i], isInOrder, previous) = (number, number == previous + 1, number);
         }
     }
 
@@ -86,6 +95,8 @@ internal sealed class SensorNumbers
 
         return slot;
     }
+
+    private int LookUpOrAdd(long id) => Find(id) ?? Add(id);
 
     private void Grow()
     {
