@@ -49,7 +49,7 @@ public class RepeatTests
             await using IMonitoringWriter writer = await archive.Database.OpenMonitoringWriterAsync(default);
             await (name == "clickhouse"
                 ? archive.Scratch.ExecuteAsync("ALTER TABLE samples DELETE WHERE 1 SETTINGS mutations_sync = 1")
-                : writer.ExpireAsync(Start + (90 * Micros.Day), default));
+                : writer.ExpireAsync(new TimeRange(0, Start + (90 * Micros.Day)), default));
         }
     }
 

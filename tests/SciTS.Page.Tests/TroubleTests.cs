@@ -92,6 +92,12 @@ public class TroubleTests
 
         public Task<IRecordStore> OpenRecordsAsync(CancellationToken cancel) => database.OpenRecordsAsync(cancel);
 
+        public async Task<IHistoryTables> OpenHistoryAsync(bool toWrite, CancellationToken cancel)
+        {
+            await (toWrite ? Task.CompletedTask : released.Task.WaitAsync(cancel));
+            return await database.OpenHistoryAsync(toWrite, cancel);
+        }
+
         public async Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel)
         {
             await released.Task.WaitAsync(cancel);

@@ -43,7 +43,10 @@ public sealed record RawRequest(IReadOnlyList<long> Sensors, TimeRange Range)
     public bool IncludeStanding { get; init; }
 }
 
-/// <param name="Interval">A bucket's length. The first bucket and the last count only their part of the range.</param>
+/// <param name="Interval">
+/// A bucket's length, for which <see cref="Buckets.IntervalFor"/> finds a cheap one. The first bucket and the last count only
+/// their part of the range.
+/// </param>
 public sealed record TrendRequest(IReadOnlyList<long> Sensors, TimeRange Range, long Interval)
 {
     /// <summary>The most buckets that one sensor may have.</summary>
@@ -59,7 +62,11 @@ public sealed record TrendRequest(IReadOnlyList<long> Sensors, TimeRange Range, 
 public sealed record AtRequest(IReadOnlyList<long> Sensors, long Time);
 
 /// <param name="Sensors">Null means all.</param>
-public sealed record EventsRequest(IReadOnlyList<long>? Sensors, TimeRange Range);
+public sealed record EventsRequest(IReadOnlyList<long>? Sensors, TimeRange Range)
+{
+    /// <summary>Some of <see cref="EventKinds"/>. Null means all.</summary>
+    public IReadOnlyList<string>? Kinds { get; init; }
+}
 
 /// <summary>Why a sensor has no value.</summary>
 public enum UnknownReason
@@ -100,7 +107,10 @@ public enum TrendFunction
     Known,
 }
 
-/// <summary>Every function of one bucket. Those of the value are null if no number was known in it.</summary>
+/// <summary>
+/// Every function of one bucket. Those of the value are null if no number was known in it. A sample inside a gap counts for
+/// all of them but the mean.
+/// </summary>
 /// <param name="Time">The bucket's start, which for the first may lie before the range.</param>
 /// <param name="Count">The samples in it.</param>
 /// <param name="Known">The share of it, from 0 to 1, in which the sensor had a number or a text.</param>

@@ -12,6 +12,9 @@ public interface IMonitoringDatabase : IDatabase
     Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel);
 
     Task<IRecordStore> OpenRecordsAsync(CancellationToken cancel);
+
+    /// <param name="toWrite">Without this, it can change nothing, and it fails if the monitoring tables are missing.</param>
+    Task<IHistoryTables> OpenHistoryAsync(bool toWrite, CancellationToken cancel);
 }
 
 /// <summary>
@@ -19,7 +22,11 @@ public interface IMonitoringDatabase : IDatabase
 /// and one whose outcome is unknown is repeated with the same key and the same rows.
 /// </summary>
 /// <param name="Stream">Letters, digits and hyphens, unique among all gateways.</param>
-public readonly record struct DeliveryKey(string Stream, long First, long End);
+public readonly record struct DeliveryKey(string Stream, long First, long End)
+{
+    /// <summary>The stream of the rows that retention puts back. The summaries have them already.</summary>
+    public const string StandingValues = "standing-values";
+}
 
 /// <summary>
 /// One connection that stores each delivery exactly once, however often it is repeated. After a failure, open a new one.
@@ -36,10 +43,8 @@ public interface IMonitoringWriter : IAsyncDisposable
     /// <returns>Stored sensors that have one of these ids under another name. They stay as they are.</returns>
     Task<IReadOnlyList<SensorInfo>> RegisterAsync(IReadOnlyList<SensorInfo> sensors, CancellationToken cancel);
 
-    /// <summary>
-    /// Removes samples and events from before <paramref name="time"/>. Some may stay until their partition is wholly older.
-    /// </summary>
-    Task ExpireAsync(long time, CancellationToken cancel);
+    /// <summary>Removes the samples and events in a range. Those of a partition that reaches out of it may stay.</summary>
+    Task ExpireAsync(TimeRange range, CancellationToken cancel);
 }
 
 public interface IMonitoringReader : IAsyncDisposable

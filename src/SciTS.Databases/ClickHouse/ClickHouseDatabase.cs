@@ -46,6 +46,13 @@ internal sealed class ClickHouseDatabase(ServerUrl url) : IBenchmarkDatabase, IM
     public async Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel) =>
         await new ClickHouseMonitoringWriter().PrepareOrCloseAsync(writer => writer.ConnectAsync(url, cluster, cancel));
 
+    public async Task<IHistoryTables> OpenHistoryAsync(bool toWrite, CancellationToken cancel)
+    {
+        ClickHouseSession session = await ClickHouseSession.OpenAsync(url, ClickHouseHistoryTables.SettingsFor(toWrite), cancel);
+        return await new ClickHouseHistoryTables(session)
+            .PrepareOrCloseAsync(_ => toWrite ? Task.CompletedTask : ClickHouseSchema.RequireAsync(session, cancel));
+    }
+
     public async Task<IRecordStore> OpenRecordsAsync(CancellationToken cancel) =>
         new ClickHouseRecordStore(await ClickHouseSession.OpenAsync(url, cancel));
 

@@ -66,8 +66,8 @@ internal sealed class ClickHouseMonitoringWriter : MonitoringWriter
     protected override Task SaveSensorsAsync(SensorInfo[] sensors, CancellationToken cancel) =>
         Task.WhenAll(shards.Select(shard => shard.SaveSensorsAsync(sensors, cancel)));
 
-    protected override Task RemoveBeforeAsync(long time, CancellationToken cancel) =>
-        Task.WhenAll(shards.Select(shard => shard.DropMonthsBeforeAsync(time, cancel)));
+    protected override Task RemoveAsync(TimeRange range, CancellationToken cancel) =>
+        Task.WhenAll(shards.Select(shard => shard.DropMonthsAsync(range, cancel)));
 
     /// <summary>
     /// A table's constraints are checked before any row is stored, but a materialized view may fail after that.

@@ -22,7 +22,7 @@ internal static class NativeBlock
         ("unit", "String", (output, row) => output.Write(row.Unit)));
 
     /// <summary>BinaryWriter's counts, strings and numbers are those of the format.</summary>
-    private static ArraySegment<byte> Encode<T>(
+    public static ArraySegment<byte> Encode<T>(
         T[] rows, params (string Name, string Type, Action<BinaryWriter, T> Write)[] columns)
     {
         using var block = new MemoryStream();

@@ -64,14 +64,14 @@ internal sealed class ShardWriter(ClickHouseSession session, ClickHouseSchema sc
         }
     }
 
-    public async Task DropMonthsBeforeAsync(long time, CancellationToken cancel)
+    public async Task DropMonthsAsync(TimeRange range, CancellationToken cancel)
     {
         foreach (string table in MonitoringTables.Timed)
         {
             string oldMonths = $"""
                 SELECT DISTINCT partition_id FROM system.parts
                 WHERE active AND database = {Literal(session.Url.Database)} AND table = '{schema.StoreOf(table)}'
-                  AND partition_id < '{Month.Of(time).Name}'
+                  AND partition_id >= '{Month.FirstFrom(range.From).Name}' AND partition_id < '{Month.Of(range.To).Name}'
                 """;
             foreach (string[] month in await session.QueryAsync(oldMonths, cancel))
             {

@@ -58,6 +58,18 @@ internal sealed class DuckDbDatabase(DuckDbFile file) : IBenchmarkDatabase, IMon
         });
     }
 
+    public async Task<IHistoryTables> OpenHistoryAsync(bool toWrite, CancellationToken cancel)
+    {
+        DuckDbConnection connection =
+            await (toWrite ? DuckDbConnection.OpenAsync(file, cancel) : DuckDbConnection.OpenToReadAsync(file, cancel));
+        var schema = new DuckDbSchema(connection, file);
+        return await new DuckDbHistoryTables(connection, schema).PrepareOrCloseAsync(async _ =>
+        {
+            await connection.LimitMemoryAsync(cancel);
+            await (toWrite ? Task.CompletedTask : schema.RequireAsync(cancel));
+        });
+    }
+
     public Task<IRecordStore> OpenRecordsAsync(CancellationToken cancel) =>
         Task.FromResult<IRecordStore>(new DuckDbRecordStore(file));
 

@@ -22,8 +22,8 @@ internal sealed class DuckDbMonitoringWriter(DuckDbConnection connection, Postgr
         OneAtATimeAsync(() => base.SaveSensorsAsync(sensors, cancel), cancel);
 
     /// <summary>The next checkpoint frees the emptied row groups for new rows.</summary>
-    protected override Task RemoveBeforeAsync(long time, CancellationToken cancel) => connection.ExecuteAsync(
-        string.Concat(MonitoringTables.Timed.Select(table => $"DELETE FROM {table} WHERE time < '{Micros.ToIso(time)}';")),
+    protected override Task RemoveAsync(TimeRange range, CancellationToken cancel) => connection.ExecuteAsync(
+        string.Concat(MonitoringTables.Timed.Select(table => $"DELETE FROM {table} {DuckDbQueries.Instance.Within(range)};")),
         cancel);
 
     /// <summary>Not every broken constraint: two attempts at one delivery may clash on the cursor's key.</summary>

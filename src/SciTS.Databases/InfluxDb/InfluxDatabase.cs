@@ -58,6 +58,13 @@ internal sealed class InfluxDatabase : IBenchmarkDatabase, IMonitoringDatabase
             .PrepareOrCloseAsync(_ => new InfluxSchema(session).CreateMissingAsync(cancel));
     }
 
+    public async Task<IHistoryTables> OpenHistoryAsync(bool toWrite, CancellationToken cancel)
+    {
+        InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
+        return await new InfluxHistoryTables(session)
+            .PrepareOrCloseAsync(_ => toWrite ? Task.CompletedTask : new InfluxSchema(session).RequireAsync(cancel));
+    }
+
     public async Task<IRecordStore> OpenRecordsAsync(CancellationToken cancel) =>
         new InfluxRecordStore(await InfluxSession.OpenAsync(url, cancel));
 

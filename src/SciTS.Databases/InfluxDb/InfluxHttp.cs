@@ -60,6 +60,16 @@ internal sealed class InfluxHttp : IDisposable
         },
         cancel);
 
+    /// <summary>InfluxQL cannot tell the time, but an answer's header does, to the second.</summary>
+    public Task<long> ReadClockAsync(CancellationToken cancel) => HttpTransport.GuardAsync(
+        Url,
+        async () =>
+        {
+            using HttpResponseMessage response = await http.GetAsync("ping", HttpCompletionOption.ResponseHeadersRead, cancel);
+            return response.Headers.Date is DateTimeOffset date ? Micros.FromUtc(date.UtcDateTime) : Micros.Now;
+        },
+        cancel);
+
     public Task SendAsync(HttpMethod method, string path, HttpContent? content, CancellationToken cancel) =>
         SendAsync(method, path, content, body => body.CopyToAsync(Stream.Null, cancel), cancel);
 

@@ -68,7 +68,7 @@ internal sealed class InfluxMonitoringReader(InfluxSession session) : Monitoring
     private static string EventsQuery(IReadOnlyList<long>? sensors, TimeRange range) =>
         $"SELECT sensor_id, kind, status, text FROM events WHERE {InfluxQl.Selecting(sensors, range)}";
 
-    private static SensorEvent ToEvent(JsonElement row) =>
+    public static SensorEvent ToEvent(JsonElement row) =>
         new(row[0].GetInt64(), ToInt64(row[1].ToString()), row[2].ToString(), row[3].GetUInt32(), row[4].ToString());
 
     private async Task<List<T>> ListAsync<T>(string query, Func<JsonElement, T> decode, CancellationToken cancel)

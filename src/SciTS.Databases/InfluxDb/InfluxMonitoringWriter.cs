@@ -19,6 +19,10 @@ internal sealed class InfluxMonitoringWriter(InfluxSession session) : Monitoring
     private readonly LineEncoder encoder = new(SampleTable.Monitoring);
     private readonly SampleBatch buffer = new(0);
 
+    public static DatabaseException CannotDelete(InfluxSession session) => new(
+        DatabaseFault.Setup,
+        $"{session.Url.Server} is version 3, which cannot delete rows; give its database a retention period instead.");
+
     public override ValueTask DisposeAsync()
     {
         session.Dispose();
@@ -56,18 +60,16 @@ internal sealed class InfluxMonitoringWriter(InfluxSession session) : Monitoring
         SendAsync(sensors.Select(MonitoringLines.Of), cancel);
 
     /// <summary>Shards are not dropped, since they hold other measurements too.</summary>
-    protected override async Task RemoveBeforeAsync(long time, CancellationToken cancel)
+    protected override async Task RemoveAsync(TimeRange range, CancellationToken cancel)
     {
         if (!session.Generation.CanDeleteRows)
         {
-            throw new DatabaseException(
-                DatabaseFault.Setup,
-                $"{session.Url.Server} is version 3, which cannot delete rows; give its database a retention period instead.");
+            throw CannotDelete(session);
         }
 
         foreach (string table in MonitoringTables.Timed)
         {
-            await session.ExecuteAsync($"DELETE FROM {table} WHERE time < '{Micros.ToIso(time)}'", cancel);
+            await session.ExecuteAsync($"DELETE FROM {table} WHERE {InfluxQl.Selecting(sensors: null, range)}", cancel);
         }
     }
 

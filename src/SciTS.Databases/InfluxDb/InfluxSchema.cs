@@ -65,7 +65,7 @@ internal sealed class InfluxSchema(InfluxSession session)
     }
 
     /// <summary>The marks are read again, since another gateway may have just written both them and its first rows.</summary>
-    private async Task<bool> IsTakenAsync(string table, CancellationToken cancel)
+    public async Task<bool> IsTakenAsync(string table, CancellationToken cancel)
     {
         if (!await session.Generation.HasMeasurementAsync(table, cancel))
         {
@@ -88,7 +88,7 @@ internal sealed class InfluxSchema(InfluxSession session)
         return await session.Generation.HasMeasurementAsync(table, cancel);
     }
 
-    private async Task<HashSet<string>> ReadMarkedAsync(CancellationToken cancel)
+    public async Task<HashSet<string>> ReadMarkedAsync(CancellationToken cancel)
     {
         List<Dictionary<string, string>> marks = await session.QueryAsync($"SELECT mark, target FROM {Marks}", cancel);
         marks.ForEach(mark => CheckMark(Server, DatabaseErrors.Quote(mark["target"]), mark["mark"]));

@@ -49,6 +49,8 @@ internal sealed class InfluxSession : IDisposable
         }
     }
 
+    public Task<long> ReadClockAsync(CancellationToken cancel) => http.ReadClockAsync(cancel);
+
     public Task WriteAsync(ArraySegment<byte> lines, CancellationToken cancel) =>
         http.SendAsync(HttpMethod.Post, Generation.WritePath, new ReadOnlyMemoryContent(lines), cancel);
 

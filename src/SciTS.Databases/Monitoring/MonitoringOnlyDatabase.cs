@@ -1,3 +1,5 @@
+using SciTS.Databases.History;
+
 namespace SciTS.Databases.Monitoring;
 
 /// <summary>Hides a database's benchmark side, so that the gateway holds no way to drop a table.</summary>
@@ -12,8 +14,12 @@ internal sealed class MonitoringOnlyDatabase(IMonitoringDatabase database) : IMo
     public Task<IQueryReader> OpenReaderAsync(SampleTable table, CancellationToken cancel) =>
         database.OpenReaderAsync(table, cancel);
 
-    public Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel) =>
-        database.OpenMonitoringWriterAsync(cancel);
+    /// <summary>Every writer keeps the summaries right, whoever opens it.</summary>
+    public async Task<IMonitoringWriter> OpenMonitoringWriterAsync(CancellationToken cancel) =>
+        new NotingWriter(await database.OpenMonitoringWriterAsync(cancel), database);
+
+    public Task<IHistoryTables> OpenHistoryAsync(bool toWrite, CancellationToken cancel) =>
+        database.OpenHistoryAsync(toWrite, cancel);
 
     public Task<IRecordStore> OpenRecordsAsync(CancellationToken cancel) => database.OpenRecordsAsync(cancel);
 

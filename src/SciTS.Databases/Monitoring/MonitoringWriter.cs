@@ -52,7 +52,7 @@ internal abstract class MonitoringWriter : IMonitoringWriter
         }
     }
 
-    public Task ExpireAsync(long time, CancellationToken cancel) => ClassifyFaultAsync(RemoveBeforeAsync(time, cancel));
+    public Task ExpireAsync(TimeRange range, CancellationToken cancel) => ClassifyFaultAsync(RemoveAsync(range, cancel));
 
     public abstract ValueTask DisposeAsync();
 
@@ -64,7 +64,7 @@ internal abstract class MonitoringWriter : IMonitoringWriter
 
     protected abstract Task SaveSensorsAsync(SensorInfo[] sensors, CancellationToken cancel);
 
-    protected abstract Task RemoveBeforeAsync(long time, CancellationToken cancel);
+    protected abstract Task RemoveAsync(TimeRange range, CancellationToken cancel);
 
     /// <summary>Such rows end up being dropped, so this is true only of errors that are known to be about one row.</summary>
     protected abstract bool BlamesRow(DatabaseException error);

@@ -15,5 +15,8 @@ internal readonly record struct Month(long Start, long End)
         return new Month(Micros.FromUtc(first), Micros.FromUtc(first.AddMonths(1)));
     }
 
+    /// <summary>The first month that does not begin before this time.</summary>
+    public static Month FirstFrom(long time) => Of(time).Start == time ? Of(time) : Of(Of(time).End);
+
     public bool Holds(long time) => time >= Start && time < End;
 }

@@ -40,6 +40,17 @@ internal class PostgresDatabase(ServerUrl url) : IBenchmarkDatabase, IMonitoring
         return await new PostgresMonitoringWriter(connection, schema).PrepareOrCloseAsync(_ => schema.CreateMissingAsync(cancel));
     }
 
+    public async Task<IHistoryTables> OpenHistoryAsync(bool toWrite, CancellationToken cancel)
+    {
+        PostgresConnection connection = await PostgresConnection.OpenAsync(Server, cancel);
+        PostgresSchema schema = SchemaOn(connection);
+        return await new PostgresHistoryTables(connection, schema, Queries).PrepareOrCloseAsync(async _ =>
+        {
+            await connection.ExecuteAsync(PostgresHistoryTables.Settings, cancel);
+            await (toWrite ? Task.CompletedTask : schema.RequireAsync(cancel));
+        });
+    }
+
     public async Task<IRecordStore> OpenRecordsAsync(CancellationToken cancel)
     {
         PostgresConnection connection = await PostgresConnection.OpenAsync(Server, cancel);

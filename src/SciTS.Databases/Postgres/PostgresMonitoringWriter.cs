@@ -35,11 +35,11 @@ internal sealed class PostgresMonitoringWriter(PostgresConnection connection, Po
         return end;
     }
 
-    protected override async Task RemoveBeforeAsync(long time, CancellationToken cancel)
+    protected override async Task RemoveAsync(TimeRange range, CancellationToken cancel)
     {
         foreach (string table in MonitoringTables.Timed)
         {
-            await partitions.DropBeforeAsync(table, time, cancel);
+            await partitions.DropAsync(table, range, cancel);
         }
     }
 

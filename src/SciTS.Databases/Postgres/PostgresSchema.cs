@@ -30,6 +30,9 @@ internal class PostgresSchema(AdoConnection connection, ServerUrl url) : Postgre
     protected override string CommentsQuery =>
         "SELECT relname::text, obj_description(oid, 'pg_class') FROM pg_class WHERE pg_table_is_visible(oid)";
 
+    /// <summary>The statements that follow the creation of the table of summaries.</summary>
+    public virtual Task<string> DefineSummaryLayoutAsync(string table, CancellationToken cancel) => Task.FromResult("");
+
     protected override async Task<string> DefineAsync(string table, CancellationToken cancel)
     {
         string definition = CreateTable(table);

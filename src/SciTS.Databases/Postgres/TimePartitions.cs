@@ -1,6 +1,7 @@
 using SciTS.Databases.Ado;
 using SciTS.Databases.Monitoring;
 using SciTS.Databases.PostgresDialect;
+using SciTS.Databases.Shared;
 
 namespace SciTS.Databases.Postgres;
 
@@ -39,13 +40,36 @@ internal sealed class TimePartitions(AdoConnection connection, PostgresDialectSc
         }
     }
 
-    public async Task DropBeforeAsync(string table, long time, CancellationToken cancel)
+    /// <summary>The start of the month or the chunk that holds this time.</summary>
+    public async Task<long> FindStartAsync(long time, CancellationToken cancel)
     {
-        string oldestKept = NameOf(table, Month.Of(time));
+        if (await ListAsync(MonitoringTables.Samples, cancel) is not null)
+        {
+            return Month.Of(time).Start;
+        }
+
+        string moment = PostgresQueries.Plain.Time(time);
+        string start = await connection.ScalarAsync(
+            $"""
+            SELECT (extract(epoch FROM least(min(range_start), {moment})) * 1000000)::bigint FROM timescaledb_information.chunks
+            WHERE to_regclass(format('%I.%I', hypertable_schema, hypertable_name)) IN ('samples'::regclass, 'events'::regclass)
+              AND range_end > {moment}
+            """,
+            cancel);
+        return Math.Max(0, TextRows.ToInt64(start));
+    }
+
+    /// <summary>Drops the pieces that lie wholly in the range.</summary>
+    public async Task DropAsync(string table, TimeRange range, CancellationToken cancel)
+    {
+        string first = NameOf(table, Month.FirstFrom(range.From));
+        string end = NameOf(table, Month.Of(range.To));
+        string newerThan = range.From == 0 ? "" : $", newer_than => {PostgresQueries.Plain.Time(range.From)}";
         HashSet<string>? months = await ListAsync(table, cancel);
         IEnumerable<string> drops = months is not null
-            ? months.Where(name => string.CompareOrdinal(name, oldestKept) < 0).Select(name => $"DROP TABLE IF EXISTS {name}")
-            : [$"SELECT drop_chunks('{table}', older_than => TIMESTAMPTZ '{Micros.ToIso(time)}')"];
+            ? months.Where(name => string.CompareOrdinal(name, first) >= 0 && string.CompareOrdinal(name, end) < 0)
+                .Select(name => $"DROP TABLE IF EXISTS {name}")
+            : [$"SELECT drop_chunks('{table}', older_than => {PostgresQueries.Plain.Time(range.To)}{newerThan})"];
         foreach (string drop in drops)
         {
             // While a drop waits for a long query, every write waits behind it.

@@ -58,7 +58,8 @@ internal abstract class PostgresDialectSchema(AdoConnection connection, string s
     public async Task<bool> HasOwnAsync(string table, CancellationToken cancel) => await FindMissingAsync([table], cancel) is [];
 
     /// <summary>Makes such a table if it is missing.</summary>
-    public async Task CreateOwnAsync(string table, string columns, CancellationToken cancel)
+    /// <param name="layout">Further statements, each with its semicolon, which do no harm if they are run twice.</param>
+    public async Task CreateOwnAsync(string table, string columns, CancellationToken cancel, string layout = "")
     {
         if (!await HasOwnAsync(table, cancel))
         {
@@ -66,6 +67,7 @@ internal abstract class PostgresDialectSchema(AdoConnection connection, string s
                 $"""
                 {BeginAlone};
                 CREATE TABLE IF NOT EXISTS {table} ({columns});
+                {layout}
                 COMMENT ON TABLE {table} IS '{MonitoringTables.Mark}';
                 COMMIT
                 """,
@@ -88,7 +90,7 @@ internal abstract class PostgresDialectSchema(AdoConnection connection, string s
         _ => "target text, stream text, next_row bigint NOT NULL, PRIMARY KEY (target, stream)",
     };
 
-    private async Task<string[]> FindMissingAsync(string[] names, CancellationToken cancel)
+    public async Task<string[]> FindMissingAsync(string[] names, CancellationToken cancel)
     {
         List<string[]> found = await connection.QueryAsync(
             $"SELECT * FROM ({CommentsQuery}) AS found (name, mark) WHERE name IN ('{string.Join("', '", names)}') ORDER BY name",

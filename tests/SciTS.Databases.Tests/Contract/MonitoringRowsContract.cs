@@ -213,7 +213,7 @@ public sealed class MonitoringRowsContract : MonitoringTest
         await WriteEventsAsync(writer, 0, events);
         await Scratch.AddForeignTableAsync();
 
-        await janitor.ExpireAsync(Limit, default);
+        await janitor.ExpireAsync(new TimeRange(0, Limit), default);
         await WriteAsync(writer, new DeliveryKey("s", 4, 5), [new(T0 + 1, 0, 4)]);
 
         Assert.Equal([new(T0 + 1, 0, 4), .. samples[2..]], await SamplesAsync());

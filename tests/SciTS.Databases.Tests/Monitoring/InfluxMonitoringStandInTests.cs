@@ -61,7 +61,7 @@ public sealed class InfluxMonitoringStandInTests
         using HttpStandIn server = Serve("3.10.1");
         await using IMonitoringWriter writer = await OpenAsync(server);
 
-        await AssertFailsAsync(DatabaseFault.Setup, "retention period", writer.ExpireAsync(T0, default));
+        await AssertFailsAsync(DatabaseFault.Setup, "retention period", writer.ExpireAsync(new TimeRange(0, T0), default));
     }
 
     private static HttpStandIn Serve(string version, Reply? toEvents = null) => new(request => request.Line.Split('?')[0] switch
