@@ -26,7 +26,7 @@ public sealed class Buckets(long interval, DateTimeZone? zone)
     public static long IntervalFor(TimeRange range, int points)
     {
         long least = Math.Max(1, (range.To - range.From + points - 1) / points);
-        return RoundIntervals.FirstOrDefault(round => round >= least, Times.Ceiling(least, Micros.Day));
+        return RoundIntervals.FirstOrDefault(round => round >= least, TimeMath.Ceiling(least, Micros.Day));
     }
 
     /// <summary>The start of the bucket that holds this time.</summary>
@@ -34,18 +34,18 @@ public sealed class Buckets(long interval, DateTimeZone? zone)
     {
         if (zone is null || interval > Micros.MaxTime)
         {
-            return Times.Floor(time, interval);
+            return TimeMath.Floor(time, interval);
         }
 
         if (Days > 0)
         {
-            return MidnightOf(Times.Floor(DayOf(time), Days));
+            return MidnightOf(TimeMath.Floor(DayOf(time), Days));
         }
 
         while (true)
         {
             (long offset, TimeRange period) = OffsetAt(time);
-            long start = Times.Floor(time + offset, interval) - offset;
+            long start = TimeMath.Floor(time + offset, interval) - offset;
             if (start >= period.From)
             {
                 return start;
@@ -60,19 +60,19 @@ public sealed class Buckets(long interval, DateTimeZone? zone)
     {
         if (zone is null || interval > Micros.MaxTime)
         {
-            return Times.Floor(time, interval) + interval;
+            return TimeMath.Floor(time, interval) + interval;
         }
 
         if (Days > 0)
         {
-            return MidnightOf(Times.Floor(DayOf(time), Days) + Days);
+            return MidnightOf(TimeMath.Floor(DayOf(time), Days) + Days);
         }
 
         time++;
         while (true)
         {
             (long offset, TimeRange period) = OffsetAt(time);
-            long end = Times.Ceiling(time + offset, interval) - offset;
+            long end = TimeMath.Ceiling(time + offset, interval) - offset;
             if (end < period.To)
             {
                 return end;

@@ -48,15 +48,15 @@ public sealed class DatabaseArchive : IArchive
         }
 
         Snapshot snapshot = await TakeSnapshotAsync(request.Sensors, cancel);
-        Dictionary<long, Reading> standing = await new MomentReader(snapshot, request.Range.From, Micros.Now)
-            .ReadAsync(request.IncludeStanding ? request.Sensors : [], cancel);
+        var start = new MomentReader(snapshot, request.Range.From, Micros.Now) { SeesThroughGaps = true };
+        Dictionary<long, Reading> standing = await start.ReadAsync(request.IncludeStanding ? request.Sensors : [], cancel);
         IAsyncEnumerable<Reading> rows = new RawReader(tables, RowsAtOnce).ReadAsync(request, standing, cancel);
         return RawAnswer(rows, request.Range, snapshot.Progress, cancel);
     }
 
     public async Task<Answer<TrendRow>> TrendAsync(TrendRequest request, CancellationToken cancel)
     {
-        request = request with { Range = Storable(request.Range), Interval = Math.Min(request.Interval, Times.End) };
+        request = request with { Range = Storable(request.Range), Interval = Math.Min(request.Interval, TimeMath.End) };
         if (request.Interval <= 0 || (request.Range.To - request.Range.From) / request.Interval > TrendRequest.MostBuckets)
         {
             throw new BadInputException(FormattableString.Invariant(
@@ -112,7 +112,7 @@ public sealed class DatabaseArchive : IArchive
     }
 
     private static TimeRange Storable(TimeRange range) => range.From <= range.To
-        ? range.Within(Times.All)
+        ? range.Within(TimeMath.All)
         : throw new BadInputException("The range ends before it begins; swap its times.");
 
     private static async IAsyncEnumerable<T> Listed<T>(IEnumerable<T> rows)

@@ -7,6 +7,9 @@ internal sealed class MomentReader(Snapshot snapshot, long time, long now)
 {
     private readonly LastHeard lastHeard = new(snapshot, until: time, now);
 
+    /// <summary>Gives the value that goes on after a gap, instead of the gap.</summary>
+    public bool SeesThroughGaps { get; init; }
+
     public bool IsCoarse { get; private set; }
 
     public static Reading ReadingOf(long sensor, Step step) => step.State switch
@@ -41,12 +44,14 @@ internal sealed class MomentReader(Snapshot snapshot, long time, long now)
                 readings[sensor] = standing.Of(sensor) switch
                 {
                     null => Unknown(sensor, since: null, UnknownReason.NoValueYet),
-                    { IsValue: true } when Interruptions.GapAt(interruptions.GapsOf(sensor), time) is TimeRange gap =>
+                    { IsValue: true } when !SeesThroughGaps && GapOf(sensor) is TimeRange gap =>
                         Unknown(sensor, gap.From, UnknownReason.Gap),
                     { IsValue: true } when heard[sensor] < time => Unknown(sensor, heard[sensor], UnknownReason.NotHeard),
                     Step step => ReadingOf(sensor, step),
                 };
             }
+
+            TimeRange? GapOf(long sensor) => Interruptions.GapAt(interruptions.GapsOf(sensor), time);
         }
 
         return readings;

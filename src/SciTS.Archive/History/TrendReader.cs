@@ -69,20 +69,20 @@ internal sealed class TrendReader(Snapshot snapshot, TrendRequest request, long 
         long from = FirstEdge();
         foreach ((long start, long end) in Edges().Zip(Edges().Skip(1)))
         {
-            long to = end < snapshot.Progress.RawFrom ? Times.Ceiling(end, Summary.Quarter) : end;
+            long to = end < snapshot.Progress.RawFrom ? TimeMath.Ceiling(end, Summary.Quarter) : end;
             yield return new Bucket(start, new TimeRange(Kept(from), Kept(to)), Length: to - from);
             from = to;
         }
     }
 
     private long FirstEdge() =>
-        request.Range.From < snapshot.Progress.RawFrom ? Times.Floor(request.Range.From, Summary.Quarter) : request.Range.From;
+        request.Range.From < snapshot.Progress.RawFrom ? TimeMath.Floor(request.Range.From, Summary.Quarter) : request.Range.From;
 
     private long Kept(long time) => Math.Max(time, snapshot.Progress.SummariesFrom);
 
     private async Task<SensorGroup> BeginAsync(long[] sensors, CancellationToken cancel)
     {
-        var range = new TimeRange(Kept(FirstEdge()), Kept(Times.Ceiling(request.Range.To, Summary.Quarter)));
+        var range = new TimeRange(Kept(FirstEdge()), Kept(TimeMath.Ceiling(request.Range.To, Summary.Quarter)));
         Periods unsummarised = snapshot.Unsummarised(sensors);
         Interruptions interruptions = await Interruptions.ReadAsync(snapshot, sensors, range, unsummarised, cancel);
         Standing standing = await Standing.ReadAsync(snapshot, sensors, range.From, interruptions, cancel);
@@ -91,7 +91,7 @@ internal sealed class TrendReader(Snapshot snapshot, TrendRequest request, long 
             sensors, sensor => new TrendLine(sensor, interruptions.GapsOf(sensor), standing.Of(sensor), HeardUntil(heard[sensor])));
         return new SensorGroup(sensors, unsummarised, interruptions, lines);
 
-        long HeardUntil(long time) => time >= request.Range.To ? Times.End : time;
+        long HeardUntil(long time) => time >= request.Range.To ? TimeMath.End : time;
     }
 
     private async Task ReadWindowAsync(
@@ -100,7 +100,7 @@ internal sealed class TrendReader(Snapshot snapshot, TrendRequest request, long 
         long[] edges = [window[0].Range.From, .. window.Select(bucket => bucket.Range.To)];
         var plan = ReadPlan.Cheapest(edges, group.Unsummarised, group.Sensors.Length);
         ILookup<long, Summary> parts = await PartReader.ReadAsync(
-            snapshot, group.Sensors, plan, group.Interruptions, time => Times.NextIn(edges, time), cancel);
+            snapshot, group.Sensors, plan, group.Interruptions, time => TimeMath.NextIn(edges, time), cancel);
         foreach (TrendLine line in group.Lines)
         {
             rows[line.Sensor] = line.Continue(window, parts[line.Sensor]);

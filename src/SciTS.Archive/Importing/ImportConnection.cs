@@ -67,5 +67,7 @@ internal sealed class ImportConnection(IMonitoringDatabase database, Deadline de
                 await connection.DisposeAsync();
             }
         }
+
+        (samples, tables, writer) = (null, null, null);
     }
 }

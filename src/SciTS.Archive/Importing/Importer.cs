@@ -68,6 +68,14 @@ public sealed class Importer(IMonitoringDatabase database, TimeSpan timeout, IIm
         PortionWriter[] writers = Array.ConvertAll(connections, connection => new PortionWriter(connection, ids, report));
         await StoreAsync(sorter, writers, report, cancel);
         Warn(report.Warnings);
+        if (report.Times is (long firstTime, long lastTime))
+        {
+            // Closing a writer tells the summariser that its rows are all there.
+            await first.DisposeAsync();
+            await second.DisposeAsync();
+            await new ImportUpkeep(database, observer).RunAsync(path, ids, firstTime, lastTime, cancel);
+        }
+
         return report;
     }
 

@@ -1,3 +1,4 @@
+using SciTS.Archive.Timelines;
 using SciTS.Recordings;
 
 namespace SciTS.Archive.Importing;
@@ -5,8 +6,6 @@ namespace SciTS.Archive.Importing;
 /// <summary>Finds a recording's sensors in the catalog by their names, and adds those that it lacks.</summary>
 internal static class SensorIds
 {
-    private const string Source = "import";
-
     /// <returns>The ids, in the order of the sensors. A sensor that is in the catalog keeps its id, source and unit.</returns>
     public static async Task<long[]> FindOrAddAsync(
         ImportConnection connection, RecordedSensor[] sensors, string path, CancellationToken cancel)
@@ -16,7 +15,7 @@ internal static class SensorIds
         long[] ids = Array.ConvertAll(sensors, sensor => IdOf(sensor.Name, catalog));
         string fileName = Path.GetFileName(path);
         SensorInfo[] added = [.. sensors
-            .Select((sensor, number) => new SensorInfo(ids[number], sensor.Name, Source, fileName, sensor.Unit))
+            .Select((sensor, number) => new SensorInfo(ids[number], sensor.Name, Catalog.ImportSource, fileName, sensor.Unit))
             .Where(sensor => !catalog.Contains(sensor.Name))];
 
         foreach (SensorInfo[] some in added.Chunk(ImportConnection.SensorsAtOnce))

@@ -66,7 +66,7 @@ public sealed record RetentionPolicy(long Keep, long? KeepSummaries)
     }
 
     private static async Task<long> CutOffAsync(IHistoryTables tables, long time, CancellationToken cancel) =>
-        Times.Floor(await tables.FindPartitionStartAsync(Math.Max(0, time), cancel), Summary.Quarter);
+        TimeMath.Floor(await tables.FindPartitionStartAsync(Math.Max(0, time), cancel), Summary.Quarter);
 
     private static async Task CheckClockAsync(IDatabase database, IHistoryTables tables, long now, CancellationToken cancel)
     {
@@ -75,11 +75,11 @@ public sealed record RetentionPolicy(long Keep, long? KeepSummaries)
         {
             throw new DatabaseException(
                 DatabaseFault.Setup,
-                $"This machine's clock says {Micros.ToIso(Times.Floor(now, Micros.Second))}, but that of {database.Address} "
-                + $"says {Micros.ToIso(Times.Floor(server, Micros.Second))}; set the one that is wrong.");
+                $"This machine's clock says {Micros.ToIso(TimeMath.Floor(now, Micros.Second))}, but that of {database.Address} "
+                + $"says {Micros.ToIso(TimeMath.Floor(server, Micros.Second))}; set the one that is wrong.");
         }
     }
 
     private long? SummaryCutOff(long now, long rawBefore) =>
-        KeepSummaries is long keep ? Times.Floor(Math.Clamp(now - keep, 0, rawBefore), Micros.Day) : null;
+        KeepSummaries is long keep ? TimeMath.Floor(Math.Clamp(now - keep, 0, rawBefore), Micros.Day) : null;
 }

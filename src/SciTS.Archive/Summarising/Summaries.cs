@@ -46,7 +46,7 @@ public static class Summaries
         IMonitoringDatabase database, IReadOnlyList<long>? sensors, TimeRange range, Func<Task> work, CancellationToken cancel)
     {
         await using SummarySession session = await SummarySession.OpenAsync(database, cancel);
-        await ChangeAsync(session, Change.Of(range, sensors) with { IsGap = true }, work, cancel);
+        await AroundAsync(session, Change.Of(range, sensors) with { IsGap = true }, work, cancel);
     }
 
     /// <summary>Records that a file told all there is to know of these sensors from its first time to its last.</summary>
@@ -73,11 +73,11 @@ public static class Summaries
         if (spans.Count > 0)
         {
             var change = Change.Of(new TimeRange(first - Interruptions.ShortestPause, last + 2), sensors);
-            await ChangeAsync(session, change, () => session.Tables.SaveAsync(spans, cancel), cancel);
+            await AroundAsync(session, change, () => session.Tables.SaveAsync(spans, cancel), cancel);
         }
     }
 
-    private static async Task ChangeAsync(SummarySession session, Change change, Func<Task> work, CancellationToken cancel)
+    private static async Task AroundAsync(SummarySession session, Change change, Func<Task> work, CancellationToken cancel)
     {
         string name = NewName();
         var note = new ChangeNote(await session.ReadClockAsync(cancel) + LongestChange, [change]);

@@ -15,7 +15,7 @@ internal sealed class Summariser(SummarySession session, Action<long>? onProgres
     public async Task<bool> TryCatchUpAsync(CancellationToken cancel)
     {
         long now = await session.ReadClockAsync(cancel);
-        long target = Times.Floor(now - SummaryRecords.Grace, Summary.Quarter);
+        long target = TimeMath.Floor(now - SummaryRecords.Grace, Summary.Quarter);
         SummaryRecords records = await session.ReadRecordsAsync(cancel);
         if (records.Progress.Until >= target && records.Notes.Values.All(note => note.Due > now))
         {

@@ -12,13 +12,13 @@ internal static class SummaryBuilder
     public static async Task BuildAsync(Snapshot snapshot, long[] sensors, TimeRange range, long until, CancellationToken cancel)
     {
         SummaryRange[] levels = [.. Summary.Levels
-            .Select(length => new SummaryRange(length, Whole(range, length).Within(new TimeRange(0, Times.Floor(until, length)))))
+            .Select(length => new SummaryRange(length, Whole(range, length).Within(new TimeRange(0, TimeMath.Floor(until, length)))))
             .TakeWhile(level => !level.Range.IsEmpty())];
         TimeRange reach = range with { From = levels[^1].Range.From, To = levels.Max(level => level.Range.To) };
         var unsummarised = new Periods([range]);
         Interruptions interruptions = await Interruptions.ReadAsync(snapshot, sensors, reach, unsummarised, cancel);
         ILookup<long, Summary> parts = await PartReader.ReadAsync(
-            snapshot, sensors, ReadPlan.Raw(range), interruptions, time => Times.Ceiling(time + 1, Summary.Quarter), cancel);
+            snapshot, sensors, ReadPlan.Raw(range), interruptions, time => TimeMath.Ceiling(time + 1, Summary.Quarter), cancel);
         List<Summary> all = await snapshot.ReadSummariesAsync(sensors, WithSiblings(levels), cancel);
         ILookup<long, Summary> stored = all.OrderBy(summary => summary.Time).ToLookup(summary => summary.Sensor);
 
@@ -29,7 +29,7 @@ internal static class SummaryBuilder
     }
 
     private static TimeRange Whole(TimeRange range, long length) =>
-        new(Times.Floor(range.From, length), Times.Ceiling(range.To, length));
+        new(TimeMath.Floor(range.From, length), TimeMath.Ceiling(range.To, length));
 
     /// <summary>Each level's range, widened to all that the level above is made of.</summary>
     private static SummaryRange[] WithSiblings(SummaryRange[] levels) =>
@@ -44,7 +44,7 @@ internal static class SummaryBuilder
         foreach ((long length, TimeRange range) in levels)
         {
             Summary[] fresh = [.. parts.Where(part => range.Holds(part.FirstTime))
-                .GroupBy(part => Times.Floor(part.FirstTime, length))
+                .GroupBy(part => TimeMath.Floor(part.FirstTime, length))
                 .Select(period => Tally.Merge(period, gaps, sensor, period.Key, length))];
             ILookup<bool, Summary> old = stored.Where(row => row.Length == length).ToLookup(row => range.Holds(row.Time));
             IEnumerable<Summary> emptied = old[true].ExceptBy(fresh.Select(row => row.Time), row => row.Time)

@@ -17,7 +17,7 @@ internal sealed class LastHeard(Snapshot snapshot, long until, long now)
         IHistoryTables tables, long[] heartbeats, TimeRange range, CancellationToken cancel)
     {
         Dictionary<long, long> latest = [];
-        range = range.Within(Times.All);
+        range = range.Within(TimeMath.All);
         if (heartbeats.Length > 0 && !range.IsEmpty())
         {
             await tables.ReadLastSamplesAsync(heartbeats, range, equalTo: 1, (sensor, time, _) => latest[sensor] = time, cancel);
@@ -43,7 +43,7 @@ internal sealed class LastHeard(Snapshot snapshot, long until, long now)
             }
         }
 
-        Standing last = await Standing.ReadAsync(snapshot, mayHaveLater, Times.End, interruptions: null, cancel);
+        Standing last = await Standing.ReadAsync(snapshot, mayHaveLater, TimeMath.End, interruptions: null, cancel);
         foreach ((long sensor, Step step) in last.Steps)
         {
             heard[sensor] = Math.Max(heard[sensor], TimeOf(step));
@@ -68,7 +68,7 @@ internal sealed class LastHeard(Snapshot snapshot, long until, long now)
         // Nearly always there is one near the question's end, so the years around it need not be read.
         long near = Math.Min(until, now);
         await SearchAsync(near - Micros.Hour, near + Micros.Hour, isNeeded: heard < until);
-        await SearchAsync(near + Micros.Hour, Times.End, isNeeded: heard < until);
+        await SearchAsync(near + Micros.Hour, TimeMath.End, isNeeded: heard < until);
         await SearchAsync(0, near - Micros.Hour, isNeeded: heard < near - Micros.Hour);
         if (heard < until && IsRecent(heard) && await IsUpAsync(heartbeats, heard, cancel))
         {
@@ -89,7 +89,7 @@ internal sealed class LastHeard(Snapshot snapshot, long until, long now)
     {
         bool isUp = false;
         await snapshot.Tables.ReadLastSamplesAsync(
-            heartbeats, new TimeRange(since, Times.End), equalTo: null, (_, _, value) => isUp |= value == 1, cancel);
+            heartbeats, new TimeRange(since, TimeMath.End), equalTo: null, (_, _, value) => isUp |= value == 1, cancel);
         return isUp;
     }
 
@@ -98,7 +98,7 @@ internal sealed class LastHeard(Snapshot snapshot, long until, long now)
         if (!byReadings.TryGetValue(origin, out long heard))
         {
             Standing last =
-                await Standing.ReadAsync(snapshot, snapshot.Catalog.SensorsOf(origin), Times.End, interruptions: null, cancel);
+                await Standing.ReadAsync(snapshot, snapshot.Catalog.SensorsOf(origin), TimeMath.End, interruptions: null, cancel);
             heard = last.Steps.Values.Select(TimeOf).DefaultIfEmpty().Max();
             byReadings[origin] = heard = IsRecent(heard) && origin.Source != Catalog.ImportSource ? now : heard;
         }

@@ -33,7 +33,7 @@ internal sealed class RawFolder(long sensor, Periods gaps, IEnumerable<Step> ste
         List<Summary> outside = [];
         foreach (Summary part in parts)
         {
-            long end = Times.NextIn(cuts, part.FirstTime);
+            long end = TimeMath.NextIn(cuts, part.FirstTime);
             if (byEnd.TryGetValue(end, out Summary? standIn) && standIn.FirstTime <= part.FirstTime)
             {
                 byEnd[end] = Reconcile(standIn, part);
@@ -78,7 +78,7 @@ internal sealed class RawFolder(long sensor, Periods gaps, IEnumerable<Step> ste
         {
             EndPart();
             tally = new Tally(gaps);
-            partEnd = Math.Min(endOfPart(time), Times.NextIn(cuts, time));
+            partEnd = Math.Min(endOfPart(time), TimeMath.NextIn(cuts, time));
         }
 
         return tally;

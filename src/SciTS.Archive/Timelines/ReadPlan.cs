@@ -58,8 +58,8 @@ internal sealed class ReadPlan
         }
 
         long length = Summary.Levels[level];
-        long start = Math.Min(Times.Ceiling(from, length), to);
-        long end = Math.Max(Times.Floor(to, length), start);
+        long start = Math.Min(TimeMath.Ceiling(from, length), to);
+        long end = Math.Max(TimeMath.Floor(to, length), start);
         Cover(from, start, level - 1);
         Add(length, start, end);
         Cover(end, to, level - 1);

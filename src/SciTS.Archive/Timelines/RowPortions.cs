@@ -26,8 +26,8 @@ internal static class RowPortions
         (double portions, TimeRange rows) = range.To - range.From <= unit ? default : await load(range);
         int parts = portions <= 1 ? 1 : (int)Math.Min(MostCutsAtOnce, Math.Ceiling(1.5 * portions));
         long[] cuts = [.. Enumerable.Range(1, parts - 1)
-            .Select(part => Times.Floor(rows.From + (long)((double)(rows.To - rows.From) * part / parts), unit))
-            .Select(cut => Math.Max(cut, Times.Floor(rows.From, unit) + unit))
+            .Select(part => TimeMath.Floor(rows.From + (long)((double)(rows.To - rows.From) * part / parts), unit))
+            .Select(cut => Math.Max(cut, TimeMath.Floor(rows.From, unit) + unit))
             .Where(cut => cut < rows.To)
             .Distinct()];
         if (cuts is [])

@@ -26,7 +26,7 @@ internal sealed record Snapshot(
         long[] heartbeats = Changes.Count == 0 ? [] : Catalog.HeartbeatsOf(sensors);
         long until = sensors.All(Catalog.Has) ? Progress.Until : 0;
         IEnumerable<TimeRange> changed = Changes.Where(BearsOnThem).Select(change => change.Range);
-        return new Periods(changed.Append(new TimeRange(until, Times.End))).Joined(MostRawRanges);
+        return new Periods(changed.Append(new TimeRange(until, TimeMath.End))).Joined(MostRawRanges);
 
         bool BearsOnThem(Change change) =>
             change.Sensors is null || own.Overlaps(change.Sensors) || (change.IsGap && heartbeats.Any(change.Sensors.Contains));

@@ -17,14 +17,13 @@ internal sealed class ClickHouseHistoryTables(ClickHouseSession session)
 
     private const string Storage = "SETTINGS index_granularity = 1024, fsync_after_insert = 1, fsync_part_directory = 1";
 
-    private static readonly (string Name, object Value)[] Common =
-        [("low_cardinality_allow_in_native_format", 0), ("do_not_merge_across_partitions_select_final", 1)];
+    private static readonly (string Name, object Value) QuickFinal = ("do_not_merge_across_partitions_select_final", 1);
 
     protected override string Clock => "now64(6)";
 
     public static (string Name, object Value)[] SettingsFor(bool toWrite) => toWrite
-        ? [.. Common, ClickHouseReader.LongQueries, ("async_insert", 0), ("max_partitions_per_insert_block", 0)]
-        : [.. Common, .. ClickHouseReader.Settings];
+        ? [QuickFinal, ClickHouseReader.LongQueries, ("async_insert", 0), ("max_partitions_per_insert_block", 0)]
+        : [QuickFinal, .. ClickHouseReader.Settings];
 
     public override async Task<bool> HasSummariesAsync(CancellationToken cancel)
     {

@@ -41,7 +41,7 @@ internal abstract class SqlHistoryTables(SqlQueries queries, IMonitoringReader r
         foreach (string rows in From(MonitoringTables.Events, filter))
         {
             await QueryAsync(
-                $"SELECT {Readable("time")}, sensor_id, kind, CAST(status AS BIGINT), text {rows}",
+                $"SELECT {Readable("time")}, sensor_id, CAST(kind AS TEXT), CAST(status AS BIGINT), text {rows}",
                 cells => events.Add(new(cells.Time(0), cells.Whole(1), cells.Text(2), (uint)cells.Whole(3), cells.Text(4))),
                 cancel);
         }

@@ -1,6 +1,6 @@
 namespace SciTS.Archive.Timelines;
 
-internal static class Times
+internal static class TimeMath
 {
     /// <summary>Just after the last time that can be stored.</summary>
     public const long End = Micros.MaxTime + 1;
