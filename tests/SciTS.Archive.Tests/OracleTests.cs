@@ -95,12 +95,15 @@ public abstract class OracleTests(string name)
 
         archive.RowsAtOnce = 100;
         long start = Math.Max(rawFrom, history.NextTime());
-        var raw = new RawRequest(history.NextSensors(), new TimeRange(start, start + (40 * Micros.Day))) { IncludeStanding = true };
-        IEnumerable<Reading> expected = raw.Sensors.SelectMany(sensor => new[] { test.Oracle.At(sensor, start, seesThroughGaps: true) }
+        var range = new TimeRange(start, start + (40 * Micros.Day));
+        var raw = new RawRequest(history.NextSensors(), range) { IncludeStanding = true };
+        IEnumerable<Reading> expected = raw.Sensors.SelectMany(sensor => new[] { Held(sensor) }
             .Where(standing => standing.Unknown is null && standing.Time < start)
             .Concat(test.Oracle.Raw(sensor, raw.Range)));
         Assert.Equal(expected, await ListAsync(await archive.RawAsync(raw, default)));
         Assert.Equal(rawFrom, (await archive.RawAsync(raw with { Range = whole }, default)).CoarseBefore ?? 0);
+
+        Reading Held(long sensor) => test.Oracle.At(sensor, start, seesThroughGaps: true);
 
         async Task CheckAtAsync(long time)
         {
@@ -124,7 +127,7 @@ public abstract class OracleTests(string name)
 
             Assert.Equal(needsRemovedRows ? rawFrom : null, answer.CoarseBefore);
             Assert.Equal(right.Select(row => (row.Sensor, row.Time)), rows.Select(row => (row.Sensor, row.Time)));
-            foreach ((TrendRow want, TrendRow got) in right.Zip(rows).Where(pair => !needsRemovedRows || pair.First.Time > rawFrom))
+            foreach ((TrendRow want, TrendRow got) in right.Zip(rows).Where(row => !needsRemovedRows || row.First.Time > rawFrom))
             {
                 bool isClose = want.Mean == got.Mean || Math.Abs((want.Mean - got.Mean) ?? 1) < 1e-9;
                 Assert.True(isClose && want == got with { Mean = want.Mean }, $"{stage}, {request}:\n{want}\n{got}");

@@ -23,7 +23,8 @@ internal sealed class RowExpiry(DatabaseConfig config, ILogger log, TimeProvider
         {
             await using IMonitoringWriter writer =
                 await config.Deadline.GetAsync(config.Database.OpenMonitoringWriterAsync, abort);
-            await new Deadline(config.Database, Interval / 4).RunAsync(token => writer.ExpireAsync(new(0, oldestKept), token), abort);
+            await new Deadline(config.Database, Interval / 4)
+                .RunAsync(token => writer.ExpireAsync(new(0, oldestKept), token), abort);
         }
         catch (DatabaseException error)
         {

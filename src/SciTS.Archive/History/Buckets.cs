@@ -21,7 +21,7 @@ public sealed class Buckets(long interval, DateTimeZone? zone)
 
     private long Days => interval % Micros.Day == 0 ? interval / Micros.Day : 0;
 
-    /// <summary>The shortest round interval that cuts the range into at most so many buckets, and that is cheap to read.</summary>
+    /// <summary>The shortest round interval that cuts the range into at most so many buckets and is cheap to read.</summary>
     /// <remarks>A bucket at each end may be cut short, so there can be one more.</remarks>
     public static long IntervalFor(TimeRange range, int points)
     {

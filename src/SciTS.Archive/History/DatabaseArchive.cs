@@ -124,7 +124,8 @@ public sealed class DatabaseArchive : IArchive
         }
     }
 
-    private Answer<T> RawAnswer<T>(IAsyncEnumerable<T> rows, TimeRange range, SummaryProgress progress, CancellationToken cancel) =>
+    private Answer<T> RawAnswer<T>(
+        IAsyncEnumerable<T> rows, TimeRange range, SummaryProgress progress, CancellationToken cancel) =>
         range.From < progress.RawFrom
             ? new Answer<T>(rows, progress.RawFrom)
             : new Answer<T>(Guarded(rows, later => range.From < later.RawFrom, cancel));

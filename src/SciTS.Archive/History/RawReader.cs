@@ -73,7 +73,7 @@ internal sealed class RawReader(IHistoryTables tables, int rowsAtOnce)
         await tables.ReadSamplesAsync(filter, (sensor, time, value) => steps[sensor].Add(Step.OfSample(time, value)), cancel);
         List<SensorEvent> events = await tables.ReadEventsAsync(filter with { Kinds = Step.Kinds }, cancel);
         events.ForEach(row => steps[row.Sensor].Add(Step.Of(row)));
-        foreach (List<Step> own in steps.Values.Where(own => own.Zip(own.Skip(1)).Any(pair => pair.First.Time >= pair.Second.Time)))
+        foreach (List<Step> own in steps.Values)
         {
             own.Sort(Step.Compare);
         }

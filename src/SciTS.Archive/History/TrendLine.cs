@@ -23,7 +23,8 @@ internal sealed class TrendLine(long sensor, Periods gaps, Step? carried, long h
         for (int i = 0; i < rows.Length; i++)
         {
             Bucket bucket = buckets[i];
-            rows[i] = previous = bucket.Range.IsEmpty() ? previous with { Time = bucket.Time, Count = 0 } : RowOf(bucket, waiting);
+            rows[i] = bucket.Range.IsEmpty() ? previous with { Time = bucket.Time, Count = 0 } : RowOf(bucket, waiting);
+            previous = rows[i];
         }
 
         return rows;

@@ -22,7 +22,7 @@ internal sealed class TrendReader(Snapshot snapshot, TrendRequest request, long 
     {
         long inRange = ((request.Range.To - request.Range.From) / request.Interval) + 2;
         long atOnce = summariesAtOnce / Math.Clamp(request.Interval / Summary.Quarter, 1, MostPerBucket);
-        int width = request.ByTime ? Math.Max(1, request.Sensors.Count) : (int)Math.Clamp(atOnce / inRange, 1, Change.MostSensors);
+        int width = Math.Max(1, request.ByTime ? request.Sensors.Count : (int)Math.Min(atOnce / inRange, Change.MostSensors));
         foreach (long[] sensors in request.Sensors.Chunk(width))
         {
             List<SensorGroup> groups = [];
@@ -88,7 +88,8 @@ internal sealed class TrendReader(Snapshot snapshot, TrendRequest request, long 
         Standing standing = await Standing.ReadAsync(snapshot, sensors, range.From, interruptions, cancel);
         Dictionary<long, long> heard = await lastHeard.OfAsync(sensors, interruptions, cancel);
         TrendLine[] lines = Array.ConvertAll(
-            sensors, sensor => new TrendLine(sensor, interruptions.GapsOf(sensor), standing.Of(sensor), HeardUntil(heard[sensor])));
+            sensors,
+            sensor => new TrendLine(sensor, interruptions.GapsOf(sensor), standing.Of(sensor), HeardUntil(heard[sensor])));
         return new SensorGroup(sensors, unsummarised, interruptions, lines);
 
         long HeardUntil(long time) => time >= request.Range.To ? TimeMath.End : time;

@@ -95,9 +95,11 @@ internal sealed class Remover(SummarySession session, Claim claim)
     private async Task KeepLastHeartbeatsAsync(Snapshot snapshot, long before)
     {
         long[] all = [.. snapshot.Catalog.Heartbeats];
-        Dictionary<long, long> later = await LastHeard.FindHeartbeatsAsync(Tables, all, new TimeRange(before, TimeMath.End), Cancel);
+        Dictionary<long, long> later =
+            await LastHeard.FindHeartbeatsAsync(Tables, all, new TimeRange(before, TimeMath.End), Cancel);
         Dictionary<long, long> last =
             await LastHeard.FindHeartbeatsAsync(Tables, [.. all.Except(later.Keys)], new TimeRange(0, before), Cancel);
-        await Tables.SaveAsync([.. last.Select(each => new SensorSpan(SpanKind.Heard, each.Key, each.Value, each.Value))], Cancel);
+        await Tables.SaveAsync(
+            [.. last.Select(each => new SensorSpan(SpanKind.Heard, each.Key, each.Value, each.Value))], Cancel);
     }
 }

@@ -28,7 +28,8 @@ internal sealed class StandingRows(IHistoryTables tables, long before)
             rows.samples[sensor] = new TimedValue(step.Time, step.Number);
         }
 
-        foreach ((long sensor, TimedValue last) in await rows.ReadLastAsync(byState[SensorState.Ended].Select(each => each.Key), cancel))
+        IEnumerable<long> imported = byState[SensorState.Ended].Select(each => each.Key);
+        foreach ((long sensor, TimedValue last) in await rows.ReadLastAsync(imported, cancel))
         {
             rows.samples[sensor] = last;
         }

@@ -14,7 +14,8 @@ public static class Summaries
     /// <summary>Summarises the changes that are due, and the time that has passed.</summary>
     /// <param name="onProgress">Is told the time up to which each portion of work reached.</param>
     /// <returns>False if a gateway or an import is at that work already.</returns>
-    public static async Task<bool> TryCatchUpAsync(IMonitoringDatabase database, Action<long>? onProgress, CancellationToken cancel)
+    public static async Task<bool> TryCatchUpAsync(
+        IMonitoringDatabase database, Action<long>? onProgress, CancellationToken cancel)
     {
         await using SummarySession session = await SummarySession.OpenAsync(database, cancel);
         return await new Summariser(session, onProgress).TryCatchUpAsync(cancel);
@@ -50,7 +51,8 @@ public static class Summaries
     }
 
     /// <summary>Records that a file told all there is to know of these sensors from its first time to its last.</summary>
-    internal static async Task NoteImportAsync(SummarySession session, long[] sensors, long first, long last, CancellationToken cancel)
+    internal static async Task NoteImportAsync(
+        SummarySession session, long[] sensors, long first, long last, CancellationToken cancel)
     {
         var catalog = new Catalog(await session.Tables.ReadSensorsAsync(cancel));
         List<SensorSpan> spans = [];

@@ -60,9 +60,10 @@ internal sealed class Summariser(SummarySession session, Action<long>? onProgres
         long[][] groups = [.. Catalog.InGroups(sensors)];
         await foreach (TimeRange portion in RowPortions.CutAsync(range, Summary.Quarter, LoadAsync, claim.Lost))
         {
+            long until = Math.Max(snapshot.Progress.Until, portion.To);
             foreach (long[] group in groups)
             {
-                await SummaryBuilder.BuildAsync(snapshot, group, portion, Math.Max(snapshot.Progress.Until, portion.To), claim.Lost);
+                await SummaryBuilder.BuildAsync(snapshot, group, portion, until, claim.Lost);
                 claim.NoteProgress();
             }
 
@@ -99,6 +100,7 @@ internal sealed class Summariser(SummarySession session, Action<long>? onProgres
         SummaryRange[] pieces = [.. ReadPlan.Shortest(gone, Periods.None).Pieces];
         List<Summary> longest = await snapshot.ReadSummariesAsync(sensors, pieces, cancel);
         return longest.Aggregate(default(RowExtent), (extent, summary) => extent.With(new RowExtent(
-            Math.Clamp(summary.Count, 1, summary.Length / Summary.Quarter), new TimeRange(summary.FirstTime, summary.LastTime + 1))));
+            Math.Clamp(summary.Count, 1, summary.Length / Summary.Quarter),
+            new TimeRange(summary.FirstTime, summary.LastTime + 1))));
     }
 }

@@ -12,7 +12,7 @@ internal static class SummaryBuilder
     public static async Task BuildAsync(Snapshot snapshot, long[] sensors, TimeRange range, long until, CancellationToken cancel)
     {
         SummaryRange[] levels = [.. Summary.Levels
-            .Select(length => new SummaryRange(length, Whole(range, length).Within(new TimeRange(0, TimeMath.Floor(until, length)))))
+            .Select(length => new SummaryRange(length, Whole(range, length, until)))
             .TakeWhile(level => !level.Range.IsEmpty())];
         TimeRange reach = range with { From = levels[^1].Range.From, To = levels.Max(level => level.Range.To) };
         var unsummarised = new Periods([range]);
@@ -22,14 +22,14 @@ internal static class SummaryBuilder
         List<Summary> all = await snapshot.ReadSummariesAsync(sensors, WithSiblings(levels), cancel);
         ILookup<long, Summary> stored = all.OrderBy(summary => summary.Time).ToLookup(summary => summary.Sensor);
 
-        Summary[] changed =
-            [.. sensors.SelectMany(sensor => ChangesOf(sensor, parts[sensor], stored[sensor], levels, interruptions.GapsOf(sensor)))];
+        Summary[] changed = [.. sensors.SelectMany(
+            sensor => ChangesOf(sensor, parts[sensor], stored[sensor], levels, interruptions.GapsOf(sensor)))];
         await snapshot.Tables.SaveAsync(ChangedGaps(interruptions, [.. sensors], range), cancel);
         await snapshot.Tables.SaveAsync(changed, cancel);
     }
 
-    private static TimeRange Whole(TimeRange range, long length) =>
-        new(TimeMath.Floor(range.From, length), TimeMath.Ceiling(range.To, length));
+    private static TimeRange Whole(TimeRange range, long length, long until) =>
+        new(TimeMath.Floor(range.From, length), Math.Min(TimeMath.Ceiling(range.To, length), TimeMath.Floor(until, length)));
 
     /// <summary>Each level's range, widened to all that the level above is made of.</summary>
     private static SummaryRange[] WithSiblings(SummaryRange[] levels) =>

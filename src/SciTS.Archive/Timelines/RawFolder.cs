@@ -4,7 +4,8 @@ namespace SciTS.Archive.Timelines;
 /// <param name="steps">Its other readings.</param>
 /// <param name="standIns">The summaries of the times whose raw rows were removed, in time order.</param>
 /// <param name="endOfPart">Where the part that holds a time has to end.</param>
-internal sealed class RawFolder(long sensor, Periods gaps, IEnumerable<Step> steps, Summary[] standIns, Func<long, long> endOfPart)
+internal sealed class RawFolder(
+    long sensor, Periods gaps, IEnumerable<Step> steps, Summary[] standIns, Func<long, long> endOfPart)
 {
     private readonly Queue<Step> waiting = new(steps.Order(Comparer<Step>.Create(Step.Compare)));
     private readonly long[] cuts = [.. standIns.SelectMany(standIn => new[] { standIn.FirstTime, standIn.LastTime + 1 })];

@@ -35,7 +35,8 @@ internal sealed class NativeCells(ServerUrl url, Stream body, CancellationToken 
             int columns = buffer[start];
             if (columns is > MostColumns or '\r' or '\n')
             {
-                string error = Encoding.UTF8.GetString(buffer, start, end - start) + await HttpTransport.ReadErrorAsync(body, cancel);
+                string error = Encoding.UTF8.GetString(buffer, start, end - start);
+                error += await HttpTransport.ReadErrorAsync(body, cancel);
                 throw ClickHouseErrors.Find(url, error) ?? DatabaseErrors.Broken(url);
             }
 
@@ -76,7 +77,8 @@ internal sealed class NativeCells(ServerUrl url, Stream body, CancellationToken 
         else
         {
             throw new DatabaseException(
-                DatabaseFault.Setup, $"{url.Server} has {DatabaseErrors.Quote($"{name} as {type}")}; use tables that SciTS made.");
+                DatabaseFault.Setup,
+                $"{url.Server} has {DatabaseErrors.Quote($"{name} as {type}")}; use tables that SciTS made.");
         }
     }
 

@@ -55,7 +55,8 @@ internal sealed class InfluxSummaries(InfluxSession session)
         {
             object part = table.Columns[0].Of(row);
             lines.Append(CultureInfo.InvariantCulture, $"{table.Name},sensor_id={table.Columns[1].Of(row)} ");
-            lines.AppendJoin(',', table.Columns[3..].Select(column => Invariant($"{column.Name}_{part}={Field(column.Of(row))}")));
+            lines.AppendJoin(
+                ',', table.Columns[3..].Select(column => Invariant($"{column.Name}_{part}={Field(column.Of(row))}")));
             lines.Append(CultureInfo.InvariantCulture, $" {(table.TimeOf(row) + shiftOf(row)) * 1000}\n");
             if (lines.Length > BytesPerBody / 3)
             {

@@ -31,7 +31,8 @@ internal abstract class SqlHistoryTables(SqlQueries queries, IMonitoringReader r
     public Task ReadLastSamplesAsync(
         IReadOnlyList<long> sensors, TimeRange range, int? equalTo, SampleHandler onSample, CancellationToken cancel)
     {
-        string condition = queries.Selecting(sensors: null, range) + (equalTo is int value ? Invariant($" AND value = {value}") : "");
+        string condition = queries.Selecting(sensors: null, range)
+            + (equalTo is int value ? Invariant($" AND value = {value}") : "");
         return QuerySamplesAsync(LastSamplesQuery(ListOf(sensors), condition), onSample, cancel);
     }
 

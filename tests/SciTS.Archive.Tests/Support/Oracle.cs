@@ -44,21 +44,24 @@ internal sealed class Oracle(IReadOnlyList<SensorInfo> catalog)
         Gap[] gaps = GapsOf(sensor);
         long heard = Heard(sensor);
         long[] fileEnds = [.. FileEnds.Where(end => end.Sensor == sensor).Select(end => end.Time)];
-        long[] changes =
-            [.. readings.Select(row => row.Time!.Value), .. gaps.SelectMany(gap => new[] { gap.From, gap.Until }), .. fileEnds, heard];
+        IEnumerable<long> gapEdges = gaps.SelectMany(gap => new[] { gap.From, gap.Until });
+        long[] changes = [.. readings.Select(row => row.Time!.Value), .. gapEdges, .. fileEnds, heard];
         long[] starts = BucketStarts(request);
         return starts.Zip(starts.Skip(1).Append(request.Range.To), RowOf);
+
+        Reading ReadingAt(long time) => readings.LastOrDefault(row => row.Time <= time);
 
         TrendRow RowOf(long start, long to)
         {
             long from = Math.Max(start, request.Range.From);
             long[] moments = [.. changes.Where(time => time > from && time < to).Append(from).Distinct().Order()];
             (Reading Value, long Time, long Length)[] held = [.. moments.Zip(moments.Skip(1).Append(to))
-                .Select(span => (Value: readings.LastOrDefault(row => row.Time <= span.First), span.First, span.Second - span.First))
+                .Select(span => (Value: ReadingAt(span.First), span.First, span.Second - span.First))
                 .Where(span => IsValue(span.Value) && span.First < heard && !fileEnds.Contains(span.First))
                 .Where(span => !gaps.Any(gap => gap.From <= span.First && span.First < gap.Until))];
             Reading[] inside = Array.FindAll(readings, row => row.Time >= from && row.Time < to);
-            Reading[] values = [.. held.Select(span => span.Value).Where(row => row.Time < from).Take(1), .. inside.Where(IsValue)];
+            Reading[] values =
+                [.. held.Select(span => span.Value).Where(row => row.Time < from).Take(1), .. inside.Where(IsValue)];
             double?[] numbers = [.. values.Select(row => row.Number).Where(number => number is not null)];
 
             long numberTime = held.Where(span => span.Value.Number is not null).Sum(span => span.Length);
@@ -100,7 +103,8 @@ internal sealed class Oracle(IReadOnlyList<SensorInfo> catalog)
         .. Readings.Where(row => row.Sensor == sensor)
             .Concat(FileEnds.Where(end => end.Sensor == sensor)
                 .Select(end => new Reading(sensor, end.Time + 1, null, null, UnknownReason.NotHeard)))
-            .OrderBy(row => (row.Time, row.Unknown, row.Text is not null, row.Number)).ThenBy(row => row.Text, StringComparer.Ordinal),
+            .OrderBy(row => (row.Time, row.Unknown, row.Text is not null, row.Number))
+            .ThenBy(row => row.Text, StringComparer.Ordinal),
     ];
 
     private string SourceOf(long sensor) => catalog.Single(each => each.Id == sensor).Source;

@@ -1,4 +1,3 @@
-using System.Globalization;
 using NodaTime;
 
 namespace SciTS.Archive.Tests;
@@ -79,7 +78,7 @@ internal sealed class RandomHistory(int seed)
         List<Reading> rows = [.. times.Select(time => Number("file.flow", time))];
         Reading limit = Number("file.limit", times[0]);
         IEnumerable<string> lines = rows.Select((row, i) =>
-            string.Create(CultureInfo.InvariantCulture, $"{Micros.ToIso(times[i])},{row.Number},{(i == 0 ? limit.Number : null)}\n"));
+            FormattableString.Invariant($"{Micros.ToIso(times[i])},{row.Number},{(i == 0 ? limit.Number : null)}\n"));
         string csv = "time,file.flow,file.limit\n" + string.Concat(lines);
         busy.Add(times[^1]);
         return (csv, [.. rows, limit]);

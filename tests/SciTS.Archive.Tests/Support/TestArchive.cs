@@ -28,7 +28,8 @@ internal sealed class TestArchive : IAsyncDisposable, IImportObserver
         return archive;
     }
 
-    public static Reading Sample(string sensor, long time, double value) => new(RandomHistory.Id(sensor), time, value, null, null);
+    public static Reading Sample(string sensor, long time, double value) =>
+        new(RandomHistory.Id(sensor), time, value, null, null);
 
     public static async Task<List<T>> ListAsync<T>(Answer<T> answer)
     {
@@ -75,7 +76,8 @@ internal sealed class TestArchive : IAsyncDisposable, IImportObserver
     }
 
     public Task<ImportReport> ImportAsync(string csv) =>
-        new Importer(Database, TimeSpan.FromMinutes(5), this).RunAsync(folder.Write("file.csv", csv), new RecordingOptions(), default);
+        new Importer(Database, TimeSpan.FromMinutes(5), this)
+            .RunAsync(folder.Write("file.csv", csv), new RecordingOptions(), default);
 
     public async Task CatchUpAsync() => Assert.True(await Summaries.TryCatchUpAsync(Database, onProgress: null, default));
 
@@ -83,7 +85,8 @@ internal sealed class TestArchive : IAsyncDisposable, IImportObserver
     public async Task<Removal> ExpireAsync(long before, long? summariesBefore = null)
     {
         long now = Micros.Now;
-        return (await new RetentionPolicy(now - before, now - summariesBefore).TryApplyAsync(Database, TimeProvider.System, default))!;
+        var policy = new RetentionPolicy(now - before, now - summariesBefore);
+        return (await policy.TryApplyAsync(Database, TimeProvider.System, default))!;
     }
 
     public async Task<SummaryRecords> ReadRecordsAsync()
