@@ -50,7 +50,7 @@ internal sealed class PackedSpool : IMeasuredSpool
         while (reader.Next(StreamKind.Samples, IMeasuredSpool.RowsInADelivery) is not null)
         {
             count += reader.Rows.Count;
-            reader.Settle(StreamKind.Samples, RowOutcome.Stored);
+            reader.Settle(StreamKind.Samples);
         }
 
         return count;

@@ -55,6 +55,7 @@ public class StorageTests
 
         StoredData data = await StoredData.ReadAsync(database.Url);
         data.AssertWholeLoad(Sensors - 1, Period, until: time);
+        Assert.Equal(time, Assert.Single(data.Events.Select(row => row.AsGap()).OfType<Gap>()).From);
         Assert.Contains($"{data.Rows + 1} received = {data.Rows} stored + 0 waiting + 0 evicted + 1 refused", finished.Errors);
         string[] setAside = File.ReadAllLines(gateway.Folder.PathOf($"spool/refused-{name}.csv"));
         Assert.StartsWith(

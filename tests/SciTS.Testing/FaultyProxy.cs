@@ -16,6 +16,8 @@ public sealed class FaultyProxy : IDisposable, IAsyncDisposable
     private volatile byte[]? swallowMarker;
     private volatile bool hasSwallowed;
     private long bytesToServer;
+    private long exchanges;
+    private volatile bool awaitsAnswer;
 
     public FaultyProxy(int serverPort)
     {
@@ -28,6 +30,9 @@ public sealed class FaultyProxy : IDisposable, IAsyncDisposable
     public int Port { get; }
 
     public long BytesToServer => Interlocked.Read(ref bytesToServer);
+
+    /// <summary>How often the server has begun to answer, for a client that asks one thing at a time.</summary>
+    public long Exchanges => Interlocked.Read(ref exchanges);
 
     /// <summary>Whether an answer was dropped since the last <see cref="Resume"/>.</summary>
     public bool HasSwallowed => hasSwallowed;
@@ -136,6 +141,8 @@ public sealed class FaultyProxy : IDisposable, IAsyncDisposable
                 continue;
             }
 
+            Interlocked.Add(ref exchanges, awaitsAnswer && !toServer ? 1 : 0);
+            awaitsAnswer = toServer;
             Interlocked.Add(ref bytesToServer, toServer ? length : 0);
             await to.SendAsync(buffer.AsMemory(0, length), cut);
         }

@@ -43,6 +43,13 @@ public abstract class ScratchDatabase : IAsyncDisposable
     /// <summary>Makes the server refuse rows of samples with this value. The table must exist. InfluxDB has no way to.</summary>
     public virtual Task RefuseSamplesAsync(double value) => throw new NotSupportedException("This database has no constraints.");
 
+    /// <summary>Makes the server refuse samples that are older than this. The table must exist.</summary>
+    public virtual Task RefuseSamplesBeforeAsync(TimeSpan age) =>
+        ExecuteAsync($"ALTER TABLE samples ADD {ScratchSql.RefusingBefore(age)}");
+
+    /// <param name="time">In ISO 8601.</param>
+    public virtual Task DeleteSamplesAfterAsync(string time) => ExecuteAsync($"DELETE FROM samples WHERE time > '{time}'");
+
     /// <summary>Replaces the mark by which SciTS knows the format of the monitoring table samples.</summary>
     public virtual Task MarkSamplesAsync(string mark) => ExecuteAsync($"COMMENT ON TABLE samples IS '{mark}'");
 

@@ -14,18 +14,27 @@ internal sealed class DeliveryLoop : IDisposable
     private readonly ILogger log;
     private readonly TimeProvider clock;
     private readonly CatalogSender sensors;
+    private readonly SpoolReader reader;
     private readonly RowSender rows;
+    private readonly DatabaseGuard guard;
+    private readonly PeriodFiller filler;
     private readonly RowExpiry expiry;
     private readonly Backoff backoff;
 
-    public DeliveryLoop(DatabaseConfig config, SpoolFile spool, SensorCatalog catalog, ILoggerFactory logs, TimeProvider clock)
+    public DeliveryLoop(
+        DatabaseConfig config, SpoolFile spool, SensorCatalog catalog, GatewayProgress progress, ILoggerFactory logs)
     {
         Config = config;
         log = logs.CreateLogger(config.Name);
-        this.clock = clock;
+        clock = spool.Clock;
         Findings = new FindingList($"database {config.Name}", log, clock);
         sensors = new CatalogSender(config, catalog, log);
-        rows = new RowSender(config, spool, log);
+        reader = new SpoolReader(spool, config.Name);
+        var filter = new RepeatFilter(clock);
+        var losses = new LossDetector(config, progress, spool, Findings, log);
+        rows = new RowSender(config, reader, filter, spool, log) { ReviseEvents = events => losses.TrimGaps(events, catalog) };
+        guard = new DatabaseGuard(config, progress, losses, filter, spool, Findings);
+        filler = new PeriodFiller(config, progress, filter, spool, Findings, log);
         expiry = new RowExpiry(config, log, clock);
         backoff = new Backoff(clock);
     }
@@ -42,49 +51,59 @@ internal sealed class DeliveryLoop : IDisposable
 
     /// <param name="finish">No more rows will come: deliver those that wait, and return.</param>
     /// <param name="abort">Return now. The rows stay in the spool.</param>
+    /// <exception cref="NameTakenException">A running gateway stores here under this one's name.</exception>
     public async Task RunAsync(CancellationToken finish, CancellationToken abort)
     {
-        while (true)
+        await using (filler)
         {
-            bool isLastTry = finish.IsCancellationRequested;
-            try
+            bool isDone = false;
+            while (!isDone)
             {
-                await ServeAsync(finish, abort);
-                return;
+                bool isLastTry = finish.IsCancellationRequested;
+                isDone = await TryToServeAsync(finish, abort) || isLastTry;
+                if (!isDone)
+                {
+                    await backoff.WaitAsync(finish);
+                }
             }
-            catch (Exception error) when (error is DatabaseException or IOException or UnauthorizedAccessException)
-            {
-                Outage = error.Message;
-                log.LogError("{Cause} Its rows wait in the spool.", error.Message);
-            }
-            catch (OperationCanceledException) when (abort.IsCancellationRequested)
-            {
-                return;
-            }
-
-            if (isLastTry)
-            {
-                return;
-            }
-
-            await backoff.WaitAsync(finish);
         }
     }
 
-    public void Dispose() => rows.Dispose();
+    public void Dispose() => reader.Dispose();
+
+    /// <returns>False after a failure that a new connection may cure.</returns>
+    private async Task<bool> TryToServeAsync(CancellationToken finish, CancellationToken abort)
+    {
+        try
+        {
+            await ServeAsync(finish, abort);
+            return true;
+        }
+        catch (Exception error)
+            when (error is DatabaseException or UnauthorizedAccessException or (IOException and not NameTakenException))
+        {
+            Outage = error.Message;
+            log.LogError("{Cause} Its rows wait in the spool.", error.Message);
+            return false;
+        }
+        catch (OperationCanceledException) when (abort.IsCancellationRequested)
+        {
+            return true;
+        }
+    }
 
     private async Task ServeAsync(CancellationToken finish, CancellationToken abort)
     {
         IMonitoringDatabase database = Config.Database;
         ServerInfo server = await Deadline.ForLogin(database).GetAsync(database.InspectAsync, abort);
-        await using IMonitoringWriter writer = await Config.Deadline.GetAsync(database.OpenMonitoringWriterAsync, abort);
+        await using var link = new DatabaseLink(Config, abort);
+        await link.OpenAsync();
         sensors.StartOver();
-        while (true)
+        guard.StartOver();
+        while (await AwaitPermissionAsync(link, finish))
         {
             bool isLastRound = finish.IsCancellationRequested;
-            await sensors.SendChangesAsync(writer, abort);
-            bool hasMoreEvents = await rows.SendAsync(writer, StreamKind.Events, abort);
-            bool hasMoreSamples = await rows.SendAsync(writer, StreamKind.Samples, abort);
+            bool hasMore = await DeliverAsync(link, isLastRound);
             backoff.Reset();
             if (Outage is not null)
             {
@@ -92,18 +111,68 @@ internal sealed class DeliveryLoop : IDisposable
                 log.LogInformation("Storing in {Address}, version {Version}.", database.Address, server.Version);
             }
 
-            if (hasMoreEvents || hasMoreSamples)
+            if (hasMore)
             {
                 continue;
             }
 
             if (isLastRound)
             {
+                await guard.LookAsync(link, lastStored: null, signsOff: true);
                 return;
             }
 
             await expiry.RunIfDueAsync(abort);
             await clock.PauseAsync(WriteInterval, finish);
         }
+    }
+
+    /// <returns>False if the gateway is told to stop while it may not deliver.</returns>
+    private async Task<bool> AwaitPermissionAsync(DatabaseLink link, CancellationToken finish)
+    {
+        while (guard.IsDue)
+        {
+            DatabaseVerdict verdict = await guard.LookAsync(link, rows.LastStored, signsOff: false);
+            if (verdict.HasLostRows)
+            {
+                rows.LastStored = null;
+                sensors.StartOver();
+            }
+
+            if (verdict.HasLostRows || Outage is not null)
+            {
+                await filler.StartOverAsync(link);
+            }
+
+            if (verdict.Objection is not string objection)
+            {
+                break;
+            }
+
+            Outage = objection;
+            log.LogWarning("{Objection} Its rows wait in the spool.", objection);
+            await clock.PauseAsync(WriteInterval, finish);
+            if (finish.IsCancellationRequested)
+            {
+                return false;
+            }
+        }
+
+        return true;
+    }
+
+    /// <returns>Whether there is more to deliver at once.</returns>
+    private async Task<bool> DeliverAsync(DatabaseLink link, bool isLastRound)
+    {
+        await sensors.SendChangesAsync(link.Writer, link.Abort);
+        if (await guard.MustAwaitImportAsync(link))
+        {
+            return false;
+        }
+
+        bool hasMoreEvents = await rows.SendAsync(link, StreamKind.Events);
+        bool hasMoreSamples = await rows.SendAsync(link, StreamKind.Samples);
+        bool hasMoreHistory = !isLastRound && await filler.AdvanceAsync(link);
+        return hasMoreEvents || hasMoreSamples || hasMoreHistory;
     }
 }

@@ -11,7 +11,7 @@ internal sealed class RefusedRows(string spoolFolder, string database)
 
     public string Path { get; } = System.IO.Path.Combine(spoolFolder, $"refused-{database}.csv");
 
-    public void Append(SpoolRows rows, string reason)
+    public void Append(SpoolRows rows, StreamKind stream, IReadOnlyList<Refusal> refusals)
     {
         if (new FileInfo(Path) is { Exists: true, Length: > LargestFile })
         {
@@ -21,16 +21,19 @@ internal sealed class RefusedRows(string spoolFolder, string database)
         using var file = new FileStream(Path, FileMode.Append);
         string[] header = file.Length == 0 ? ["time", "sensor_id", "value", "kind", "status", "text", "reason"] : [];
         using var csv = new CsvOutput(new StreamWriter(file, new UTF8Encoding(false)), header);
-        for (int i = 0; i < rows.Samples.Count; i++)
+        foreach ((int index, string reason) in refusals)
         {
-            csv.Time(rows.Samples.Times[i]).Whole(rows.Samples.Sensors[i]).Number(rows.Samples.Values[i]);
-            csv.Text("").Text("").Text("").Text(reason).EndRow();
-        }
-
-        foreach (SensorEvent row in rows.Events)
-        {
-            csv.Time(row.Time).Whole(row.Sensor).Text("");
-            csv.Text(row.Kind).Whole(row.Status).Text(row.Text).Text(reason).EndRow();
+            if (stream == StreamKind.Samples)
+            {
+                csv.Time(rows.Samples.Times[index]).Whole(rows.Samples.Sensors[index]).Number(rows.Samples.Values[index]);
+                csv.Text("").Text("").Text("").Text(reason).EndRow();
+            }
+            else
+            {
+                SensorEvent row = rows.Events[index];
+                csv.Time(row.Time).Whole(row.Sensor).Text("");
+                csv.Text(row.Kind).Whole(row.Status).Text(row.Text).Text(reason).EndRow();
+            }
         }
 
         csv.Flush();

@@ -89,6 +89,7 @@ public sealed record DatabaseHealth(string Name, string Address, string? Problem
         new("database", Name, "dropped", Ledger.Dropped.Evicted, IsCounter: true, "evicted"),
         new("database", Name, "dropped", Ledger.Dropped.Refused, IsCounter: true, "refused"),
         new("database", Name, "dropped", Ledger.Dropped.Damaged, IsCounter: true, "damaged"),
+        new("database", Name, "dropped", Ledger.Dropped.Lost, IsCounter: true, "lost"),
         new("database", Name, "lag_seconds", Ledger.LagSeconds),
     ];
 }

@@ -19,6 +19,7 @@ public sealed class GatewayHost : IGatewayView, IDisposable
     private readonly SpoolWriter writer;
     private readonly SampleIntake intake;
     private readonly (SourceSettings Settings, SourceStatus Status)[] sources;
+    private readonly GatewayProgress progress;
     private readonly DeliveryLoop[] deliveries;
     private readonly StatusCollector collector;
     private readonly HealthMonitor monitor;
@@ -28,11 +29,12 @@ public sealed class GatewayHost : IGatewayView, IDisposable
     {
         (Config, this.logs, Clock) = (config, logs, clock);
         Spool = new SpoolFile(config.Spool.Folder, DatabaseNames, logs, clock);
-        Spool.SourceSensors = [.. config.Sources.Select(OwnSensorOf)];
         writer = new SpoolWriter(Spool, config.Spool.MaxBytes);
         intake = new SampleIntake(writer, logs, clock);
         sources = [.. config.Sources.Select(source => (source, new SourceStatus(source.Name, logs, clock)))];
-        deliveries = [.. config.Databases.Select(database => new DeliveryLoop(database, Spool, intake.Catalog, logs, clock))];
+        progress = new GatewayProgress(config.Name, config.LedgerInterval, config.Sources, Spool, intake.HeardUntil);
+        Spool.SourceSensors = [.. config.Sources.Select(OwnSensorOf)];
+        deliveries = [.. config.Databases.Select(database => new DeliveryLoop(database, Spool, Catalog, progress, logs))];
         collector = new StatusCollector(config.Name, Spool, writer, intake, sources, deliveries);
         monitor = new HealthMonitor(collector.Collect, intake, logs, clock);
     }
@@ -64,6 +66,7 @@ public sealed class GatewayHost : IGatewayView, IDisposable
     {
         Spool.Transact(db => DatabaseRoster.Update(db, DatabaseNames, forget));
         intake.Restore(sources.Select(source => source.Status));
+        progress.Restore();
         monitor.Refresh();
     }
 
@@ -76,6 +79,7 @@ public sealed class GatewayHost : IGatewayView, IDisposable
         [
             .. sources.Select(source => Start(source.Settings, source.Status)),
             Start(ownFigures, new SourceStatus(ownFigures.Name, logs, Clock)),
+            Start(new ProgressSettings(progress), new SourceStatus(ownFigures.Name, logs, Clock)),
         ];
         Task[] reading = [.. runners.Select(runner => runner.Completion)];
         Task watching = Task.Run(() => monitor.RunAsync(stopIntake.Token), CancellationToken.None);
@@ -111,8 +115,7 @@ public sealed class GatewayHost : IGatewayView, IDisposable
         Spool.Dispose();
     }
 
-    private long OwnSensorOf(SourceSettings source) =>
-        SensorInfo.IdOf(StatusFigure.Up("source", source.Name, null).SensorName(Config.Name));
+    private long OwnSensorOf(SourceSettings source) => progress.UpSensor(source.Name);
 
     private SourceRunner Start(SourceSettings settings, SourceStatus status)
     {
@@ -127,11 +130,12 @@ public sealed class GatewayHost : IGatewayView, IDisposable
         foreach (string database in DatabaseNames)
         {
             Ledger ledger = Spool.LedgerOf(database)!;
+            string lost = ledger.Dropped.Lost > 0 ? FormattableString.Invariant($" + {ledger.Dropped.Lost} lost") : "";
             log.LogInformation(
                 "Stopped. {Database}: {Received} received = {Stored} stored + {Waiting} waiting"
-                + " + {Evicted} evicted + {Refused} refused + {Damaged} damaged.",
+                + " + {Evicted} evicted + {Refused} refused + {Damaged} damaged{Lost}.",
                 database, ledger.Received, ledger.Stored, ledger.Waiting,
-                ledger.Dropped.Evicted, ledger.Dropped.Refused, ledger.Dropped.Damaged);
+                ledger.Dropped.Evicted, ledger.Dropped.Refused, ledger.Dropped.Damaged, lost);
         }
     }
 }

@@ -28,6 +28,10 @@ internal static class CursorTable
     private const string Missing = $"({Head} - {Counted} - {RowsAhead})";
     private const string IsImplausible = $"(position > {Counted} OR pending_end NOT BETWEEN position AND {Head})";
 
+    /// <summary>Those of a database's stored rows that it has lost again.</summary>
+    private const string Lost =
+        $"min(total(stored), (SELECT total(value) FROM notes WHERE topic = '{NoteTable.Lost}' AND subject = cursors.database))";
+
     /// <param name="withBacklog">Whether the database gets the rows that the spool holds already, or only those to come.</param>
     public static void AddIfMissing(SqliteConnection db, string database, bool withBacklog) => db.Run(
         """
@@ -41,8 +45,11 @@ internal static class CursorTable
         """,
         database, withBacklog);
 
-    public static void Remove(SqliteConnection db, string database) =>
+    public static void Remove(SqliteConnection db, string database)
+    {
         db.Run("DELETE FROM cursors WHERE database = $1", database);
+        NoteTable.ForgetDatabase(db, database);
+    }
 
     public static (long Position, long PendingEnd) PlaceOf(SqliteConnection db, string database, StreamKind stream) => db
         .Rows("SELECT position, pending_end FROM cursors WHERE database = $1 AND stream = $2", database, stream)
@@ -61,6 +68,15 @@ internal static class CursorTable
         WHERE database = $1 AND stream = $2
         """,
         database, stream, BatchCodec.MostRowsInABlob);
+
+    /// <param name="refused">Rows that move from stored to refused.</param>
+    /// <param name="added">Rows that never were in the spool, and count as received and stored.</param>
+    public static void Amend(SqliteConnection db, string database, StreamKind stream, long refused, long added) => db.Run(
+        """
+        UPDATE cursors SET origin = origin - $4, stored = stored + $4 - $3, refused = refused + $3
+        WHERE database = $1 AND stream = $2
+        """,
+        database, stream, refused, added);
 
     /// <summary>Counts a batch that leaves the spool against every database that was still waiting for it.</summary>
     public static void WriteOff(SqliteConnection db, BatchHeader batch, RowOutcome outcome) => db.Run(
@@ -115,13 +131,13 @@ internal static class CursorTable
 
     public static Dictionary<string, SpooledLedger> ReadLedgers(SqliteConnection db) => db
         .Rows($"""
-            SELECT database, total({Head} - origin), total(stored), total(evicted), total(refused), total(damaged),
-                min((SELECT spooled_at FROM {BatchesAhead} ORDER BY end_row LIMIT 1))
+            SELECT database, total({Head} - origin), total(stored) - {Lost}, total(evicted), total(refused), total(damaged),
+                min((SELECT spooled_at FROM {BatchesAhead} ORDER BY end_row LIMIT 1)), {Lost}
             FROM cursors GROUP BY database
             """)
         .ToDictionary(row => row.GetString(0), row => new SpooledLedger(
             row.GetInt64(1),
             row.GetInt64(2),
-            new DroppedRows(row.GetInt64(3), row.GetInt64(4), row.GetInt64(5)),
+            new DroppedRows(row.GetInt64(3), row.GetInt64(4), row.GetInt64(5), Lost: row.GetInt64(7)),
             row.IsDBNull(6) ? null : row.GetInt64(6)));
 }

@@ -10,9 +10,10 @@ public sealed record Ledger(long Received, long Stored, DroppedRows Dropped, dou
 /// <param name="Evicted">Pushed out of a full spool.</param>
 /// <param name="Refused">Refused by the database, and set aside in a file.</param>
 /// <param name="Damaged">Unreadable in the spool.</param>
-public sealed record DroppedRows(long Evicted, long Refused, long Damaged)
+/// <param name="Lost">Stored, and then gone from the database, as after restoring an older backup.</param>
+public sealed record DroppedRows(long Evicted, long Refused, long Damaged, long Lost = 0)
 {
-    internal long Total => Evicted + Refused + Damaged;
+    internal long Total => Evicted + Refused + Damaged + Lost;
 }
 
 /// <summary>A ledger as the spool has it. Its lag goes on growing while no transaction runs.</summary>

@@ -70,6 +70,19 @@ internal sealed class SpoolFile : IDisposable
     /// <summary>As of the last transaction. Null before the first.</summary>
     public Ledger? LedgerOf(string database) => ledgers.GetValueOrDefault(database)?.At(Clock.Now());
 
+    /// <summary>A deleted file works on for as long as it is open, so no transaction would tell.</summary>
+    public void CheckThatItExists()
+    {
+        if (File.Exists(FilePath) || isBeingRepaired)
+        {
+            Findings.Clear("deleted");
+            return;
+        }
+
+        Findings.Raise("deleted", Level.Unrecorded, $"{FilePath} was deleted, so rows that wait would not survive a restart. "
+            + "Restart the gateway once no rows wait.");
+    }
+
     public void Transact(Action<SqliteConnection> work) => Transact(db =>
     {
         work(db);

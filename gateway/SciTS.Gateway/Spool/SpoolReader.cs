@@ -5,7 +5,7 @@ namespace SciTS.Gateway.Spool;
 /// <summary>
 /// One database's way out of the spool. A delivery's range is saved before it is sent, so a retry sends the same rows.
 /// </summary>
-internal sealed class SpoolReader(SpoolFile file, string database) : IDisposable
+internal sealed class SpoolReader(SpoolFile file, string database) : IRowQueue, IDisposable
 {
     private const int MostBytes = 8_000_000;
 
@@ -65,8 +65,15 @@ internal sealed class SpoolReader(SpoolFile file, string database) : IDisposable
         return new DeliveryKey($"{epoch}-{(int)stream}", position, pendingEnd);
     });
 
-    public void Settle(StreamKind stream, RowOutcome outcome) =>
-        file.Transact(db => CursorTable.Advance(db, database, stream, outcome));
+    /// <summary>A row that the database had already counts as stored.</summary>
+    public void Settle(StreamKind stream, DeliveryTally tally = default) => file.Transact(db =>
+    {
+        CursorTable.Advance(db, database, stream, RowOutcome.Stored);
+        if (tally.Refused + tally.Added > 0)
+        {
+            CursorTable.Amend(db, database, stream, tally.Refused, tally.Added);
+        }
+    });
 
     /// <summary>Frees the rows of a delivery that is known not to be stored, so that they can go in smaller ones.</summary>
     public void Withdraw(StreamKind stream, DeliveryKey key) =>

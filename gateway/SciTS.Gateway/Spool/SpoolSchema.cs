@@ -36,6 +36,7 @@ internal static class SpoolSchema
     private static readonly string[] AddedTables =
     [
         AlarmTable.Definition,
+        NoteTable.Definition,
     ];
 
     /// <summary>Opens a spool, or makes an empty one. One of format 1 then has batches left to migrate.</summary>

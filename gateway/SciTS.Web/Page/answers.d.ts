@@ -21,7 +21,7 @@ interface Ledger {
   received: number;
   stored: number;
   waiting: number;
-  dropped: { evicted: number; refused: number; damaged: number };
+  dropped: { evicted: number; refused: number; damaged: number; lost: number };
   lagSeconds: number;
 }
 

@@ -66,7 +66,8 @@ public sealed class Importer(IMonitoringDatabase database, TimeSpan timeout, IIm
 
         long[] ids = await SensorIds.FindOrAddAsync(first, [.. report.Sensors], path, cancel);
         PortionWriter[] writers = Array.ConvertAll(connections, connection => new PortionWriter(connection, ids, report));
-        await StoreAsync(sorter, writers, report, cancel);
+        var announcer = new ImportAnnouncer(database, deadline);
+        await announcer.RunAsync(sorter.Period, () => StoreAsync(sorter, writers, report, cancel), cancel);
         Warn(report.Warnings);
         if (report.Times is (long firstTime, long lastTime))
         {

@@ -15,10 +15,15 @@ internal sealed class SampleSorter(int runLength) : IDisposable
     private SortedSample[] beingSpilled = GC.AllocateUninitializedArray<SortedSample>(runLength);
     private Task spilling = Task.CompletedTask;
     private ScratchFile? spill;
+    private long earliest = long.MaxValue;
+    private long latest;
     private int filled;
     private bool isInOrder = true;
 
     public long Count { get; private set; }
+
+    /// <summary>The times of the samples, if there are any.</summary>
+    public TimeRange Period => new(earliest, latest + 1);
 
     public void Add(RecordedSample sample)
     {
@@ -29,6 +34,8 @@ internal sealed class SampleSorter(int runLength) : IDisposable
 
         memory[filled] = new SortedSample(sample.Time, sample.Value, sample.Sensor, sample.Line);
         isInOrder = isInOrder && (filled == 0 || memory[filled - 1].CompareTo(memory[filled]) <= 0);
+        earliest = Math.Min(earliest, sample.Time);
+        latest = Math.Max(latest, sample.Time);
         filled++;
         Count++;
     }

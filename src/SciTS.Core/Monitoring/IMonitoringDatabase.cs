@@ -28,6 +28,9 @@ public readonly record struct DeliveryKey(string Stream, long First, long End)
     public const string StandingValues = "standing-values";
 }
 
+/// <param name="Row">Its index among the rows of the write.</param>
+public readonly record struct Refusal(int Row, string Reason);
+
 /// <summary>
 /// One connection that stores each delivery exactly once, however often it is repeated. After a failure, open a new one.
 /// <see cref="DatabaseFault.Refused"/> means that some row is at fault, and that sending the rows again in smaller
@@ -38,6 +41,16 @@ public interface IMonitoringWriter : IAsyncDisposable
     Task WriteAsync(DeliveryKey key, SampleBatch samples, CancellationToken cancel);
 
     Task WriteAsync(DeliveryKey key, IReadOnlyList<SensorEvent> events, CancellationToken cancel);
+
+    /// <summary>
+    /// Stores the rows that the database accepts, in a few requests however many it refuses. It costs more than a plain write.
+    /// If the rows at fault cannot be told from the others, it fails with <see cref="DatabaseFault.Refused"/> as that does.
+    /// </summary>
+    /// <returns>The other rows, in their order.</returns>
+    Task<IReadOnlyList<Refusal>> WriteAcceptedAsync(DeliveryKey key, SampleBatch samples, CancellationToken cancel);
+
+    /// <inheritdoc cref="WriteAcceptedAsync(DeliveryKey, SampleBatch, CancellationToken)"/>
+    Task<IReadOnlyList<Refusal>> WriteAcceptedAsync(DeliveryKey key, IReadOnlyList<SensorEvent> events, CancellationToken cancel);
 
     /// <summary>Adds the sensors, or replaces those with the same id.</summary>
     /// <returns>Stored sensors that have one of these ids under another name. They stay as they are.</returns>

@@ -26,8 +26,7 @@ internal sealed partial class ClickHouseErrors(ServerUrl url) : DelegatingHandle
     [
         "ABORTED", "ALL_CONNECTION_TRIES_FAILED", "ATTEMPT_TO_READ_AFTER_EOF", "CANNOT_SCHEDULE_TASK", "KEEPER_EXCEPTION",
         "MEMORY_LIMIT_EXCEEDED", "NETWORK_ERROR", "NOT_ENOUGH_SPACE", "NO_REMOTE_SHARD_AVAILABLE", "QUERY_WAS_CANCELLED",
-        "SERVER_OVERLOADED", "SOCKET_TIMEOUT", "TABLE_IS_READ_ONLY", "TIMEOUT_EXCEEDED", "TOO_MANY_PARTS",
-        "TOO_MANY_SIMULTANEOUS_QUERIES",
+        "SOCKET_TIMEOUT", "TABLE_IS_READ_ONLY", "TIMEOUT_EXCEEDED", "TOO_MANY_PARTS",
     ];
 
     private readonly AuthenticationHeaderValue login = HttpTransport.BasicLogin(
@@ -45,6 +44,11 @@ internal sealed partial class ClickHouseErrors(ServerUrl url) : DelegatingHandle
         if (LoginErrors.Contains(name))
         {
             return DatabaseErrors.WrongLogin(url);
+        }
+
+        if (name is "TOO_MANY_SIMULTANEOUS_QUERIES" or "SERVER_OVERLOADED")
+        {
+            return DatabaseErrors.Busy(url, error.Groups["message"].Value, new ServerErrorException(text));
         }
 
         DatabaseFault fault = name switch

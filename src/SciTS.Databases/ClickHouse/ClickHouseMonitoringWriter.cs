@@ -60,6 +60,13 @@ internal sealed class ClickHouseMonitoringWriter : MonitoringWriter
         }
     }
 
+    protected override async Task<string?[]> FindRefusedAsync(DeliveryRows rows, CancellationToken cancel)
+    {
+        string?[] reasons = new string?[rows.Count];
+        await Task.WhenAll(shards.Select(shard => shard.FindRefusedAsync(rows, reasons, cancel)));
+        return reasons;
+    }
+
     protected override async Task<List<SensorInfo>> FindSensorsAsync(long[] ids, CancellationToken cancel) =>
         [.. (await Task.WhenAll(shards.Select(shard => shard.FindSensorsAsync(ids, cancel)))).SelectMany(found => found)];
 

@@ -46,6 +46,13 @@ internal sealed class ShardWriter(ClickHouseSession session, ClickHouseSchema sc
         }
     }
 
+    /// <param name="reasons">Takes the reason for each row of this shard that breaks a constraint.</param>
+    public Task FindRefusedAsync(DeliveryRows rows, string?[] reasons, CancellationToken cancel)
+    {
+        int[] share = [.. Enumerable.Range(0, rows.Count).Where(row => holdsSensor(rows.SensorAt(row)))];
+        return new ConstraintCheck(session, Store(rows.Table)).FindBreakingAsync(rows, share, reasons, cancel);
+    }
+
     public async Task<List<SensorInfo>> FindSensorsAsync(long[] ids, CancellationToken cancel)
     {
         string query = $"SELECT {MonitoringTables.SensorColumns} FROM {Store(MonitoringTables.Sensors)} FINAL " +

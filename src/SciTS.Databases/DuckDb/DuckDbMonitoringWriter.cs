@@ -26,6 +26,11 @@ internal sealed class DuckDbMonitoringWriter(DuckDbConnection connection, Postgr
         string.Concat(MonitoringTables.Timed.Select(table => $"DELETE FROM {table} {DuckDbQueries.Instance.Within(range)};")),
         cancel);
 
+    protected override string ConstraintsQuery(string table) => $"""
+        SELECT constraint_text, expression FROM duckdb_constraints()
+        WHERE {DuckDbTable.Here} AND lower(table_name) = '{table}' AND constraint_type = 'CHECK'
+        """;
+
     /// <summary>Not every broken constraint: two attempts at one delivery may clash on the cursor's key.</summary>
     protected override bool BlamesRow(DatabaseException error) =>
         error.InnerException is DataChunks.AppendException { ErrorType: DuckDBErrorType.Constraint }

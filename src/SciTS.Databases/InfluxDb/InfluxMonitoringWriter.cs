@@ -45,6 +45,30 @@ internal sealed class InfluxMonitoringWriter(InfluxSession session) : Monitoring
         }
     }
 
+    protected override async Task<string?[]> StoreAcceptedAsync(DeliveryRows rows, CancellationToken cancel)
+    {
+        string[] eventLines = [.. MonitoringLines.Of(rows.Key, rows.Events)];
+        var search = new DroppedPointSearch(rows, SendSomeAsync, BlamesRow);
+        int longestLine = eventLines.Select(Encoding.UTF8.GetByteCount).Append(1).Max();
+        return await search.RunAsync(rowsPerRequest: Math.Clamp(TextBytesPerBody / longestLine, 1, SamplesPerBody));
+
+        Task SendSomeAsync(ArraySegment<int> some)
+        {
+            if (rows.Samples is not SampleBatch samples)
+            {
+                return SendAsync(some.Select(row => eventLines[row]), cancel);
+            }
+
+            buffer.Clear();
+            foreach (int row in some)
+            {
+                buffer.Add(samples.Times[row], samples.Sensors[row], samples.Values[row]);
+            }
+
+            return session.WriteAsync(encoder.Encode(buffer), cancel);
+        }
+    }
+
     protected override async Task<List<SensorInfo>> FindSensorsAsync(long[] ids, CancellationToken cancel)
     {
         List<SensorInfo> found = [];

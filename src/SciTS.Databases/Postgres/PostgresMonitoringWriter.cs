@@ -43,6 +43,17 @@ internal sealed class PostgresMonitoringWriter(PostgresConnection connection, Po
         }
     }
 
+    protected override string ConstraintsQuery(string table) => $"""
+        SELECT pg_get_constraintdef(oid), CASE contype WHEN 'c' THEN pg_get_expr(conbin, conrelid) ELSE (
+            SELECT format(
+                'EXISTS (SELECT FROM %s AS scits_other WHERE %s)', confrelid::regclass,
+                string_agg(format('scits_other.%I = {table}.%I', theirs.attname, ours.attname), ' AND '))
+            FROM unnest(conkey, confkey) AS pair (own, other)
+            JOIN pg_attribute AS ours ON (ours.attrelid, ours.attnum) = (conrelid, own)
+            JOIN pg_attribute AS theirs ON (theirs.attrelid, theirs.attnum) = (confrelid, other)) END
+        FROM pg_constraint WHERE conrelid = '{table}'::regclass AND contype IN ('c', 'f') AND conparentid = 0
+        """;
+
     protected override bool BlamesRow(DatabaseException error) =>
         error.InnerException is PostgresException cause && IsAboutRow(cause);
 

@@ -45,6 +45,8 @@ internal sealed class PostgresServer(ServerUrl url)
             DatabaseFault.Setup,
             $"{url.Server} has no database '{url.Database}'; make it with createdb, or correct the URL.",
             error),
+        PostgresException { SqlState: PostgresErrorCodes.TooManyConnections } full =>
+            DatabaseErrors.Busy(url, full.MessageText, error),
         PostgresException refusal => DatabaseErrors.Reported(FaultOf(refusal), url.Server, refusal.MessageText, error),
         _ when DatabaseErrors.OfNetwork(url, error) is { } network => network,
         _ when Says(error, "No password has been provided") => DatabaseErrors.WrongLogin(url),
@@ -58,7 +60,7 @@ internal sealed class PostgresServer(ServerUrl url)
 
     private static DatabaseFault FaultOf(PostgresException error) => error.SqlState switch
     {
-        PostgresErrorCodes.TooManyConnections or PostgresErrorCodes.InsufficientPrivilege or PostgresErrorCodes.UndefinedTable
+        PostgresErrorCodes.InsufficientPrivilege or PostgresErrorCodes.UndefinedTable
             or PostgresErrorCodes.ReadOnlySqlTransaction or PostgresErrorCodes.InvalidAuthorizationSpecification
             or PostgresErrorCodes.InvalidSchemaName => DatabaseFault.Setup,
         PostgresErrorCodes.QueryCanceled => DatabaseFault.Unavailable,

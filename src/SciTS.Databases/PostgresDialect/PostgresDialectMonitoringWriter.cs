@@ -1,5 +1,6 @@
 using SciTS.Databases.Ado;
 using SciTS.Databases.Monitoring;
+using SciTS.Databases.Shared;
 
 namespace SciTS.Databases.PostgresDialect;
 
@@ -8,13 +9,36 @@ internal abstract class PostgresDialectMonitoringWriter(AdoConnection connection
     : AdoMonitoringWriter(connection)
 {
     /// <summary>DuckDB takes about a kilobyte of memory for each row of a statement's arrays.</summary>
-    private const int EventsPerStatement = 10_000;
+    private const int RowsPerStatement = 10_000;
 
     private readonly AdoConnection connection = connection;
 
     protected override string Begin => schema.Begin;
 
     protected override string UnlessPresent(string insert) => $"{insert} ON CONFLICT DO NOTHING";
+
+    /// <summary>Gives each constraint that judges a row alone: its definition, and the condition that it sets.</summary>
+    protected abstract string ConstraintsQuery(string table);
+
+    /// <summary>The server itself judges the rows by its constraints, without storing any.</summary>
+    protected override async Task<string?[]> FindRefusedAsync(DeliveryRows rows, CancellationToken cancel)
+    {
+        string?[] reasons = new string?[rows.Count];
+        List<string[]> constraints = await connection.QueryAsync(ConstraintsQuery(rows.Table), cancel);
+        foreach ((string definition, string check) in constraints.Select(row => (row[0], row[1])))
+        {
+            string reason = $"It breaks the constraint {DatabaseErrors.Quote(definition)} of the table {rows.Table}.";
+            foreach (int[] some in Enumerable.Range(0, rows.Count).Chunk(RowsPerStatement))
+            {
+                (string select, object[] columns) = AsQuery(rows, some);
+                string breaking = $"SELECT scits_row FROM ({select}) AS {rows.Table} WHERE NOT ({check})";
+                List<string[]> found = await connection.QueryAsync(breaking, columns, cancel);
+                found.ForEach(row => reasons[TextRows.ToInt64(row[0])] = reason);
+            }
+        }
+
+        return reasons;
+    }
 
     protected override async Task<List<SensorInfo>> FindSensorsAsync(long[] ids, CancellationToken cancel)
     {
@@ -45,10 +69,35 @@ internal abstract class PostgresDialectMonitoringWriter(AdoConnection connection
 
     protected override async Task AppendAsync(SensorEvent[] events, CancellationToken cancel)
     {
-        foreach (SensorEvent[] some in events.Chunk(EventsPerStatement))
+        foreach (SensorEvent[] some in events.Chunk(RowsPerStatement))
         {
             await InsertAsync(some, cancel);
         }
+    }
+
+    /// <summary>Some rows under their table's column names, each with its index as scits_row.</summary>
+    private (string Select, object[] Columns) AsQuery(DeliveryRows rows, int[] some)
+    {
+        string select = $"""
+            SELECT unnest($1::integer[]) AS scits_row, unnest($2::{schema.TimeType}[]) AS "time",
+                   unnest($3::bigint[]) AS sensor_id
+            """;
+        object[] columns =
+            [some, Array.ConvertAll(some, row => Micros.ToUtc(rows.TimeAt(row))), Array.ConvertAll(some, rows.SensorAt)];
+        if (rows.Samples is SampleBatch samples)
+        {
+            double[] values = Array.ConvertAll(some, row => samples.Values[row]);
+            return ($"{select}, unnest($4::double precision[]) AS value", [.. columns, values]);
+        }
+
+        return (
+            $"{select}, unnest($4::text[]) AS kind, unnest($5::bigint[]) AS status, unnest($6::text[]) AS text",
+            [
+                .. columns,
+                Array.ConvertAll(some, row => rows.Events[row].Kind),
+                Array.ConvertAll(some, row => (long)rows.Events[row].Status),
+                Array.ConvertAll(some, row => rows.Events[row].Text),
+            ]);
     }
 
     private async Task InsertAsync(SensorEvent[] events, CancellationToken cancel) => await connection.QueryAsync(

@@ -44,7 +44,7 @@ internal static class DatabaseErrors
             return NoTls(url, tls);
         }
 
-        if (causes.Any(cause => cause is TimeoutException))
+        if (causes.Any(cause => cause is TimeoutException or SocketException { SocketErrorCode: SocketError.TimedOut }))
         {
             return Silent(url, error);
         }
@@ -57,14 +57,23 @@ internal static class DatabaseErrors
         return causes.Any(cause => cause is IOException or SocketException) ? Broken(url, error) : null;
     }
 
+    /// <summary>A server that is too busy to log anyone in cannot be told from one whose packets are dropped.</summary>
     public static DatabaseException Silent(ServerUrl url, Exception? cause = null) => new(
         DatabaseFault.Unavailable,
-        $"{url.Server} did not answer within {TimeLimit.ConnectSeconds} s; check the host and port, and that it is running.",
+        $"{url.Server} did not answer within {TimeLimit.ConnectSeconds} s; it may be busy or frozen, " +
+        "so look at its load and its log, or else at the network on the way to it.",
         cause);
 
     public static DatabaseException Broken(ServerUrl url, Exception? cause = null) => new(
         DatabaseFault.Unavailable,
-        $"The connection to {url.Server} broke before the answer was complete; check the port and the server's log.",
+        $"The connection to {url.Server} broke before the answer was complete; the server may be busy or restarting, " +
+        "so look at its log, and if that shows nothing, at the port.",
+        cause);
+
+    /// <summary>The server has said that it takes no more work just now.</summary>
+    public static DatabaseException Busy(ServerUrl url, string message, Exception? cause = null) => new(
+        DatabaseFault.Unavailable,
+        $"{url.Server} is busy ({Quote(message)}); lower its load or raise that limit, and try again.",
         cause);
 
     public static DatabaseException NoTls(ServerUrl url, Exception cause) => new(

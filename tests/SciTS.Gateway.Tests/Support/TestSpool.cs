@@ -97,7 +97,7 @@ internal sealed class TestSpool : IDisposable
                 all.Values.AddRange(reader.Rows.Samples.Values);
                 all.Events.AddRange(reader.Rows.Events);
                 DrainedBy(database).AddRange(reader.Rows.Samples.Times.ToArray().Zip(reader.Rows.Samples.Sensors.ToArray()));
-                reader.Settle(stream, RowOutcome.Stored);
+                reader.Settle(stream);
             }
         }
 

@@ -47,6 +47,13 @@ internal sealed class ScratchClickHouse(string name, string database)
         return ExecuteOnShardsAsync($"ALTER TABLE {StoreOf("samples")} ADD CONSTRAINT {constraint}");
     }
 
+    public override Task RefuseSamplesBeforeAsync(TimeSpan age) => ExecuteOnShardsAsync(
+        Invariant($"ALTER TABLE {StoreOf("samples")} ADD CONSTRAINT recent CHECK time > now() - {(long)age.TotalSeconds}"));
+
+    public override Task DeleteSamplesAfterAsync(string time) => ExecuteOnShardsAsync($"""
+        ALTER TABLE {StoreOf("samples")} DELETE WHERE time > parseDateTime64BestEffort('{time}', 6) SETTINGS mutations_sync = 1
+        """);
+
     public override Task MarkSamplesAsync(string mark) => ExecuteAsync($"ALTER TABLE samples MODIFY COMMENT '{mark}'");
 
     public override Task AddForeignEventsAsync() => ExecuteAsync("CREATE TABLE events (title String) ENGINE = Log");

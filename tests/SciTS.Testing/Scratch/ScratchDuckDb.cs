@@ -28,18 +28,22 @@ internal sealed class ScratchDuckDb(string database) : ScratchDatabase
     public override Task ChangeValueAsync(long time, long sensor, double value) =>
         ExecuteAsync(ScratchSql.ChangeValue(time, sensor, value));
 
+    public override Task RefuseSamplesAsync(double value) => ConstrainSamplesAsync(ScratchSql.Refusing(value));
+
+    public override Task RefuseSamplesBeforeAsync(TimeSpan age) => ConstrainSamplesAsync(ScratchSql.RefusingBefore(age));
+
+    private protected override Task MakeAsync() => ExecuteAsync("CHECKPOINT");
+
+    private protected override Task DropAsync() => Task.Run(file.DeleteIfTemporary);
+
     /// <summary>DuckDB cannot add a constraint to a table, so the table is made anew.</summary>
-    public override Task RefuseSamplesAsync(double value) => ExecuteAsync($"""
+    private Task ConstrainSamplesAsync(string constraint) => ExecuteAsync($"""
         BEGIN;
-        CREATE TABLE checked (time timestamp, sensor_id bigint, value double, {ScratchSql.Refusing(value)});
+        CREATE TABLE checked (time timestamp, sensor_id bigint, value double, {constraint});
         INSERT INTO checked FROM samples;
         DROP TABLE samples;
         ALTER TABLE checked RENAME TO samples;
         COMMENT ON TABLE samples IS '{MonitoringTables.Mark}';
         COMMIT
         """);
-
-    private protected override Task MakeAsync() => ExecuteAsync("CHECKPOINT");
-
-    private protected override Task DropAsync() => Task.Run(file.DeleteIfTemporary);
 }

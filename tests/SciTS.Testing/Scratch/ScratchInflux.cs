@@ -25,6 +25,10 @@ internal sealed class ScratchInflux(string database) : ScratchServer(Find(Influx
         await WithSessionAsync(session => session.WriteAsync(new LineEncoder(SampleTable.Benchmark).Encode(batch), default));
     }
 
+    /// <summary>It refuses old events too.</summary>
+    public override Task RefuseSamplesBeforeAsync(TimeSpan age) =>
+        ExecuteAsync($"ALTER RETENTION POLICY autogen ON {InfluxQl.Quote(Address.Database)} DURATION {(long)age.TotalHours}h");
+
     public override Task MarkSamplesAsync(string mark) =>
         WriteLinesAsync($"scits_format,target=samples mark=\"{mark}\" 7258118400000000000");
 

@@ -18,5 +18,8 @@ internal static class ScratchSql
     public static string ChangeValue(long time, long sensor, double value) =>
         Invariant($"UPDATE sensor_data SET value = '{value:R}' WHERE sensor_id = {sensor} AND time = '{Micros.ToIso(time)}'");
 
+    public static string RefusingBefore(TimeSpan age) =>
+        $"CHECK (time > '{Micros.ToIso(Micros.FromUtc(DateTime.UtcNow - age))}')";
+
     public static string Refusing(double value) => Invariant($"CHECK (value <> '{value:R}'::double precision)");
 }

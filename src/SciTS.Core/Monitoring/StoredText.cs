@@ -1,9 +1,9 @@
 using System.Text;
 
-namespace SciTS.Databases.Monitoring;
+namespace SciTS.Core;
 
 /// <summary>Makes text that every database stores alike. PostgreSQL has no NUL, and UTF-8 no half of a surrogate pair.</summary>
-internal static class StoredText
+public static class StoredText
 {
     /// <summary>At three bytes each, these stay under the megabyte that InfluxDB allows a field.</summary>
     public const int Longest = 256 * 1024;
