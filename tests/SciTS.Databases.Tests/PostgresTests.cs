@@ -15,6 +15,22 @@ public abstract class PostgresFamilyTest(SharedScratchDatabases scratches, strin
             ScratchServer.TextOf(Address with { Database = "scits_test_missing" })));
 
     [Fact]
+    public async Task A_server_without_a_free_connection_is_called_busy()
+    {
+        string role = $"scits_test_{Guid.NewGuid():N}";
+        await Scratch.ExecuteAsync($"CREATE ROLE {role} LOGIN PASSWORD 'secret' CONNECTION LIMIT 0");
+        try
+        {
+            string url = ScratchServer.TextOf(Address with { User = role, Password = "secret" });
+            await AssertFailsAsync(DatabaseFault.Unavailable, "is busy (too many connections", InspectAsync(url));
+        }
+        finally
+        {
+            await Scratch.ExecuteAsync($"DROP ROLE {role}");
+        }
+    }
+
+    [Fact]
     public async Task A_refused_row_fails_its_whole_batch()
     {
         await Table.CreateAsync(SortOrder.SensorTime, Manifest, default);
