@@ -8,7 +8,7 @@ internal static class GatewayBench
 
     private static readonly TimeSpan Outage = TimeSpan.FromMinutes(1);
     private static readonly TimeSpan PeakTime = TimeSpan.FromSeconds(30);
-    private static readonly double[] PeakHertz = [2.5, 4, 5, 8];
+    private static readonly double[] PeakHertz = [2.5, 4, 5, 8, 10];
 
     public static Task SoakAsync(Scoreboard scoreboard) => GatewayRig.RunAsync(hertz: 1, async rig =>
     {
