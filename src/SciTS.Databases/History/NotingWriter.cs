@@ -32,6 +32,25 @@ internal sealed class NotingWriter(IMonitoringWriter writer, IMonitoringDatabase
     public Task WriteAsync(DeliveryKey key, IReadOnlyList<SensorEvent> events, CancellationToken cancel) =>
         WriteAsync(key, late => LateRows.Of(events, late), () => writer.WriteAsync(key, events, cancel), cancel);
 
+    public async Task<IReadOnlyList<Refusal>> WriteAcceptedAsync(DeliveryKey key, SampleBatch samples, CancellationToken cancel)
+    {
+        IReadOnlyList<Refusal> refusals = [];
+        await WriteAsync(key, late => LateRows.Of(samples, late), WriteThroughAsync, cancel);
+        return refusals;
+
+        async Task WriteThroughAsync() => refusals = await writer.WriteAcceptedAsync(key, samples, cancel);
+    }
+
+    public async Task<IReadOnlyList<Refusal>> WriteAcceptedAsync(
+        DeliveryKey key, IReadOnlyList<SensorEvent> events, CancellationToken cancel)
+    {
+        IReadOnlyList<Refusal> refusals = [];
+        await WriteAsync(key, late => LateRows.Of(events, late), WriteThroughAsync, cancel);
+        return refusals;
+
+        async Task WriteThroughAsync() => refusals = await writer.WriteAcceptedAsync(key, events, cancel);
+    }
+
     public Task<IReadOnlyList<SensorInfo>> RegisterAsync(IReadOnlyList<SensorInfo> sensors, CancellationToken cancel) =>
         writer.RegisterAsync(sensors, cancel);
 
