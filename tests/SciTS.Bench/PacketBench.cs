@@ -18,7 +18,8 @@ internal static class PacketBench
         await ChecksumAsync(scoreboard);
         foreach (int payload in (int[])[64, 3392])
         {
-            await CostAsync(scoreboard, payload);
+            await CostAsync(scoreboard, payload, gatherMicroseconds: 100, target: 0.5);
+            await CostAsync(scoreboard, payload, gatherMicroseconds: 1000, target: 0.25);
             await LosslessRateAsync(payload);
         }
     }
@@ -37,12 +38,15 @@ internal static class PacketBench
         }
     }
 
-    private static async Task CostAsync(Scoreboard scoreboard, int payload)
+    private static async Task CostAsync(Scoreboard scoreboard, int payload, int gatherMicroseconds, double target)
     {
-        ILookup<string, Trial> trials = await InterleaveAsync(CostRounds, mode => TryAsync(mode, payload));
+        ILookup<string, Trial> trials = await InterleaveAsync(CostRounds, mode => TryAsync(mode, payload, gatherMicroseconds));
         foreach (string mode in Modes.Where(mode => mode != Baseline))
         {
-            scoreboard.AtMost(0.5, $"{payload} B, {mode}: worker's CPU / recvmmsg's", Ratio(trial => trial.WorkerCost),
+            scoreboard.AtMost(
+                target,
+                $"{payload} B, {mode}, {gatherMicroseconds} us: CPU / recvmmsg's",
+                Ratio(trial => trial.WorkerCost),
                 $"{Both(trial => trial.WorkerCost)} ns a packet; "
                 + $"both ends {Ratio(trial => trial.TotalCost):0.00}, {Both(trial => trial.TotalCost)} ns");
 
@@ -68,20 +72,19 @@ internal static class PacketBench
     /// <summary>Runs the two ends of the search that users run, each in its own network namespace.</summary>
     private static async Task<JsonNode> SearchAsync(string mode, int payload)
     {
+        string program = NativePrograms.PathOf("scits-rate-search");
+        using var pair = new VethPair();
+        await pair.JoinedAsync();
+        VethEnd end = pair.Receiving;
+
         // One flow, so that one worker takes it all, on a CPU that the sender does not use.
-        const string Script = """
-            exec 3< <(exec ip netns exec "$SCITS_RX_NAMESPACE" "$0" receive --listen "$SCITS_RX_ADDRESS" \
-                -i "$SCITS_RX_INTERFACE" -q 0-1 -a 5000 --cpus 1,1 --backend "$1" 2>&1)
-            receiving=$!
-            trap 'kill $receiving; wait $receiving' EXIT
-            until [[ $line == *READY* ]]; do read -r line <&3 || exit; echo "$line" >&2; done
-            ip netns exec "$SCITS_TX_NAMESPACE" taskset -c 0 "$0" send --to "$SCITS_RX_ADDRESS" \
-                -s "$2" --seconds "$3" --precision 10
-            """;
-        using var search = new ChildProcess(
-            Repository.PathOf("tests/lib/veth.sh"),
-            ["bash", "-c", Script, NativePrograms.PathOf("scits-rate-search"), mode, $"{payload}", $"{TrialMilliseconds}e-3"]);
-        return JsonNode.Parse((await search.FinishAsync()).Expect(0).Output)!;
+        string receive = $"receive --listen {end.Address} -i {end.Interface} -q 0-1 -a 5000 --cpus 1,1 --backend {mode}";
+        using ChildProcess receiving = end.Start(null, [program, .. receive.Split(' ')]);
+        await receiving.SaysAsync("READY");
+        string send = $"send --to {end.Address} -s {payload} --seconds {TrialMilliseconds / 1000.0} --precision 10";
+        Finished search = await pair.Sending.RunAsync(null, ["taskset", "-c", "0", program, .. send.Split(' ')]);
+        await pair.RemoveAsync();
+        return JsonNode.Parse(search.Output)!;
     }
 
     private static async Task<ILookup<string, T>> InterleaveAsync<T>(int rounds, Func<string, Task<T>> measure)
@@ -95,9 +98,11 @@ internal static class PacketBench
         return results.ToLookup(result => result.Mode, result => result.Result);
     }
 
-    private static async Task<Trial> TryAsync(string mode, int payload)
+    private static async Task<Trial> TryAsync(string mode, int payload, int gatherMicroseconds)
     {
-        double[] figures = Numbers((await OutputOfAsync("scits-bench-link", mode, $"{payload}", $"{TrialMilliseconds}"))[0]);
+        string[] lines =
+            await OutputOfAsync("scits-bench-link", mode, $"{payload}", $"{TrialMilliseconds}", $"{gatherMicroseconds}");
+        double[] figures = Numbers(lines[0]);
         return new Trial(figures[0], figures[1], figures[2], figures[3]);
     }
 

@@ -41,7 +41,7 @@ async function refresh() {
 }
 
 /**
- * The last picture stays, faded, since it is the final spectrum of a run that has ended.
+ * The last picture stays, in grey, since it is the final spectrum of a run that has ended.
  * @param {string | null} problem
  */
 function showProblem(problem) {

@@ -37,6 +37,8 @@ bool receive_options_parse(ReceiveOptions *options, int argc, char **argv, Probl
         {"-b, --batch N", "packets taken at once (64)", .number = &options->batch, .min = 1, .max = 1024},
         {"--ring-size N", "packets that can wait for each worker (4096)", .number = &options->ring_size, .min = 64,
          .max = 1 << 20},
+        {"--gather MICROSECONDS", "the pause after a batch that was not full; longer saves CPU (100)",
+         .number = &options->gather_us, .min = 1, .max = 100000},
         {"-w, --need-wakeup", "let the driver sleep when it has no frames to fill", .flag = &options->need_wakeup},
         {"-B, --busy-poll", "never sleep, and run the driver on the worker's thread", .flag = &options->busy_poll},
         {"-G, --huge-pages", "from the reserved pool", .flag = &options->huge_pages},

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     const char *host, *interface;
-    int64_t port, batch, ring_size;
+    int64_t port, batch, ring_size, gather_us;
     int backend; /* a ScitsRxMode */
     List queues, cpus;
     Range source_ports;

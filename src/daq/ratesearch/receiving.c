@@ -70,6 +70,7 @@ static void start(Target *target)
                               .queues = given->queues.values,
                               .batch = (unsigned)given->batch,
                               .ring_size = (unsigned)given->ring_size,
+                              .gather_us = (unsigned)given->gather_us,
                               .need_wakeup = given->need_wakeup,
                               .busy_poll = given->busy_poll,
                               .huge_pages = given->huge_pages,

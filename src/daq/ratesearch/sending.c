@@ -91,7 +91,7 @@ static Outcome try_rate(void *context, double rate)
     Sent sent = traffic_send(&session->traffic, (Load){stamp, session->payload, rate, seconds});
     Arrivals arrivals = ask(session, (Message){END, .sent = sent.packets}).arrivals;
 
-    bool lossless = sent.packets > 0 && arrivals.received == sent.packets;
+    bool lossless = arrivals.received == sent.packets;
     uint64_t lost = sent.packets - MIN(arrivals.received, sent.packets);
     uint64_t at_receiver = MIN(arrivals.overflowed + arrivals.unbound + arrivals.bad_checksum + arrivals.invalid, lost);
     Outcome outcome = {.rate = (double)sent.packets / sent.seconds, .lossless = lossless};
@@ -99,7 +99,7 @@ static Outcome try_rate(void *context, double rate)
             at_receiver, lost - at_receiver);
     if (arrivals.received > sent.packets)
         session->fault = "more packets arrive than were sent; something on the way repeats them";
-    else if (!lossless && sent.packets > 0)
+    else if (!lossless)
         session->fault = fault_of(arrivals);
     outcome.hopeless = session->fault != NULL;
     return outcome;

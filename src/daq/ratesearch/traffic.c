@@ -73,7 +73,7 @@ static void *send_share(void *argument)
 
     const int64_t end = sender->start + (int64_t)(sender->load.seconds * NS_PER_SECOND);
     size_t flow = sender->first_socket;
-    while (monotonic_ns() < end) {
+    while (sender->sent == 0 || monotonic_ns() < end) {
         int count = sendmmsg(traffic->sockets[flow], packets, burst, 0);
         if (count < 0 && errno != EINTR) {
             sender->error = errno;

@@ -90,6 +90,8 @@ static bool read_arguments(Options *options, int argc, char **argv, Problem *pro
         {"-b, --batch N", "packets taken at once (64)", .number = &options->batch, .min = 1, .max = 1024},
         {"--ring-size N", "packets that can wait for each worker (4096)", .number = &options->ring_size, .min = 64,
          .max = 1 << 20},
+        {"--gather MICROSECONDS", "the pause after a batch that was not full; longer saves CPU (100)",
+         .number = &options->gather_us, .min = 1, .max = 100000},
         {"-w, --need-wakeup", "let the driver sleep when it has no frames to fill", .flag = &options->need_wakeup},
         {"-B, --busy-poll", "never sleep, and run the driver on the worker's thread", .flag = &options->busy_poll},
         {"-G, --huge-pages", "for packets and raw data; the histogram always has them", .flag = &options->huge_pages},

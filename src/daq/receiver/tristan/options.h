@@ -19,7 +19,7 @@ typedef struct {
     const char *interface, *address;
     PerQueue queues, cpus, irqs;
     Range source_ports, ports;
-    int64_t batch, ring_size;
+    int64_t batch, ring_size, gather_us;
     bool need_wakeup, busy_poll, huge_pages, no_pin, no_irqs, irq_same_core, irq_sibling, check_host;
 
     int64_t id, duration_ms, buffer_bytes, raw_limit_bytes;

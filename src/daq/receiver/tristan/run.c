@@ -42,6 +42,7 @@ ScitsRxOptions receiver_options(Run *run)
         .batch = (unsigned)options->batch,
         .max_payload = (unsigned)options->format.payload_size,
         .ring_size = (unsigned)options->ring_size,
+        .gather_us = (unsigned)options->gather_us,
         .need_wakeup = options->need_wakeup,
         .busy_poll = options->busy_poll,
         .huge_pages = options->huge_pages,

@@ -1,5 +1,5 @@
 /*
- * Usage: scits-bench-link MODE PAYLOAD MILLISECONDS
+ * Usage: scits-bench-link MODE PAYLOAD MILLISECONDS GATHER_US
  * Sends over a new veth pair, as fast as it can, from one CPU to a worker on another. Prints the packets sent and received,
  * and the nanoseconds of the worker's CPU and of the whole process's.
  */
@@ -70,7 +70,7 @@ static void ignore_sharing(void *context, const char *text)
 }
 
 /* One flow goes to one of the two queues, so one worker works and the other sleeps. */
-static void start(Run *run, const char *mode_name)
+static void start(Run *run, const char *mode_name, unsigned gather_us)
 {
     unsigned cpu = divide_cpus();
     ScitsRxOptions options = {.size = sizeof options,
@@ -82,6 +82,7 @@ static void start(Run *run, const char *mode_name)
                               .first_source_port = SOURCE_PORT,
                               .first_port = DESTINATION_PORT,
                               .queue_count = 2,
+                              .gather_us = gather_us,
                               .cpus = (unsigned[]){cpu, cpu}};
     while (scits_rx_mode_name(options.mode) && strcmp(scits_rx_mode_name(options.mode), mode_name) != 0)
         options.mode++;
@@ -118,13 +119,13 @@ static Reading read_when_drained(const Run *run)
 
 int main(int argc, char **argv)
 {
-    if (argc != 4 || strtoul(argv[2], NULL, 10) > 3470 || strtoul(argv[3], NULL, 10) > LONGEST_MS) {
-        fputs("Usage: scits-bench-link MODE PAYLOAD(0-3470) MILLISECONDS(0-10000)\n", stderr);
+    if (argc != 5 || strtoul(argv[2], NULL, 10) > 3470 || strtoul(argv[3], NULL, 10) > LONGEST_MS) {
+        fputs("Usage: scits-bench-link MODE PAYLOAD(0-3470) MILLISECONDS(0-10000) GATHER_US\n", stderr);
         return 2;
     }
     veth_enter(argv);
     Run run = {0};
-    start(&run, argv[1]);
+    start(&run, argv[1], (unsigned)strtoul(argv[4], NULL, 10));
     Frame frame = build_frame((FrameShape){.source_port = SOURCE_PORT, .payload = strtoul(argv[2], NULL, 10)});
     int raw = veth_raw_socket();
 
