@@ -99,24 +99,26 @@ public class StorageTests
     }
 
     [Fact]
-    public async Task Retention_removes_what_is_older()
+    public async Task Retention_removes_what_is_older_but_for_the_standing_value()
     {
         await using ScratchDatabase database = await ScratchDatabase.CreateAsync("clickhouse");
         await using (
             IMonitoringWriter writer = await TestDatabases.ResolveMonitoring(database.Url).OpenMonitoringWriterAsync(default))
         {
             using var samples = new SampleBatch(2);
+            samples.Add(Micros.Now - (500 * Micros.Day), 1, 500);
             samples.Add(Micros.Now - (400 * Micros.Day), 1, 400);
             samples.Add(Micros.Now - (9 * Micros.Day), 1, 9);
             await writer.RegisterAsync([new SensorInfo(1, "archive", "test")], default);
-            await writer.WriteAsync(new DeliveryKey("test", 0, 2), samples, default);
+            await writer.WriteAsync(new DeliveryKey("test", 0, 3), samples, default);
         }
 
         using Plant plant = await StartPlantAsync();
         string elements = RunningGateway.LoadOf(plant, "100ms") + RunningGateway.Database(database.Url, retention: "10d");
         using RunningGateway gateway = new RunningGateway(elements).Start();
 
-        await Eventually.TrueAsync(async () => (await StoredData.ReadAsync(database.Url)).SamplesOf("archive") is [{ Value: 9 }]);
+        await Eventually.TrueAsync(async () =>
+            (await StoredData.ReadAsync(database.Url)).SamplesOf("archive") is [{ Value: 400 }, { Value: 9 }]);
     }
 
     [Fact]

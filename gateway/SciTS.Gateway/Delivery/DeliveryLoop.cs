@@ -18,7 +18,6 @@ internal sealed class DeliveryLoop : IDisposable
     private readonly RowSender rows;
     private readonly DatabaseGuard guard;
     private readonly PeriodFiller filler;
-    private readonly RowExpiry expiry;
     private readonly Backoff backoff;
 
     public DeliveryLoop(
@@ -35,7 +34,6 @@ internal sealed class DeliveryLoop : IDisposable
         rows = new RowSender(config, reader, filter, spool, log) { ReviseEvents = events => losses.TrimGaps(events, catalog) };
         guard = new DatabaseGuard(config, progress, losses, filter, spool, Findings);
         filler = new PeriodFiller(config, progress, filter, spool, Findings, log);
-        expiry = new RowExpiry(config, log, clock);
         backoff = new Backoff(clock);
     }
 
@@ -122,7 +120,6 @@ internal sealed class DeliveryLoop : IDisposable
                 return;
             }
 
-            await expiry.RunIfDueAsync(abort);
             await clock.PauseAsync(WriteInterval, finish);
         }
     }

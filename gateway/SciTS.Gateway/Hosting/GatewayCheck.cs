@@ -2,6 +2,7 @@ using SciTS.Configuration.Text;
 using SciTS.Gateway.Alarms;
 using SciTS.Gateway.Delivery;
 using SciTS.Gateway.Sources;
+using SciTS.Gateway.Upkeep;
 
 namespace SciTS.Gateway.Hosting;
 
@@ -36,7 +37,13 @@ public static class GatewayCheck
         try
         {
             ServerInfo server = await Deadline.ForLogin(config.Database).GetAsync(config.Database.InspectAsync, cancel);
-            return new CheckResult(config.Name, true, $"{config.Database.Address}, version {server.Version}");
+            string message = $"{config.Database.Address}, version {server.Version}";
+            if (config.RetentionPolicy is { } policy)
+            {
+                message += $". {await RetentionText.PreviewAsync(config, policy, cancel)}";
+            }
+
+            return new CheckResult(config.Name, true, message);
         }
         catch (DatabaseException error)
         {

@@ -128,7 +128,15 @@ public sealed partial class GatewayConfigReader(IReadOnlyList<SourceKind> kinds,
         IMonitoringDatabase? database = element.Secret<IMonitoringDatabase?>("Url", url => resolve(url, folder), null);
         string name = element.Optional("Name", PlainName.Parse, database?.Name ?? "");
         long timeout = element.Optional("Timeout", Pause, Micros.Minute);
-        long? retention = element.Optional("Retention", Parse.Span(Micros.Hour, 36_500 * Micros.Day));
-        return database is null ? null : new DatabaseConfig(name, database, Micros.ToTimeSpan(timeout), retention);
+        long? retention = element.Optional("Retention", Parse.LongSpan(Micros.Hour));
+        long? summaries = element.Optional("SummaryRetention", Parse.LongSpan(Micros.Hour));
+        if (summaries < retention || (summaries is not null && !element.Has("Retention")))
+        {
+            element.Report("SummaryRetention", "Summaries must outlive the raw rows. Give a Retention that is no longer.");
+        }
+
+        return database is null
+            ? null
+            : new DatabaseConfig(name, database, Micros.ToTimeSpan(timeout), retention) { SummaryRetention = summaries };
     }
 }

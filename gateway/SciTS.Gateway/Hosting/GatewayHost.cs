@@ -5,6 +5,7 @@ using SciTS.Gateway.Health;
 using SciTS.Gateway.Intake;
 using SciTS.Gateway.Sources;
 using SciTS.Gateway.Spool;
+using SciTS.Gateway.Upkeep;
 
 namespace SciTS.Gateway.Hosting;
 
@@ -86,7 +87,9 @@ public sealed class GatewayHost : IGatewayView, IDisposable
         Task spooling = Task.Run(() => intake.RunAsync(stopIntake.Token), CancellationToken.None);
         Task[] storing =
             [.. deliveries.Select(delivery => Task.Run(() => delivery.RunAsync(finishDeliveries.Token, abortDeliveries.Token)))];
-        Task[] parts = [.. reading, watching, spooling, .. storing];
+        Task[] tending = [.. deliveries.Select(
+            delivery => Task.Run(() => new UpkeepLoop(Config.Name, delivery, logs, Clock).RunAsync(stopIntake.Token)))];
+        Task[] parts = [.. reading, watching, spooling, .. storing, .. tending];
 
         // No part ends before it is told to. If a bug ends one, a gateway that exits is better than one that seems to work.
         await Task.WhenAny([.. parts, Task.Delay(Timeout.Infinite, stop)]);
@@ -96,7 +99,7 @@ public sealed class GatewayHost : IGatewayView, IDisposable
         await Task.WhenAny(spooling);
         await finishDeliveries.CancelAsync();
         abortDeliveries.CancelAfter(TimeForDeliveries);
-        await Task.WhenAny(Task.WhenAll(storing));
+        await Task.WhenAny(Task.WhenAll([.. storing, .. tending]));
         Array.ForEach(runners, runner => runner.Dispose());
 
         await Task.WhenAll(parts.Where(part => part.IsFaulted));

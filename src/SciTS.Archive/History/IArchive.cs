@@ -4,8 +4,7 @@ namespace SciTS.Archive.History;
 
 /// <summary>
 /// Answers questions about sensors as step functions: a value holds until the next one, unless something says otherwise.
-/// Open one with <c>await DatabaseArchive.OpenAsync(database, cancel)</c>, which changes nothing in the database. After
-/// someone's own SQL, <c>await Summaries.RebuildAsync(database, range, onProgress, cancel)</c> makes the summaries right again.
+/// Open one with <c>await DatabaseArchive.OpenAsync(database, cancel)</c>, which changes nothing in the database.
 /// </summary>
 /// <remarks>
 /// It serves one question at a time, so read an answer's rows before asking the next. Sensors are given by id, each once.

@@ -29,9 +29,15 @@ public sealed record RetentionPolicy(long Keep, long? KeepSummaries)
 
     /// <summary>Counts what would go once it is summarised, the standing values included. It changes nothing.</summary>
     /// <param name="now">By our own clock.</param>
-    public async Task<Removal> PreviewAsync(IMonitoringDatabase database, long now, CancellationToken cancel)
+    /// <returns>Null if the database has no monitoring tables to read.</returns>
+    public async Task<Removal?> PreviewAsync(IMonitoringDatabase database, long now, CancellationToken cancel)
     {
-        await using IHistoryTables tables = await database.OpenHistoryAsync(toWrite: false, cancel);
+        await using IHistoryTables? tables = await TryOpenAsync(database, cancel);
+        if (tables is null)
+        {
+            return null;
+        }
+
         await CheckClockAsync(database, tables, now, cancel);
         long before = await CutOffAsync(tables, now - Keep, cancel);
         var old = new RowFilter(Sensors: null, [new TimeRange(0, before)]);
@@ -63,6 +69,18 @@ public sealed record RetentionPolicy(long Keep, long? KeepSummaries)
             },
             cancel);
         return removal;
+    }
+
+    private static async Task<IHistoryTables?> TryOpenAsync(IMonitoringDatabase database, CancellationToken cancel)
+    {
+        try
+        {
+            return await database.OpenHistoryAsync(toWrite: false, cancel);
+        }
+        catch (DatabaseException error) when (error.Fault == DatabaseFault.Setup)
+        {
+            return null;
+        }
     }
 
     private static async Task<long> CutOffAsync(IHistoryTables tables, long time, CancellationToken cancel) =>

@@ -31,6 +31,8 @@ internal sealed class HelpWithExamples : SynchronousCommandLineAction
         "query events --db clickhouse --from -1d",
         "import archive.csv --db duckdb:monitor.duckdb",
         "import export.csv.gz --db clickhouse --timezone Europe/Berlin",
+        "summarise --db clickhouse",
+        "summarise --db postgres --from 2022-01-01 --to 2022-02-01",
         "demo",
         "demo --faults --port 8080",
         "model dataflow/atlas-final",

@@ -16,6 +16,7 @@ internal sealed class ScitsCommand : RootCommand
             new GatewayCommand(),
             new QueryCommand(),
             new ImportCommand(),
+            new SummariseCommand(),
             new BrowseCommand(),
             new TrustCommand(),
             new DemoCommand(),

@@ -71,6 +71,16 @@ public static partial class Parse
             : throw new FormatException($"Write a span from {Spans.Format(min)} to {Spans.Format(max)}.");
     };
 
+    /// <summary>A span of up to a century, which may also be written in years of 365.25 days, as in "20y".</summary>
+    public static Parser<long> LongSpan(long min) => text =>
+    {
+        const long Year = 36_525 * Micros.Day / 100;
+        Match match = NumberWithUnit().Match(text);
+        return match.Groups["unit"].Value.ToLowerInvariant() is "y" or "year" or "years"
+            ? SpanIn(Year, Year / 100, 100 * Year)(match.Groups["number"].Value)
+            : Span(min, 100 * Year)(text);
+    };
+
     /// <summary>An ISO 8601 time in microseconds. One without a zone is UTC.</summary>
     public static long Time(string text)
     {

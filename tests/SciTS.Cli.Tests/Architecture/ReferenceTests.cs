@@ -16,7 +16,7 @@ public sealed class ReferenceTests
         ("Dataflow", ["Core", "Configuration", "Reporting"]),
         ("Archive", ["Core", "Configuration", "Recordings"]),
         ("Benchmark", ["Core", "Configuration", "Recordings", "Glances", "Reporting"]),
-        ("Gateway", ["Core", "Configuration", "Recordings"]),
+        ("Gateway", ["Core", "Configuration", "Recordings", "Archive"]),
         ("Sources", ["Core", "Configuration", "Glances", "Gateway"]),
         ("Web", ["Core", "Configuration", "Recordings", "Archive", "Gateway"]),
         ("Cli", ["Core", "Configuration", "Recordings", "Glances", "Reporting", "Databases", "Dataflow", "Archive",
