@@ -36,7 +36,7 @@ public sealed class UpkeepTests : IAsyncLifetime
 
         using var folder = new TempFolder();
         using var scits = ChildProcess.Scits(
-            folder.Path, "summarise", "--db", test.Scratch.Url, "--from", Micros.ToIso(T0 + Hour), "--to", "2022-02-10 01:01");
+            folder.Path, ["summarise", "--db", test.Scratch.Url, "--from", Micros.ToIso(T0 + Hour), "--to", "2022-02-10T01:01"]);
         Assert.StartsWith("The summaries are up to date until", (await scits.FinishAsync()).Expect(0).Output);
 
         TrendRow row = await test.WholeAsync(Valve, T0, T0 + (3 * Hour));
@@ -152,7 +152,7 @@ public sealed class UpkeepTests : IAsyncLifetime
         string elements = RunningGateway.LoadOf(plant, "1s")
             + $"<Database Url='{test.Scratch.Url}' Retention='90d' SummaryRetention='20y'/>";
         folder.Write("gateway.xml", $"<Gateway>{elements}</Gateway>");
-        using var check = ChildProcess.Scits(folder.Path, "gateway", "gateway.xml", "--check");
+        using var check = ChildProcess.Scits(folder.Path, ["gateway", "gateway.xml", "--check"]);
         Assert.Contains("Retention would remove 3 samples and 0 events", (await check.FinishAsync()).Expect(0).Output);
 
         using RunningGateway gateway = new RunningGateway(elements).Start();
