@@ -14,10 +14,19 @@ var benchmarks = new Dictionary<string, Func<Scoreboard, Task>>
     ["packets"] = PacketBench.RunAsync,
     ["snapshots"] = SnapshotBench.RunAsync,
     ["import"] = ImportBench.RunAsync,
+    ["archive-trend"] = ArchiveBench.TrendAsync,
+    ["archive-at"] = ArchiveBench.MomentAsync,
+    ["archive-disk"] = ArchiveBench.DiskAsync,
+    ["archive-cpu"] = ArchiveBench.CpuAsync,
     ["builder"] = BuilderBench.RunAsync,
     ["readout"] = ReadoutBench.RunAsync,
 };
 
+// "archive" stands for all that begin with "archive-".
+args = [.. args.SelectMany(
+    name => benchmarks.ContainsKey(name)
+        ? [name]
+        : benchmarks.Keys.Where(key => key.StartsWith($"{name}-", StringComparison.Ordinal)).DefaultIfEmpty(name))];
 if (args.FirstOrDefault(name => !benchmarks.ContainsKey(name)) is string unknown)
 {
     Console.Error.WriteLine($"There is no benchmark {unknown}. {Spelling.Suggest(unknown, benchmarks.Keys)}");

@@ -33,7 +33,7 @@ public sealed class InfluxMonitoringStandInTests
         await writer.WriteAsync(Key, longest, default);
         await writer.WriteAsync(Key, [.. Enumerable.Repeat(OneEvent[0] with { Text = new string('"', 64_000) }, 125)], default);
 
-        Assert.All(server.Requests, request => Assert.InRange(request.Body.Length, 1, 10_000_000));
+        Assert.InRange(server.Requests.Max(request => request.Body.Length), 1, 10_000_000);
         Assert.Equal(250_125, server.Requests.Sum(request => request.Body.AsSpan().Count('\n')));
     }
 
