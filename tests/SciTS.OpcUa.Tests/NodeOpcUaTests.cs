@@ -63,6 +63,26 @@ public sealed class NodeOpcUaTests(NodeFixture fixture) : SourceTest, IClassFixt
         Assert.True(Children is [_], Outlet.Log);
     }
 
+    [Fact]
+    public async Task An_encrypted_session_with_a_user_goes_on_after_a_break()
+    {
+        server.Certificate.TrustIn(Pki);
+        FaultyProxy proxy = Own(new FaultyProxy(server.Port));
+        Start(Loopback(proxy.Port), Lab, $"Security='SignAndEncrypt' History='false' {Login}");
+        for (int cuts = 0; cuts < 2; cuts++)
+        {
+            await FreshValuesAsync(1);
+            proxy.Cut();
+            await UntilAsync(() => !Status.IsUp);
+            proxy.Resume();
+        }
+
+        await FreshValuesAsync(1);
+        Assert.Equal(0, AssertGapsFitHoles(Temperature, NodeServer.Period));
+        await StopAsync();
+        Assert.Empty(Status.Findings.Current());
+    }
+
     [Theory]
     [InlineData("Sign")]
     [InlineData("None")]

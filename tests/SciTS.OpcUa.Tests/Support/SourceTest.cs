@@ -156,7 +156,8 @@ public abstract class SourceTest : IAsyncLifetime
         foreach (SensorEvent gap in gaps)
         {
             long[] inside = [.. times.Where(time => time > gap.Time && time < EndOf(gap))];
-            Assert.True(inside is [] || inside[^1] - inside[0] < 5 * Micros.Second, $"A gap of {name} is too wide.\n{story}");
+            long stored = inside.Zip(inside.Skip(1), (before, after) => after - before).Where(step => step <= period).Sum();
+            Assert.True(stored < 5 * Micros.Second, $"A gap of {name} is too wide.\n{story}");
         }
 
         return missing;

@@ -3,7 +3,7 @@ using SciTS.Gateway.Alarms;
 namespace SciTS.Sources.OpcUa;
 
 /// <summary>What the server made of the request to monitor a sensor.</summary>
-internal sealed record MonitoredItem(uint Subscription, uint Id, uint QueueSize);
+internal sealed record MonitoredItem(uint Subscription, uint Id, uint QueueSize, long Interval);
 
 /// <summary>A variable of the server, for the length of one session.</summary>
 internal sealed class Sensor(SensorInfo info, string node, Sampling sampling, AlarmLimits alarms, bool keepsHistory)
@@ -35,6 +35,9 @@ internal sealed class Sensor(SensorInfo info, string node, Sampling sampling, Al
 
     /// <summary>Its last value, published or held. Until one has arrived, only the time and the status are true.</summary>
     public ref Reading Latest => ref latest;
+
+    /// <summary>The time that <see cref="Latest"/> came with.</summary>
+    public long SourceTime { get; set; }
 
     /// <summary>Whether a value of it has arrived since it was last asked for.</summary>
     public bool WasHeard { get; set; }

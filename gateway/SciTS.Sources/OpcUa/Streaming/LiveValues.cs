@@ -4,8 +4,9 @@ namespace SciTS.Sources.OpcUa;
 
 /// <summary>What is known of a notification message apart from its values.</summary>
 /// <param name="KnownUntil">The gateway's time up to which the subscription's earlier messages are complete.</param>
+/// <param name="ChangedAfter">The gateway's time before which the server had seen none of its values.</param>
 /// <param name="FollowsStall">Whether the server had to wait before it could send it, so that its queues filled.</param>
-internal readonly record struct Notification(Dispatch Dispatch, long KnownUntil, bool FollowsStall);
+internal readonly record struct Notification(Dispatch Dispatch, long KnownUntil, long ChangedAfter, bool FollowsStall);
 
 /// <summary>
 /// The sensors of a session, and the way of their live values into the sequencer. It tells which values follow a loss.
@@ -56,7 +57,7 @@ internal sealed class LiveValues(ISourceOutlet outlet, Sequencer sequencer, Valu
             }
 
             value = value with { FollowsLoss = overflowed, KnownUntil = message.KnownUntil };
-            Accept(sensor, value, message.Dispatch, isChange: true);
+            Accept(sensor, value, message.Dispatch, message.ChangedAfter);
             leastDelay = Math.Min(leastDelay, (shift - sensor.Skew) ?? long.MaxValue);
         }
 
@@ -73,7 +74,7 @@ internal sealed class LiveValues(ISourceOutlet outlet, Sequencer sequencer, Valu
 
         Follow(dispatch.ClockOffset);
         Reading marked = value with { FollowsLoss = missedSince is not null, KnownUntil = missedSince ?? Reading.NoTime };
-        Accept(sensor, marked, dispatch, isChange: missedSince is null);
+        Accept(sensor, marked, dispatch, changedAfter: missedSince is null ? dispatch.Time : null);
     }
 
     /// <summary>Publishes the present values again, which tells the alarms that they still hold.</summary>
@@ -117,7 +118,7 @@ internal sealed class LiveValues(ISourceOutlet outlet, Sequencer sequencer, Valu
     private Reading EndOfKnowledge(long lastTime, long knownUntil, long? skew) =>
         Reading.Bad(sequencer.Gaps.StartOf(lastTime, knownUntil, skew) + 1, Status.NoCommunication);
 
-    private void Accept(Sensor sensor, Reading value, in Dispatch dispatch, bool isChange)
+    private void Accept(Sensor sensor, Reading value, in Dispatch dispatch, long? changedAfter)
     {
         bool wasUnreadable = sensor.Latest.IsUnreadable;
         if (wasUnreadable || !sensor.WasHeard)
@@ -126,10 +127,17 @@ internal sealed class LiveValues(ISourceOutlet outlet, Sequencer sequencer, Valu
             value = value with { FollowsLoss = true, KnownUntil = wasUnreadable ? Reading.NoTime : sensor.VerifiedAt };
             Heard += sensor.WasHeard ? 0 : 1;
             sensor.WasHeard = true;
-            isChange = false;
+            changedAfter = null;
+        }
+        else if (value.Time == sensor.SourceTime && !value.FollowsLoss && !value.DiffersFrom(sensor.Latest))
+        {
+            // Some servers send every present value again when a session is taken over.
+            outlet.Status.Count(SourceCounter.Repeats);
+            return;
         }
 
-        inspector.Inspect(sensor, ref value, dispatch, isChange);
+        sensor.SourceTime = value.Time;
+        inspector.Inspect(sensor, ref value, dispatch, changedAfter);
         sensor.Failure = value.IsUnreadable ? $"The server cannot give its value ({value.Text})." : null;
         sensor.DoubtedSince = null;
         sensor.Latest = value with { FollowsLoss = false };
@@ -148,7 +156,7 @@ internal sealed class LiveValues(ISourceOutlet outlet, Sequencer sequencer, Valu
     private uint? QueueSizeOf(uint handle) =>
         handle < sensors.Count && sensors[(int)handle] is { WasHeard: true, Item.QueueSize: > 0 and uint size } ? size : null;
 
-    /// <summary>An earlier version stored times that cannot be true, and no hole must start at one.</summary>
+    /// <summary>A spool may hold a time that cannot be true, and no hole must start at it.</summary>
     private long LastTimeOf(long sensor)
     {
         long last = outlet.LastTimeOf(sensor) ?? Sensor.Never;

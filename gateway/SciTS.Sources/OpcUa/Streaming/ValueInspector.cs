@@ -34,32 +34,35 @@ internal sealed class ValueInspector(TimeOrigin origin, SourceStatus status)
     /// <summary>How far the stored times of punctual sensors are ahead of the gateway's clock.</summary>
     public long ShiftOf(long clockOffset) => origin == TimeOrigin.Gateway || clockOffset > LargestServerLead ? 0 : clockOffset;
 
-    /// <param name="isChange">False for a value that the sensor may have had for a long time, such as its first.</param>
-    public void Inspect(Sensor sensor, ref Reading value, in Dispatch message, bool isChange)
+    /// <param name="changedAfter">
+    /// The gateway's time after which the server saw the value. Null for one that it may have had for long, as a first value.
+    /// </param>
+    public void Inspect(Sensor sensor, ref Reading value, in Dispatch message, long? changedAfter)
     {
-        long sampled = isChange ? SampledAt(value, message) : message.Time;
-        long wanted = origin == TimeOrigin.Source ? value.Time : value.ServerTime;
-        bool isUsable = origin != TimeOrigin.Gateway && IsPossible(wanted, message);
-        long time = isUsable ? wanted : StandIn(sensor, value, message, sampled, isChange);
-        bool isReplaced = !isUsable && origin != TimeOrigin.Gateway;
+        bool isChange = changedAfter is not null;
+        long sampled = changedAfter is long after ? Math.Max(SampledAt(value, message), after) : message.Time;
+        long sourceTime = value.Time;
+        bool keepsTime = origin == TimeOrigin.Source && IsPossible(sourceTime, message);
+        long time = keepsTime ? sourceTime : StandIn(sensor, value, message, sampled, isChange);
+        bool isUnusable = origin == TimeOrigin.Source ? !keepsTime : origin == TimeOrigin.Server && IsFarAhead(message);
         long present = sampled + ShiftOf(message.ClockOffset);
-        if (!isChange && time < sensor.Latest.Time && present > sensor.Latest.Time)
-        {
-            // Under its own time it would not be the sensor's last row, and so would not count as its present value.
-            time = present;
-            isReplaced = true;
-        }
-
-        value = value with { Time = time, IsRestamped = time != value.Time };
+        // Under an older time, the value would not be the sensor's last row, and so would not count as its present value.
+        bool isOvertaken = !isChange && time < sensor.Latest.Time && present > sensor.Latest.Time;
+        time = isOvertaken ? present : time;
+        value = value with { Time = time, IsRestamped = time != sourceTime };
         sensor.VerifiedAt = sampled;
         if (isChange)
         {
             sensor.Skew = time - sampled;
         }
 
-        if (isReplaced)
+        if (isUnusable)
         {
-            NoteReplacedTime(sensor, value, wanted, isUsable, message);
+            NoteReplacedTime(sensor, value, sourceTime, message);
+        }
+        else if (isOvertaken)
+        {
+            status.Count(SourceCounter.TimeFallbacks);
         }
         else if (isChange && Math.Abs(time - sampled) > Tolerance)
         {
@@ -84,6 +87,13 @@ internal sealed class ValueInspector(TimeOrigin origin, SourceStatus status)
         }
     }
 
+    private static bool IsFarAhead(in Dispatch message) => message.ClockOffset > LargestServerLead;
+
+    /// <summary>Some servers give a copy of the source time as their own, which is then as wrong as that.</summary>
+    private static bool HasServerTime(in Reading value, in Dispatch message) =>
+        IsPossible(value.ServerTime, message)
+        && (value.ServerTime != value.Time || value.ServerTime - message.ClockOffset > message.Time - LongestQueueing);
+
     private static long SampledAt(in Reading value, in Dispatch message)
     {
         long sampled = value.ServerTime - message.ClockOffset;
@@ -106,26 +116,27 @@ internal sealed class ValueInspector(TimeOrigin origin, SourceStatus status)
 
     private long StandIn(Sensor sensor, in Reading value, in Dispatch message, long sampled, bool isChange)
     {
-        long time = origin != TimeOrigin.Gateway && IsPossible(value.ServerTime, message) ? value.ServerTime : sampled;
+        bool usesServerTime = origin != TimeOrigin.Gateway && HasServerTime(value, message);
+        long time = usesServerTime ? value.ServerTime : sampled + ShiftOf(message.ClockOffset);
         // Changes that arrive together must not share a time, which would make conflicts of all but the first.
         bool collides = isChange && time <= sensor.Latest.Time && time > sensor.Latest.Time - LargestJitter;
         return collides ? sensor.Latest.Time + 1 : time;
     }
 
-    private void NoteReplacedTime(Sensor sensor, in Reading value, long wanted, bool wasUsable, in Dispatch message)
+    private void NoteReplacedTime(Sensor sensor, in Reading value, long sourceTime, in Dispatch message)
     {
         status.Count(SourceCounter.TimeFallbacks);
-        // Servers often give a Bad status no time, and an unchanged value may rightly be older than the gateway's last row.
-        if (wasUsable || value.Kind == ValueKind.Bad || Times.Renew(sensor, value.Time))
+        // Servers often give a Bad status no time.
+        if (value.Kind == ValueKind.Bad || Times.Renew(sensor, value.Time))
         {
             return;
         }
 
-        string which = origin == TimeOrigin.Source ? "source" : "server";
-        string fault = wanted == Reading.NoTime ? "missing, or not between 1970 and 2200" : Describe(wanted - message.Time);
-        string standIn = IsPossible(value.ServerTime, message) ? "server" : "gateway";
-        Times.Add(sensor, value.Time,
-            $"The {which} time is {fault}, so the {standIn}'s time is stored. Correct the clock, or set Time=\"{standIn}\".");
+        string fault = IsFarAhead(message) ? $"The server's clock is {Describe(message.ClockOffset)}"
+            : sourceTime == Reading.NoTime ? "The source time is missing, or not between 1970 and 2200"
+            : $"The source time is {Describe(sourceTime - message.Time)}";
+        string standIn = IsFarAhead(message) ? "gateway" : "server";
+        Times.Add(sensor, value.Time, $"{fault}, so the {standIn}'s time is stored. Correct that, or set Time=\"{standIn}\".");
     }
 
     private void NoteDoubtfulTime(Sensor sensor, long time, long skew, long clockOffset)

@@ -38,6 +38,9 @@ internal sealed class SilenceCheck(Session session, Sequencer sequencer, LiveVal
         return (vanished, stuck);
     }
 
+    /// <summary>A server may sample less often than it was asked to.</summary>
+    private static long IntervalOf(Sensor sensor) => Math.Max(sensor.Sampling.Interval, sensor.Item?.Interval ?? 0);
+
     private static bool Agrees(Sensor sensor, in Reading value)
     {
         if (value.IsUnreadable || sensor.Latest.IsUnreadable || !sensor.WasHeard)
@@ -57,7 +60,7 @@ internal sealed class SilenceCheck(Session session, Sequencer sequencer, LiveVal
     /// <summary>Polling reads every sensor anyway, and only needs to learn which nodes to look for.</summary>
     private bool IsDue(Sensor sensor) => mode == ReadMode.Poll
         ? sensor.Failure is not null && Status.MeansNoSuchNode(sensor.Latest.Status)
-        : sensor.VerifiedAt < Micros.Now - LongestQuiet;
+        : sensor.VerifiedAt < Micros.Now - Math.Max(LongestQuiet, 2 * IntervalOf(sensor));
 
     /// <summary>A difference counts only once the subscription has had the time to sample and to send it.</summary>
     private bool IsSilent(Sensor sensor, in Reading value, in Dispatch dispatch)
@@ -69,7 +72,7 @@ internal sealed class SilenceCheck(Session session, Sequencer sequencer, LiveVal
         }
 
         sensor.DoubtedSince ??= dispatch.Time;
-        return sensor.Held is null && sequencer.HeardUntil > sensor.DoubtedSince + sensor.Sampling.Interval + Micros.Second;
+        return sensor.Held is null && sequencer.HeardUntil > sensor.DoubtedSince + IntervalOf(sensor) + Micros.Second;
     }
 
     private void Fail(Sensor sensor, in Reading value, List<Sensor> vanished, List<Sensor> stuck)

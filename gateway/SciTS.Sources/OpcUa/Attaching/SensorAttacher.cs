@@ -35,6 +35,9 @@ internal sealed class SensorAttacher(
     /// <summary>False if a fault cut a change to the feed short, so that it is unknown what the server monitors.</summary>
     public bool IsIntact { get; private set; } = true;
 
+    /// <summary>An attempt that a stalled network or a full spool made long must not put off the next for hours.</summary>
+    private TimeSpan LongestRest => TimeSpan.FromSeconds(10) + TimeSpan.FromMilliseconds(5 * outlet.Status.Sensors);
+
     public async Task RunAsync(CancellationToken cancel)
     {
         if (notFound is null)
@@ -62,9 +65,6 @@ internal sealed class SensorAttacher(
     }
 
     public Task ReportAsync() => sequencer.InTurnAsync(Report);
-
-    /// <summary>An attempt that a stalled network or a full spool made long must not put off the next for hours.</summary>
-    private TimeSpan LongestRest => TimeSpan.FromSeconds(10) + TimeSpan.FromMilliseconds(5 * outlet.Status.Sensors);
 
     private async Task AttachAsync(bool browse, CancellationToken cancel)
     {
@@ -104,10 +104,12 @@ internal sealed class SensorAttacher(
         SensorInfo[] notRead = notFound is null ? absent.KnownButNotAmong(found) : [];
         found.RemoveAll(sensor => !Announce(sensor));
         waiting.AddRange(found);
-        await sequencer.InTurnAsync(() => found.ForEach(live.Add));
         var gone = new List<(SensorInfo, long?)>();
-        await sequencer.InTurnAsync(
-            () => gone.AddRange(notRead.Select(sensor => (sensor, live.MarkAbsent(sensor.Id, session.Clock.Offset)))));
+        await sequencer.InTurnAsync(() =>
+        {
+            found.ForEach(live.Add);
+            gone.AddRange(notRead.Select(sensor => (sensor, live.MarkAbsent(sensor.Id, session.Clock.Offset))));
+        });
         await absent.AddKnownAsync(gone, cancel);
     }
 

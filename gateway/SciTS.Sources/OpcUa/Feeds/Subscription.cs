@@ -6,6 +6,7 @@ internal sealed class Subscription(uint id)
 
     private long? lastSent;
     private bool hasMoreOfStall;
+    private long emptiedAt;
 
     /// <summary>The gateway's time up to which its messages hold every change.</summary>
     public long CompleteUntil { get; private set; }
@@ -37,9 +38,15 @@ internal sealed class Subscription(uint id)
         long longestPause = (long)KeepAlive.TotalMicroseconds + IntervalMicros + StallSlack;
         bool followsStall = hasMoreOfStall || dispatch.Time - lastSent > longestPause;
         (lastSent, hasMoreOfStall) = (dispatch.Time, followsStall && hasMore);
-        return new Notification(dispatch, CompleteUntil, followsStall);
+        return new Notification(dispatch, CompleteUntil, emptiedAt, followsStall);
     }
 
-    /// <summary>A change may wait one interval to be sampled, and another to be published.</summary>
-    public void Vouch(long sent) => CompleteUntil = sent - (2 * IntervalMicros);
+    /// <summary>Takes note of a message that left nothing in the server's queues.</summary>
+    /// <param name="delay">How far the server is behind with its own sources.</param>
+    public void Vouch(long sent, long delay)
+    {
+        // A change may wait one interval to be sampled, and another to be published.
+        emptiedAt = sent - (2 * IntervalMicros);
+        CompleteUntil = emptiedAt - delay;
+    }
 }

@@ -190,7 +190,7 @@ internal sealed class PublishLoop(Session session, Sequencer sequencer, LiveValu
             long delay = live.Accept(values, subscription.Receive(message.Dispatch, hasMore && !isRepublished));
             if (!hasMore)
             {
-                subscription.Vouch(message.Dispatch.Earliest - delay);
+                subscription.Vouch(message.Dispatch.Earliest, delay);
             }
 
             sequencer.Vouch(subscriptions.Min(each => each.Value.CompleteUntil));

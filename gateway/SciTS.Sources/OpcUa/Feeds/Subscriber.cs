@@ -112,7 +112,8 @@ internal sealed class Subscriber(Session session, PublishLoop loop, long shortes
 
     private void Accept(Sensor sensor, Item item, Subscription subscription, List<SensorFailure> remarks)
     {
-        sensor.Item = new MonitoredItem(subscription.Id, item.Id, item.QueueSize);
+        long granted = item.Interval is > 0 and < int.MaxValue ? (long)(item.Interval * Micros.Millisecond) : 0;
+        sensor.Item = new MonitoredItem(subscription.Id, item.Id, item.QueueSize, granted);
         long asked = sensor.Sampling.Interval;
         revisedIntervals[asked] = Math.Min(revisedIntervals.GetValueOrDefault(asked, Milliseconds(asked)), item.Interval);
         // A queue of one never reports an overflow.

@@ -1,0 +1,3 @@
+namespace SciTS.OpcUa.Tests.Peers;
+
+public sealed class NodeRigTests(NodeRig rig) : PeerContract(rig), IClassFixture<NodeRig>;
