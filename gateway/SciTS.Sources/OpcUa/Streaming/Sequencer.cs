@@ -10,7 +10,6 @@ namespace SciTS.Sources.OpcUa;
 /// </summary>
 internal sealed class Sequencer : IDisposable
 {
-    private readonly ISourceOutlet outlet;
     private readonly OpcUaSettings settings;
     private readonly SemaphoreSlim turn = new(1);
     private readonly Outbox outbox;
@@ -26,7 +25,7 @@ internal sealed class Sequencer : IDisposable
 
     public Sequencer(ISourceOutlet outlet, OpcUaSettings settings)
     {
-        (this.outlet, this.settings) = (outlet, settings);
+        this.settings = settings;
         outbox = new Outbox(outlet);
         held = new HeldValues(settings.MostHeld);
         Gaps = new GapWriter(outlet, outbox);
