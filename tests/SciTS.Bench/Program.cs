@@ -11,6 +11,7 @@ var benchmarks = new Dictionary<string, Func<Scoreboard, Task>>
     ["gateway-soak"] = GatewayBench.SoakAsync,
     ["gateway-drain"] = GatewayBench.DrainAsync,
     ["gateway-peak"] = GatewayBench.PeakAsync,
+    ["refusals"] = RefusalBench.RunAsync,
     ["packets"] = PacketBench.RunAsync,
     ["snapshots"] = SnapshotBench.RunAsync,
     ["import"] = ImportBench.RunAsync,

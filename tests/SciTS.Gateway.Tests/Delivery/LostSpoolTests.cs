@@ -26,10 +26,10 @@ public sealed class LostSpoolTests
         long filled = Micros.Now;
         using RunningGateway namesake = new RunningGateway(elements).Start();
         Assert.Contains("Another gateway named test is storing in", (await namesake.Process.FinishAsync()).Expect(1).Errors);
-        (await gateway.StopAsync()).Expect(0);
+        Finished finished = (await gateway.StopAsync()).Expect(0);
 
         StoredData data = await StoredData.ReadAsync(database.Url);
         data.AssertWholeLoad(Sensors, Period, until: filled);
-        Assert.Empty(data.Events);
+        Assert.True(data.Events is [], $"{data.Events.FirstOrDefault()}\n{finished.Errors}");
     }
 }
