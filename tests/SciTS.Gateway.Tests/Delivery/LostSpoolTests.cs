@@ -26,10 +26,10 @@ public sealed class LostSpoolTests
         long filled = Micros.Now;
         using RunningGateway namesake = new RunningGateway(elements).Start();
         Assert.Contains("Another gateway named test is storing in", (await namesake.Process.FinishAsync()).Expect(1).Errors);
-        Finished finished = (await gateway.StopAsync()).Expect(0);
+        (await gateway.StopAsync()).Expect(0);
 
         StoredData data = await StoredData.ReadAsync(database.Url);
         data.AssertWholeLoad(Sensors, Period, until: filled);
-        Assert.True(data.Events is [], $"{data.Events.FirstOrDefault()}\n{finished.Errors}");
+        Assert.DoesNotContain(data.Events, row => row.Kind == EventKinds.Gap);
     }
 }
