@@ -18,7 +18,7 @@ public sealed class WebServer : IAsyncDisposable
     private const int ReadBuffer = 64 * 1024;
 
     private readonly WebApplication app;
-    private readonly PageApi pageApi;
+    private readonly ServedDatabases databases;
     private readonly SpectrumApi spectrumApi;
 
     private WebServer(HttpConfig config, IGatewayView gateway)
@@ -33,17 +33,19 @@ public sealed class WebServer : IAsyncDisposable
             kestrel.AddServerHeader = false;
             kestrel.Limits.MaxRequestBufferSize = ReadBuffer;
             kestrel.Limits.MaxRequestBodySize = 0;
+            kestrel.Limits.MaxRequestLineSize = ApiV1.LongestUrl;
             kestrel.Listen(
                 config.Listen, listener => listener.Use(next => connection => connections.ServeAsync(connection, next)));
         });
 
         app = builder.Build();
-        pageApi = new PageApi(gateway);
+        databases = new ServedDatabases(gateway);
         spectrumApi = new SpectrumApi(gateway);
         app.Use((context, next) => AccessGuard.GuardAsync(context, config.Token, next));
         app.Use(connections.AdmitAsync);
         PageFiles.Map(app);
-        pageApi.Map(app);
+        new PageApi(gateway, databases).Map(app);
+        new ApiV1(gateway, databases).Map(app);
         spectrumApi.Map(app);
         HealthApi.Map(app, gateway);
     }
@@ -70,7 +72,7 @@ public sealed class WebServer : IAsyncDisposable
     public async ValueTask DisposeAsync()
     {
         await app.DisposeAsync();
-        pageApi.Dispose();
+        await databases.DisposeAsync();
         await spectrumApi.DisposeAsync();
     }
 

@@ -7,7 +7,7 @@ using SciTS.Configuration.Text;
 namespace SciTS.Recordings;
 
 /// <summary>Time zones by Noda Time's own copy of the rules, as a container may have none, and Windows other names.</summary>
-internal static partial class Zones
+public static partial class Zones
 {
     private static readonly OffsetPattern HoursAndMinutes = OffsetPattern.CreateWithInvariantCulture("+H:mm");
 

@@ -112,7 +112,7 @@ public sealed class QueryTests : CliTest
     }
 
     [Fact]
-    public async Task A_DuckDB_file_is_shared_by_queries_but_not_with_a_gateway()
+    public async Task A_DuckDB_file_is_shared_by_queries_but_not_with_another_writer()
     {
         await FillManyAsync("duckdb", sensors: 10, times: 5_000);
         await using (await TestDatabases.ResolveMonitoring(url).OpenMonitoringWriterAsync(default))

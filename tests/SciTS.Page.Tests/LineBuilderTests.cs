@@ -16,8 +16,9 @@ public class LineBuilderTests
             int[] times = [.. Enumerable.Range(0, Length).Where(_ => random.Next(6) == 0)];
             PlotPeriod[] holes = [.. Enumerable.Range(0, random.Next(5)).Select(_ => random.Next(-5, Length))
                 .Select(from => new PlotPeriod(from, from + random.Next(1, 15), "gap", ""))];
-            List<SampleBucket> samples = [.. times.Select(time => new SampleBucket(time, 1, time, time, time, time))];
-            List<List<PlotSegment>> lines = LineBuilder.Build(new TimeRange(0, Length), before: -1, samples, interval: 1, holes);
+            List<MeasuredStep> samples =
+                [.. times.Select(time => new MeasuredStep(new PlotSegment(time, time + 1, time, time, time, 1), time))];
+            List<List<PlotSegment>> lines = LineBuilder.Build(new TimeRange(0, Length), before: -1, samples, holes);
 
             for (int instant = 0; instant < Length; instant++)
             {

@@ -7,7 +7,8 @@ using static SciTS.Page.Tests.Support.FiveDatabases;
 namespace SciTS.Page.Tests;
 
 /// <summary>A line is written as its steps, such as "10:1 30:2 ..50", in seconds and values.</summary>
-public class PlotTests(FiveDatabases databases) : IClassFixture<FiveDatabases>
+[Collection(nameof(FiveDatabases))]
+public class PlotTests(FiveDatabases databases)
 {
     private ScriptedGateway Gateway => databases.Gateway;
 
@@ -46,7 +47,7 @@ public class PlotTests(FiveDatabases databases) : IClassFixture<FiveDatabases>
             plot["lines"]![0]!.AsArray().Take(9).Select(each =>
                 ((long)each!["from"]!, (double)each["min"]!, (double)each["mean"]!, (double)each["max"]!, (int)each["count"]!)));
         Assert.EndsWith("10:1999 ..700", Lines(plot)[^1]);
-        Assert.Equal(["bad 9.5..9.995", "uncertain 700..900"], Periods(plot));
+        Assert.Equal(["bad 9.5..10", "uncertain 700..900"], Periods(plot));
     }
 
     [Theory]
@@ -82,7 +83,7 @@ public class PlotTests(FiveDatabases databases) : IClassFixture<FiveDatabases>
             $"time,sensor,value\n{Micros.ToIso(At(1.000001))},{Quoted},0.1\n{Micros.ToIso(At(2))},{Quoted},-1E-11\n",
             await DownloadAsync(AwkwardName));
         Assert.Equal(2_001, (await DownloadAsync("ramp")).Count(letter => letter == '\n'));
-        Assert.Equal("time,sensor,value\n", await DownloadAsync("constant"));
+        Assert.Equal($"time,sensor,value\n{Micros.ToIso(At(-7_100))},constant,4\n", await DownloadAsync("constant"));
 
         Task<string> DownloadAsync(string sensor) =>
             Gateway.Http.GetStringAsync($"api/samples.csv?{Query(database, sensor, 0, 60)}");
@@ -101,7 +102,7 @@ public class PlotTests(FiveDatabases databases) : IClassFixture<FiveDatabases>
     [Theory]
     [InlineData("api/plot", HttpStatusCode.BadRequest, "sensor: Write a whole number")]
     [InlineData("api/plot?sensor=1", HttpStatusCode.NotFound, "No sensor is known by the id 1")]
-    [InlineData("api/plot?sensor=1&from=yesterday", HttpStatusCode.BadRequest, "from: Write a time")]
+    [InlineData("api/plot?sensor=1&from=soon", HttpStatusCode.BadRequest, "from: Write a time")]
     [InlineData("api/samples.csv?sensor=1&from=now&to=-1h", HttpStatusCode.BadRequest, "Swap from and to")]
     [InlineData("api/sensors?database=oracle", HttpStatusCode.BadRequest, "Name one of clickhouse, influxdb")]
     public async Task A_bad_request_says_what_to_change(string path, HttpStatusCode status, string expected)

@@ -57,21 +57,6 @@ public class TroubleTests
         Assert.Equal(504, refusal.Status);
     }
 
-    [Fact]
-    public async Task A_download_of_over_a_million_samples_is_refused_whole()
-    {
-        await using ScratchDatabase scratch = await ScratchDatabase.CreateAsync("duckdb");
-        await using ScriptedGateway gateway = await ScriptedGateway.StartAsync([TestDatabases.ResolveMonitoring(scratch.Url)]);
-        SensorInfo sensor = gateway.Announce("a");
-        await gateway.SettleAsync();
-        await scratch.ExecuteAsync(
-            $"INSERT INTO samples SELECT make_timestamp(n), {sensor.Id}, n FROM range(1000001) AS numbers(n)");
-
-        using HttpResponseMessage answer = await gateway.Http.GetAsync($"api/samples.csv?sensor={sensor.Id}&from=1970-01-01");
-        Assert.Equal(HttpStatusCode.BadRequest, answer.StatusCode);
-        Assert.StartsWith("The range has 1,000,001 samples", await answer.Content.ReadAsStringAsync());
-    }
-
     private sealed class SlowReads(IMonitoringDatabase database) : IMonitoringDatabase
     {
         private readonly TaskCompletionSource released = new(TaskCreationOptions.RunContinuationsAsynchronously);

@@ -61,6 +61,8 @@ public sealed class GatewayHost : IGatewayView, IDisposable
 
     public AlarmLimits? LimitsOf(long sensor) => intake.WithAlarms(board => board.LimitsOf(sensor));
 
+    public Alarm[] Alarms() => intake.WithAlarms(board => board.All());
+
     /// <summary>Reads back what the last run left, and repairs it if need be.</summary>
     /// <param name="forget">Databases that have left the config, and whose waiting rows may be given up.</param>
     public void OpenSpool(IReadOnlyList<string> forget)

@@ -22,4 +22,7 @@ public interface IGatewayView
     long? HeardUntil(string source);
 
     AlarmLimits? LimitsOf(long sensor);
+
+    /// <inheritdoc cref="AlarmBoard.All"/>
+    Alarm[] Alarms();
 }

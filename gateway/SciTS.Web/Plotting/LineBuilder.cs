@@ -10,12 +10,12 @@ internal sealed class LineBuilder
     /// <param name="before">The value that it begins with.</param>
     /// <param name="holes">When the sensor had no value.</param>
     public static List<List<PlotSegment>> Build(
-        TimeRange known, double? before, List<SampleBucket> buckets, long interval, IEnumerable<PlotPeriod> holes)
+        TimeRange known, double? before, List<MeasuredStep> steps, IEnumerable<PlotPeriod> holes)
     {
         var builder = new LineBuilder();
         PlotPeriod[] ordered = [.. holes.OrderBy(hole => hole.From)];
         int passed = 0;
-        foreach (PlotSegment stretch in Fill(known, before, buckets, interval).Where(stretch => stretch.From < stretch.To))
+        foreach (PlotSegment stretch in Fill(known, before, steps).Where(stretch => stretch.From < stretch.To))
         {
             while (passed < ordered.Length && ordered[passed].To <= stretch.From)
             {
@@ -28,20 +28,18 @@ internal sealed class LineBuilder
         return builder.lines;
     }
 
-    private static IEnumerable<PlotSegment> Fill(TimeRange known, double? held, List<SampleBucket> buckets, long interval)
+    private static IEnumerable<PlotSegment> Fill(TimeRange known, double? held, List<MeasuredStep> steps)
     {
         long time = known.From;
-        foreach (SampleBucket bucket in buckets)
+        foreach ((PlotSegment measured, double next, _) in steps)
         {
             if (held is double value)
             {
-                yield return new PlotSegment(time, bucket.Time, value, value, value, Count: 0);
+                yield return new PlotSegment(time, measured.From, value, value, value, Count: 0);
             }
 
-            (time, held) = (Math.Min(bucket.Time + interval, known.To), bucket.Last);
-            // A sum can round, or overflow, out of its terms' range.
-            double mean = Math.Clamp(double.IsNaN(bucket.Mean) ? 0 : bucket.Mean, bucket.Min, bucket.Max);
-            yield return new PlotSegment(Math.Max(bucket.Time, known.From), time, bucket.Min, mean, bucket.Max, bucket.Count);
+            (time, held) = (Math.Min(measured.To, known.To), next);
+            yield return measured with { From = Math.Max(measured.From, known.From), To = time };
         }
 
         if (held is double last)

@@ -20,6 +20,11 @@ internal sealed record Plot(
 /// <summary>A bucket or, with a <paramref name="Count"/> of 0, a time in which the value stayed as it was.</summary>
 internal sealed record PlotSegment(long From, long To, double Min, double Mean, double Max, long Count);
 
+/// <summary>A sample, or a bucket that has samples.</summary>
+/// <param name="Last">The value that holds until the next step.</param>
+/// <param name="EndsWithNumber">Whether the sensor has recovered from any bad reading within the bucket.</param>
+internal sealed record MeasuredStep(PlotSegment Segment, double Last, bool EndsWithNumber = true);
+
 /// <param name="Kind">That of the event that began it.</param>
 internal sealed record PlotPeriod(long From, long To, string Kind, string Text);
 

@@ -3,14 +3,11 @@ using SciTS.Gateway.Spool;
 
 namespace SciTS.Web.Plotting;
 
-/// <param name="IsPartial">Whether the database's own catalog is missing from it.</param>
-internal sealed record SearchResult(int Count, SensorInfo[] Sensors, bool IsPartial);
-
 /// <summary>The gateway's sensors, and those that imports and other gateways have put into one database.</summary>
 internal sealed class SensorDirectory(SensorCatalog catalog, IMonitoringDatabase database, TimeProvider clock)
 {
-    private const int MostListed = 50;
-
+    /// <summary>After this, a search answers with the gateway's own sensors.</summary>
+    private static readonly TimeSpan BriefWait = TimeSpan.FromSeconds(1);
     private static readonly TimeSpan Freshness = TimeSpan.FromMinutes(1);
     private static readonly TimeSpan RetryPause = TimeSpan.FromSeconds(2);
 
@@ -20,6 +17,13 @@ internal sealed class SensorDirectory(SensorCatalog catalog, IMonitoringDatabase
     private Dictionary<long, SensorInfo>? others;
     private SensorSelector? listing;
     private int listedRevision;
+
+    /// <summary>Whether the database's own catalog is missing from it.</summary>
+    public bool IsPartial => others is null;
+
+    /// <summary>Like <see cref="RefreshAsync"/>, but does not wait for a database that hangs.</summary>
+    public async Task RefreshBrieflyAsync() =>
+        await RefreshAsync().WaitAsync(BriefWait).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
 
     /// <summary>Reads the database's catalog if that is due, and ends at once if an older copy can serve meanwhile.</summary>
     public Task RefreshAsync()
@@ -38,31 +42,7 @@ internal sealed class SensorDirectory(SensorCatalog catalog, IMonitoringDatabase
 
     public SensorInfo? Find(long id) => catalog.Find(id) ?? others?.GetValueOrDefault(id);
 
-    public long[] GapHoldersOf(SensorInfo sensor) => [.. List().SourcesOf([sensor]).Select(holder => holder.Id)];
-
-    /// <summary>The names that hold every word, in any case. Those that end in the last one come first.</summary>
-    public SearchResult Search(string text)
-    {
-        const StringComparison AnyCase = StringComparison.OrdinalIgnoreCase;
-        string[] words = [.. text.Split([' ', '*'], StringSplitOptions.RemoveEmptyEntries).Distinct()];
-        bool isPartial = others is null;
-        SensorInfo[] found = [.. List().All.Where(sensor => HasAllWords(sensor.Name))];
-        IEnumerable<SensorInfo> ranked = found.OrderBy(sensor => words is [.., var last] && !sensor.Name.EndsWith(last, AnyCase));
-        return new SearchResult(found.Length, [.. ranked.Take(MostListed)], isPartial);
-
-        bool HasAllWords(string name)
-        {
-            int held = 0;
-            while (held < words.Length && name.Contains(words[held], AnyCase))
-            {
-                held++;
-            }
-
-            return held == words.Length;
-        }
-    }
-
-    private SensorSelector List()
+    public SensorSelector List()
     {
         lock (gate)
         {

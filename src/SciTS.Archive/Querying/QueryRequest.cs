@@ -1,90 +1,83 @@
-using SciTS.Configuration.Text;
+using SciTS.Archive.History;
+using SciTS.Archive.Output;
+using SciTS.Archive.Times;
 
 namespace SciTS.Archive.Querying;
 
-public enum QueryKind
+/// <summary>A question, as <see cref="QueryReader"/> has read it from its options. Those that were not given are null.</summary>
+/// <param name="Now">When it was asked.</param>
+/// <param name="OptionPrefix">What goes before an option's name in a message: two hyphens, or nothing for a route.</param>
+public sealed record QueryRequest(QueryKind Kind, long Now, string OptionPrefix, OutputFormat Format, TimeWriter Times)
 {
-    Q1,
-    Q2,
-    Q3,
-    Q4,
-    Q5,
-    Events,
-    Sensors,
-}
+    /// <summary>Names, patterns, or lists of them with commas.</summary>
+    public IReadOnlyList<string> Sensors { get; init; } = [];
 
-/// <summary>What was asked of <c>scits query</c>. Options that were not given are null.</summary>
-/// <param name="Sensors">Names, patterns, or lists of them with commas.</param>
-public sealed record QueryRequest(
-    QueryKind Kind,
-    IReadOnlyList<string> Sensors,
-    long? From = null,
-    long? To = null,
-    long? Interval = null,
-    Aggregate? Function = null,
-    double? Min = null,
-    double? Max = null)
-{
-    internal string Title => Kind <= QueryKind.Q5 ? Kind.ToString() : Kind.ToString().ToLowerInvariant();
+    public long? From { get; init; }
 
-    internal TimeRange Range => new(From ?? 0, To ?? Micros.MaxTime + 1);
+    public long? To { get; init; }
+
+    public long? Time { get; init; }
+
+    public string? Mark { get; init; }
+
+    public long? Interval { get; init; }
+
+    public int? Points { get; init; }
+
+    public Aggregate? Function { get; init; }
+
+    public IReadOnlyList<TrendFunction> TrendFunctions { get; init; } = [TrendFunction.Mean];
+
+    public double? Min { get; init; }
+
+    public double? Max { get; init; }
+
+    public bool IsWide { get; init; }
+
+    public bool WithStanding { get; init; }
+
+    public IReadOnlyList<string>? Kinds { get; init; }
+
+    public string? Search { get; init; }
+
+    public string Under { get; init; } = "";
+
+    public bool WithValues { get; init; }
+
+    public int? Limit { get; init; }
+
+    public int Offset { get; init; }
+
+    public string Title => TitleOf(Kind);
+
+    /// <summary>Whether a gateway answers it from memory.</summary>
+    public bool NeedsOnlyAGateway => Sensors.Count == 0 && !WithValues && Kind switch
+    {
+        QueryKind.Sensors => Search is not null,
+        QueryKind.Alarms => From is null && To is null && Mark is null,
+        _ => Kind == QueryKind.Tree,
+    };
+
+    /// <summary>A trend has a row for every bucket, so it ends at the present. The others reach as far as the data.</summary>
+    internal TimeRange Range => new(From ?? 0, To ?? (Kind == QueryKind.Trend ? Now : Micros.MaxTime + 1));
 
     internal long Bucket => Interval ?? Micros.Hour;
 
     internal Aggregate Aggregate => Function ?? (Kind == QueryKind.Q3 ? Aggregate.Stddev : Aggregate.Avg);
 
-    /// <summary>An ISO 8601 time, <c>now</c>, or a span before now such as <c>-1h</c>.</summary>
-    public static Parser<long> Time(long now) => text => text switch
+    public static string TitleOf(QueryKind kind) => kind <= QueryKind.Q5 ? kind.ToString() : kind.ToString().ToLowerInvariant();
+
+    internal string Option(string name) => OptionPrefix + name;
+
+    /// <summary>Null if the range is in order.</summary>
+    internal string? MistakeInRange()
     {
-        _ when text.Equals("now", StringComparison.OrdinalIgnoreCase) => now,
-        ['-', .. var span] => Math.Max(0, now - Parse.Span(0, Micros.MaxTime)(span)),
-        [_, _, _, _, '-', ..] => Parse.Time(text),
-        _ => throw new FormatException("Write a time such as 2022-01-31T12:00:00Z, or now, or a span before now such as -1h."),
-    };
-
-    /// <summary>Reports every mistake that shows without asking the database.</summary>
-    internal void Validate()
-    {
-        if (Mistakes().ToArray() is [_, ..] mistakes)
+        if (Range.From < Range.To)
         {
-            throw new BadInputException(mistakes);
-        }
-    }
-
-    private IEnumerable<string> Mistakes()
-    {
-        (string Name, bool IsGiven, bool Applies)[] options =
-        [
-            ("--from", From is not null, Kind != QueryKind.Sensors),
-            ("--to", To is not null, Kind != QueryKind.Sensors),
-            ("--interval", Interval is not null, Kind is QueryKind.Q2 or QueryKind.Q4 or QueryKind.Q5),
-            ("--function", Function is not null, Kind is QueryKind.Q3 or QueryKind.Q4 or QueryKind.Q5),
-            ("--min", Min is not null, Kind == QueryKind.Q2),
-            ("--max", Max is not null, Kind == QueryKind.Q2),
-        ];
-        foreach ((string name, _, _) in options.Where(option => option is { IsGiven: true, Applies: false }))
-        {
-            yield return $"{name} does not apply to {Title}; remove it.";
+            return null;
         }
 
-        if (Kind <= QueryKind.Q5 && Sensors.Count == 0)
-        {
-            yield return $"{Title} needs --sensors; scits query sensors lists their names.";
-        }
-
-        if (Kind == QueryKind.Q2 && (Min ?? Max) is null)
-        {
-            yield return "Q2 needs a limit; give --min, --max or both.";
-        }
-
-        if (Min > Max)
-        {
-            yield return "--min is above --max; swap them.";
-        }
-
-        if (From >= To)
-        {
-            yield return $"--from ({Micros.ToIso(Range.From)}) must be before --to ({Micros.ToIso(Range.To)}).";
-        }
+        string end = To is null ? "now" : $"{Option("to")} ({Times.WriteTrimmed(Range.To)})";
+        return $"{Option(Mark is null ? "from" : "mark")} ({Times.WriteTrimmed(Range.From)}) must be before {end}.";
     }
 }

@@ -1,70 +1,60 @@
 using System.Diagnostics;
+using SciTS.Archive.Marks;
+using SciTS.Archive.Output;
 using SciTS.Configuration.Text;
 
 namespace SciTS.Archive.Querying;
 
-/// <summary>Streams the answer to a question about the monitoring tables to standard output, as CSV.</summary>
+/// <summary>Streams the answer to a question about one database. The command and the routes both go through it.</summary>
 /// <param name="timeout">How long the database may stay silent.</param>
-public sealed class QueryRunner(IMonitoringDatabase database, QueryRequest request, long timeout)
+/// <param name="gateway">Null unless a gateway answers.</param>
+public sealed class QueryRunner(ArchivePool archives, long timeout, GatewayKnowledge? gateway = null)
 {
-    /// <summary>Past this, sending all events costs a database less than a list of ids does.</summary>
-    private const int MostSensorsToList = 10_000;
-
     private static readonly TimeSpan WatchInterval = TimeSpan.FromMilliseconds(100);
 
-    private string[] Header => request.Kind switch
+    public async Task RunAsync(QueryRequest request, IAnswerTarget target, CancellationToken cancel)
     {
-        QueryKind.Q1 or QueryKind.Q4 => ["time", "sensor", "value"],
-        QueryKind.Q2 => ["time", "min", "max"],
-        QueryKind.Q3 => ["value"],
-        QueryKind.Q5 => ["time", "value"],
-        QueryKind.Events => ["time", "sensor", "kind", "status", "text"],
-        _ => ["sensor_id", "name", "source", "node", "unit"],
-    };
-
-    public async Task RunAsync(CancellationToken cancel)
-    {
-        request.Validate();
-        using var output = new AnswerOutput(Header);
+        using var output = new AnswerOutput(target, request.Format, request.Times);
         using var stop = CancellationTokenSource.CreateLinkedTokenSource(cancel);
         try
         {
-            Task printing = Task.Run(() => PrintAsync(output, stop.Token), cancel);
-            bool hasEnded = await WatchAsync(printing, output);
+            Task answering = Task.Run(() => AnswerAsync(request, output, stop.Token), cancel);
+            bool hasEnded = await WatchAsync(answering, output, target);
             if (!hasEnded)
             {
                 await stop.CancelAsync();
             }
 
-            await printing;
-            output.Finish();
+            await answering;
+            await output.FinishAsync(cancel);
         }
-        catch (OperationCanceledException) when (AnswerOutput.IsClosed)
+        catch (OperationCanceledException) when (target.IsClosed)
         {
             // The reader has all that it wanted.
         }
         catch (OperationCanceledException) when (!cancel.IsCancellationRequested)
         {
-            throw Failure($"{database.Address} sent nothing for {Spans.Format(timeout)}; ask for less, or raise --timeout.");
+            await output.BreakOffAsync(cancel);
+            string advice = gateway is null ? "ask for less, or raise --timeout" : "ask for less";
+            throw new DatabaseException(
+                DatabaseFault.Unavailable, $"{archives.Database.Address} sent nothing for {Spans.Format(timeout)}; {advice}.");
         }
-        catch (DatabaseException error)
+        catch (DatabaseException)
         {
-            throw Failure(error.Message);
+            await output.BreakOffAsync(cancel);
+            throw;
         }
-
-        DatabaseException Failure(string message) =>
-            new(DatabaseFault.Unavailable, output.HasRows ? $"{message} The output is incomplete." : message);
     }
 
     /// <returns>False if the output was closed or the database fell silent. Waiting for a slow reader is not silence.</returns>
-    private async Task<bool> WatchAsync(Task printing, AnswerOutput output)
+    private async Task<bool> WatchAsync(Task answering, AnswerOutput output, IAnswerTarget target)
     {
         var silence = Stopwatch.StartNew();
         long seen = 0;
         while (true)
         {
-            await Task.WhenAny(printing, Task.Delay(WatchInterval));
-            if (printing.IsCompleted)
+            await Task.WhenAny(answering, Task.Delay(WatchInterval));
+            if (answering.IsCompleted)
             {
                 return true;
             }
@@ -75,65 +65,44 @@ public sealed class QueryRunner(IMonitoringDatabase database, QueryRequest reque
                 silence.Restart();
             }
 
-            if (AnswerOutput.IsClosed || silence.Elapsed > Micros.ToTimeSpan(timeout))
+            if (target.IsClosed || silence.Elapsed > Micros.ToTimeSpan(timeout))
             {
                 return false;
             }
         }
     }
 
-    private async Task PrintAsync(AnswerOutput output, CancellationToken cancel)
+    private async Task AnswerAsync(QueryRequest asked, AnswerOutput output, CancellationToken cancel)
     {
-        await using IMonitoringReader tables = await database.OpenMonitoringReaderAsync(cancel);
-        var catalog = new SensorSelector(await tables.ReadSensorsAsync(cancel));
-        SensorInfo[]? chosen = request.Sensors.Count == 0 ? null : catalog.Find(request.Sensors);
-        if (request.Kind == QueryKind.Sensors)
+        QueryRequest request = await ApplyMarkAsync(asked, cancel);
+        await using var session = new QuerySession(archives, gateway, request, output, cancel);
+        session.NameFile(request.Mark ?? "scits");
+        await (request.Kind switch
         {
-            Array.ForEach(chosen ?? catalog.All, output.Printing<SensorInfo>((csv, sensor) =>
-                csv.Whole(sensor.Id).Text(sensor.Name).Text(sensor.Source).Text(sensor.Node).Text(sensor.Unit)));
-        }
-        else if (request.Kind == QueryKind.Events)
-        {
-            await PrintEventsAsync(tables, catalog, chosen, output, cancel);
-        }
-        else
-        {
-            await using IQueryReader samples = await database.OpenReaderAsync(SampleTable.Monitoring, cancel);
-            await new SampleQueryPrinter(samples, request, output).PrintAsync(chosen!, cancel);
-        }
+            QueryKind.Raw => new ValueQuestions(session).RawAsync(),
+            QueryKind.Trend => new ValueQuestions(session).TrendAsync(),
+            QueryKind.At => new ValueQuestions(session).AtAsync(),
+            QueryKind.Extent => new ExtentQuestion(session).AnswerAsync(),
+            QueryKind.Events => new EventQuestions(session).EventsAsync(),
+            QueryKind.Alarms => new EventQuestions(session).AlarmsAsync(),
+            QueryKind.Marks => new EventQuestions(session).MarksAsync(),
+            QueryKind.Sensors => new CatalogQuestions(session).SensorsAsync(),
+            QueryKind.Tree => new CatalogQuestions(session).TreeAsync(),
+            _ => new SampleQuestions(session).AnswerAsync(),
+        });
+        await session.EndAsync();
     }
 
-    private Task PrintEventsAsync(
-        IMonitoringReader tables, SensorSelector catalog, SensorInfo[]? chosen, AnswerOutput output, CancellationToken cancel)
+    private async Task<QueryRequest> ApplyMarkAsync(QueryRequest request, CancellationToken cancel)
     {
-        Dictionary<long, string> names = catalog.All.ToDictionary(sensor => sensor.Id, sensor => sensor.Name);
-        Action<SensorEvent> print = output.Printing<SensorEvent>((csv, row) => csv
-            .Time(row.Time)
-            .Text(names.GetValueOrDefault(row.Sensor) ?? $"{row.Sensor}")
-            .Text(row.Kind)
-            .Text($"0x{row.Status:X8}")
-            .Text(row.Text));
-        if (chosen is null)
+        if (request.Mark is null)
         {
-            return tables.ReadEventsAsync(request.Range, sensors: null, print, cancel);
+            return request;
         }
 
-        HashSet<long> sensors = [.. chosen.Select(sensor => sensor.Id)];
-        HashSet<long> sources = [.. catalog.SourcesOf(chosen).Select(sensor => sensor.Id)];
-        return tables.ReadEventsAsync(
-            request.Range,
-            sensors.Count > MostSensorsToList ? null : [.. sensors.Union(sources)],
-            row =>
-            {
-                if (sensors.Contains(row.Sensor) || (row.Kind == EventKinds.Gap && sources.Contains(row.Sensor)))
-                {
-                    print(row);
-                }
-                else
-                {
-                    output.NoteProgress();
-                }
-            },
-            cancel);
+        await using MarkStore marks = await MarkStore.OpenAsync(archives.Database, cancel);
+        Mark mark = await marks.GetAsync(request.Mark, cancel);
+        QueryRequest marked = request with { From = mark.From, To = request.To ?? mark.To, Time = mark.From };
+        return marked.MistakeInRange() is string mistake ? throw new BadInputException(mistake) : marked;
     }
 }

@@ -5,15 +5,29 @@ using SciTS.Configuration.Text;
 namespace SciTS.Archive.Querying;
 
 /// <summary>Finds the sensors of a stored catalog by name or wildcard.</summary>
-public sealed partial class SensorSelector(IEnumerable<SensorInfo> catalog)
+public sealed partial class SensorSelector
 {
-    public SensorInfo[] All { get; } =
-        [.. catalog.OrderBy(sensor => sensor.Name, StringComparer.Ordinal).ThenBy(sensor => sensor.Id)];
+    private readonly ILookup<string, SensorInfo> byName;
+    private readonly Dictionary<long, SensorInfo> byId;
+
+    public SensorSelector(IEnumerable<SensorInfo> catalog)
+    {
+        All = [.. catalog.OrderBy(sensor => sensor.Name, StringComparer.Ordinal).ThenBy(sensor => sensor.Id)];
+        byName = All.ToLookup(sensor => sensor.Name);
+        byId = All.ToDictionary(sensor => sensor.Id);
+    }
+
+    public SensorInfo[] All { get; }
+
+    /// <summary>A sensor that the catalog lacks goes by its id.</summary>
+    public string NameOf(long id) => byId.GetValueOrDefault(id)?.Name ?? $"{id}";
+
+    /// <summary>Whether all are names that it has, and none a pattern.</summary>
+    public bool HasExactly(IEnumerable<string> lists) => lists.SelectMany(NamesIn).All(byName.Contains);
 
     /// <summary>In the order of asking, a pattern's matches by name, and each sensor once.</summary>
     public SensorInfo[] Find(IEnumerable<string> lists)
     {
-        ILookup<string, SensorInfo> byName = All.ToLookup(sensor => sensor.Name);
         (string Name, SensorInfo[] Matches)[] asked = [.. lists.SelectMany(NamesIn).Select(name => (name, Matching(name)))];
         string[] mistakes = [.. asked.Where(each => each.Matches is []).Take(10).Select(each => Unknown(each.Name))];
         if (mistakes.Length > 0)
@@ -22,13 +36,6 @@ public sealed partial class SensorSelector(IEnumerable<SensorInfo> catalog)
         }
 
         return [.. asked.SelectMany(each => each.Matches).Distinct()];
-
-        // A sensor's own name may hold a comma.
-        string[] NamesIn(string list)
-        {
-            string[] names = list.Split(',', StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries);
-            return byName.Contains(list) || names is [] ? [list] : names;
-        }
 
         SensorInfo[] Matching(string name) => byName.Contains(name) || !IsPattern(name) ? [.. byName[name]] : MatchPattern(name);
     }
@@ -46,6 +53,13 @@ public sealed partial class SensorSelector(IEnumerable<SensorInfo> catalog)
 
     [GeneratedRegex(@"\p{Cc}")]
     private static partial Regex Control();
+
+    /// <summary>A sensor's own name may hold a comma.</summary>
+    private string[] NamesIn(string list)
+    {
+        string[] names = list.Split(',', StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries);
+        return byName.Contains(list) || names is [] ? [list] : names;
+    }
 
     private SensorInfo[] MatchPattern(string pattern)
     {

@@ -20,22 +20,24 @@ internal sealed class Flag<T> : Option<string>
 
     public bool IsIn(ParseResult parsed) => parsed.GetValue(this) is not null;
 
-    public T ValueIn(ParseResult parsed)
-    {
-        string text = parsed.GetRequiredValue(this);
-        try
-        {
-            return parse(text.Trim());
-        }
-        catch (FormatException error)
-        {
-            throw new BadInputException($"{Name} {Secrets.Hide(text)}: {error.Message}");
-        }
-    }
+    public T ValueIn(ParseResult parsed) => Flags.Read(Name, parsed.GetRequiredValue(this), parse);
 }
 
 internal static class Flags
 {
     public static T? GivenIn<T>(this Flag<T> flag, ParseResult parsed)
         where T : struct => flag.IsIn(parsed) ? flag.ValueIn(parsed) : null;
+
+    /// <summary>Reads the value of the option of this name.</summary>
+    public static T Read<T>(string name, string text, Parser<T> parse)
+    {
+        try
+        {
+            return parse(text.Trim());
+        }
+        catch (FormatException error)
+        {
+            throw new BadInputException($"{name} {Secrets.Hide(text)}: {error.Message}");
+        }
+    }
 }

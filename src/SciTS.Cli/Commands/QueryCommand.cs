@@ -1,5 +1,7 @@
 using System.CommandLine;
+using SciTS.Archive.Output;
 using SciTS.Archive.Querying;
+using SciTS.Cli.Output;
 using SciTS.Cli.Registry;
 using Forms = SciTS.Configuration.Text.Parse;
 
@@ -7,60 +9,130 @@ namespace SciTS.Cli.Commands;
 
 internal sealed class QueryCommand : Command
 {
-    private const string TimeForms = "2022-01-31T12:00:00Z, now, or a span before now such as -1h";
-
-    private static readonly long Now = Micros.Now;
+    private const string Incomplete = "The output is incomplete.";
 
     private readonly Argument<string> question = new("QUESTION")
     {
-        Description = "Q1 raw samples, Q2 buckets out of range, Q3 one aggregate, Q4 an aggregate per bucket and sensor, "
-            + "Q5 the second sensor minus the first; or events, or sensors.",
+        Description = "raw: the stored values. trend: a value for every bucket. at: the values at one moment. "
+            + "Or events, alarms, marks, sensors, tree or extent. Q1 to Q5 are the benchmark's questions about samples.",
     };
 
-    private readonly Option<string> database =
-        new("--db") { HelpName = "DB", Description = "The database's URL.", Required = true };
-    private readonly Option<string[]> sensors = new("--sensors")
+    private readonly Option<string> database = new("--db")
     {
-        HelpName = "A,B",
-        Description = "Names, or patterns with * and ?. Repeat it for names that hold a comma.",
+        HelpName = "DB",
+        Description = $"The database's URL, or a gateway's address with its token in {GatewayClient.TokenVariable}.",
+        Required = true,
     };
 
-    private readonly Flag<long> from = new("--from", "T", $"The first time: {TimeForms}.", QueryRequest.Time(Now));
-    private readonly Flag<long> to = new("--to", "T", "The end, which is left out.", QueryRequest.Time(Now));
-    private readonly Flag<long> interval = new(
-        "--interval", "SPAN", "The length of a bucket in Q2, Q4 and Q5; by default 1h.", Forms.Span(1, 36_500 * Micros.Day));
-
-    private readonly Flag<Aggregate> function = new(
-        "--function",
-        "NAME",
-        "avg, min, max, sum, count or stddev; by default stddev in Q3, avg in Q4 and Q5.",
-        Forms.Choice<Aggregate>);
-
-    private readonly Flag<double> min = new("--min", "X", "Q2 finds buckets with a value below this.", Forms.Number);
-    private readonly Flag<double> max = new("--max", "X", "Q2 finds buckets with a value above this.", Forms.Number);
+    private readonly Dictionary<string, Option> options = QueryOption.All.ToDictionary(option => option.Name, Declare);
+    private readonly Flag<string> file = new("--out", "FILE", "Writes to this file, once the answer is whole.", Forms.Text);
     private readonly Flag<long> timeout = DatabaseTimeout.Flag("How long the database may stay silent.");
 
     public QueryCommand()
-        : base("query", "Print stored samples, aggregates, events or sensors as CSV.")
+        : base("query", "Get stored values, trends, events or sensors as CSV, JSON or Parquet.")
     {
         Add(question);
-        Array.ForEach<Option>([database, sensors, from, to, interval, function, min, max, timeout], Add);
+        Array.ForEach<Option>([database, .. options.Values, file, timeout], Add);
         SetAction(RunAsync);
+    }
+
+    /// <summary>Asks one question, of a database or of a gateway.</summary>
+    /// <param name="path">Null for standard output.</param>
+    public static async Task AskAsync(
+        QueryKind kind, Dictionary<string, string[]> given, string url, string? path, long timeout, CancellationToken cancel)
+    {
+        // Scripts rely on the exact CSV of these questions.
+        bool isPlainCsv = kind is <= QueryKind.Q5 or QueryKind.Events or QueryKind.Sensors
+            && path is null && !given.ContainsKey("format");
+        given.TryAdd("format", [FormatOf(path)]);
+        given.TryAdd("time-format", [isPlainCsv ? "trimmed" : "fixed"]);
+        QueryRequest request = new QueryReader(kind, given, "--").Read(Micros.Now);
+        if (path is not null)
+        {
+            using var target = new AnswerFile(path);
+            await AnswerAsync(target);
+            target.Commit();
+        }
+        else if (request.Format == OutputFormat.Parquet && !Console.IsOutputRedirected)
+        {
+            throw new BadInputException("Parquet is not for a terminal; add --out FILE.");
+        }
+        else
+        {
+            await PrintAsync(AnswerAsync, spoilsOnFailure: request.Format == OutputFormat.Csv && !isPlainCsv);
+        }
+
+        async Task AnswerAsync(IAnswerTarget target)
+        {
+            if (GatewayClient.IsAddress(url))
+            {
+                await new GatewayClient(url, timeout).AskAsync(request, given, target, cancel);
+                return;
+            }
+
+            await using var archives = new ArchivePool(KnownDatabases.All.ResolveMonitoring(url));
+            await new QueryRunner(archives, timeout).RunAsync(request, target, cancel);
+        }
+    }
+
+    private static async Task PrintAsync(Func<IAnswerTarget, Task> answer, bool spoilsOnFailure)
+    {
+        using var target = new StandardOutput();
+        try
+        {
+            await answer(target);
+        }
+        catch (Exception error) when (target.HasBegun)
+        {
+            if (spoilsOnFailure)
+            {
+                target.SpoilCsv();
+            }
+
+            if (error is DatabaseException failure)
+            {
+                throw new DatabaseException(failure.Fault, $"{failure.Message} {Incomplete}", failure);
+            }
+
+            Messages.Warning([Incomplete]);
+            throw;
+        }
+    }
+
+    private static string FormatOf(string? path) => Path.GetExtension(path)?.ToUpperInvariant() switch
+    {
+        ".JSON" => "json",
+        ".PARQUET" => "parquet",
+        _ => "csv",
+    };
+
+    private static Option Declare(QueryOption option)
+    {
+        string name = $"--{option.Name}";
+        Option declared = option switch
+        {
+            { Placeholder: null } => new Option<bool>(name),
+            { Name: "sensors" } => new Option<string[]>(name),
+            _ => new Option<string>(name),
+        };
+        declared.HelpName = option.Placeholder;
+        declared.Description = option.Description;
+        return declared;
     }
 
     private Task RunAsync(ParseResult parsed, CancellationToken cancel)
     {
-        var request = new QueryRequest(
-            KindIn(parsed),
-            parsed.GetValue(sensors) ?? [],
-            from.GivenIn(parsed),
-            to.GivenIn(parsed),
-            interval.GivenIn(parsed),
-            function.GivenIn(parsed),
-            min.GivenIn(parsed),
-            max.GivenIn(parsed));
-        IMonitoringDatabase tables = KnownDatabases.All.ResolveMonitoring(parsed.GetRequiredValue(database));
-        return new QueryRunner(tables, request, timeout.ValueIn(parsed)).RunAsync(cancel);
+        Dictionary<string, string[]> given = [];
+        foreach ((string name, Option option) in options)
+        {
+            if (parsed.GetResult(option) is { Implicit: false } result)
+            {
+                given[name] = result.Tokens.Count == 0 ? ["true"] : [.. result.Tokens.Select(token => token.Value)];
+            }
+        }
+
+        string? path = file.IsIn(parsed) && file.ValueIn(parsed) is not "-" and string named ? named : null;
+        return AskAsync(KindIn(parsed), given, parsed.GetRequiredValue(database), path, timeout.ValueIn(parsed), cancel);
     }
 
     private QueryKind KindIn(ParseResult parsed)
@@ -72,7 +144,8 @@ internal sealed class QueryCommand : Command
         catch (FormatException)
         {
             // The word is not repeated, since a misplaced URL may hold a password.
-            throw new BadInputException("The question must be Q1, Q2, Q3, Q4, Q5, events or sensors. See scits query --help.");
+            string known = string.Join(", ", Enum.GetValues<QueryKind>().Select(QueryRequest.TitleOf));
+            throw new BadInputException($"The question must be one of {known}. See scits query --help.");
         }
     }
 }

@@ -15,6 +15,7 @@ internal sealed class ScitsCommand : RootCommand
             new InitCommand(),
             new GatewayCommand(),
             new QueryCommand(),
+            new MarkCommand(),
             new ImportCommand(),
             new SummariseCommand(),
             new BrowseCommand(),

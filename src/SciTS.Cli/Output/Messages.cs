@@ -7,6 +7,8 @@ internal static class Messages
 {
     public static void Note(string text) => Console.Error.WriteLine(text);
 
+    public static void Notes(IEnumerable<string> notes) => Print("note: ", notes);
+
     public static void Warning(IEnumerable<string> warnings) => Print("warning: ", warnings);
 
     public static void Error(IEnumerable<string> errors) => Print("error: ", errors);

@@ -2,6 +2,9 @@ using SciTS.Gateway.Alarms;
 
 namespace SciTS.Page.Tests.Support;
 
+[CollectionDefinition(nameof(FiveDatabases))]
+public sealed class SharedFiveDatabases : ICollectionFixture<FiveDatabases>;
+
 /// <summary>
 /// One running gateway that has stored the same sensors in each database, at seconds after <see cref="Start"/>.
 /// </summary>
@@ -19,6 +22,8 @@ public sealed class FiveDatabases : IAsyncLifetime
     public static TheoryData<string> Each => [.. Names];
 
     internal ScriptedGateway Gateway { get; private set; } = null!;
+
+    internal IMonitoringDatabase First => TestDatabases.ResolveMonitoring(scratches[0].Url);
 
     public static long At(double seconds) => Start + (long)Math.Round(seconds * Micros.Second);
 

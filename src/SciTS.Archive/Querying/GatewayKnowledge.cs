@@ -1,0 +1,6 @@
+namespace SciTS.Archive.Querying;
+
+/// <summary>What a gateway has in memory. With it, a search and the standing alarms need no database.</summary>
+/// <param name="Sensors">Its own, and a recent copy of the database's catalog.</param>
+/// <param name="LacksCatalog">Whether that copy could not be read.</param>
+public sealed record GatewayKnowledge(SensorSelector Sensors, bool LacksCatalog, Func<IEnumerable<AlarmPeriod>> StandingAlarms);
