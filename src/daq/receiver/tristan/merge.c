@@ -104,9 +104,9 @@ static void add_counts(Sum *sum, json_t *counts)
 {
     for (void *item = json_object_iter(counts); item; item = json_object_iter_next(counts, item)) {
         const char *key = json_object_iter_key(item);
-        uint64_t before = (uint64_t)json_integer_value(json_object_get(sum->counts, key));
-        uint64_t added = (uint64_t)json_integer_value(json_object_iter_value(item));
-        json_object_set_new(sum->counts, key, json_integer((json_int_t)(before + added)));
+        uint64_t total = (uint64_t)json_integer_value(json_object_get(sum->counts, key));
+        total += (uint64_t)json_integer_value(json_object_iter_value(item));
+        json_object_set_new(sum->counts, key, json_integer((json_int_t)total));
     }
 }
 
