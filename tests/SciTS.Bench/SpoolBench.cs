@@ -11,16 +11,16 @@ internal static class SpoolBench
 
     public static Task RunAsync(Scoreboard scoreboard)
     {
-        foreach (SensorStream stream in SensorStream.Typical.Append(SensorStream.Noise))
+        foreach (PlantLikeSamples stream in PlantLikeSamples.Typical.Append(PlantLikeSamples.Noise))
         {
-            SpoolCommit[] commits = [.. stream.Commits().Take(Seconds * SensorStream.CommitsASecond).Select(Copy)];
+            SpoolCommit[] commits = [.. stream.Commits().Take(Seconds * PlantLikeSamples.CommitsASecond).Select(Copy)];
             (Cost Old, Cost New)[] rounds = [.. Enumerable.Range(0, Rounds).Select(_ =>
                 (Measure(commits, folder => new PlainSpool(folder)), Measure(commits, folder => new PackedSpool(folder))))];
             Array.ForEach(commits, commit => commit.Dispose());
 
             double before = Scoreboard.Median(rounds.Select(round => round.Old.Nanoseconds));
             double after = Scoreboard.Median(rounds.Select(round => round.New.Nanoseconds));
-            double target = stream == SensorStream.Noise ? 12 : 8;
+            double target = stream == PlantLikeSamples.Noise ? 12 : 8;
             scoreboard.AtMost(target, $"{stream.Name}: bytes", rounds[0].New.Bytes, $"format 1: {rounds[0].Old.Bytes:0.0}");
             scoreboard.AtMost(1, "  CPU, format 2 / format 1", after / before, $"{after:0} / {before:0} ns a sample");
         }
@@ -45,9 +45,9 @@ internal static class SpoolBench
         using var folder = new TempFolder();
         using IMeasuredSpool spool = open(folder.Path);
         // In the first second every sensor is new, which happens once in a spool's life.
-        Array.ForEach(commits[..SensorStream.CommitsASecond], spool.Write);
+        Array.ForEach(commits[..PlantLikeSamples.CommitsASecond], spool.Write);
         spool.ReadAll();
-        commits = commits[SensorStream.CommitsASecond..];
+        commits = commits[PlantLikeSamples.CommitsASecond..];
         long samples = commits.Sum(commit => commit.Rows.Count);
         long bytes = spool.FileSize;
 

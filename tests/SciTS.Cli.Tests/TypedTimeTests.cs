@@ -67,7 +67,7 @@ public sealed class TypedTimeTests
         var random = new Random(13);
         for (int round = 0; round < 2_000; round++)
         {
-            IReadOnlyList<string> zones = DateTimeZoneProviders.Tzdb.Ids;
+            var zones = DateTimeZoneProviders.Tzdb.Ids;
             var writer = new TimeWriter(DateTimeZoneProviders.Tzdb[zones[random.Next(zones.Count)]], (TimeFormat)random.Next(2));
             long time = random.NextInt64(1_000 * Micros.Day, Micros.MaxTime);
             Assert.Equal(time, InBerlin.Read(writer.Write(time)));

@@ -17,7 +17,7 @@ public sealed class SpoolFormatTests : IDisposable
 
     private readonly TestSpool spool = new();
 
-    public static TheoryData<int> TypicalStreams => new(Enumerable.Range(0, SensorStream.Typical.Count));
+    public static TheoryData<int> TypicalStreams => new(Enumerable.Range(0, PlantLikeSamples.Typical.Count));
 
     public void Dispose() => spool.Dispose();
 
@@ -55,9 +55,9 @@ public sealed class SpoolFormatTests : IDisposable
     public void A_sensor_like_sample_takes_at_most_8_bytes_of_the_file(int stream)
     {
         const int Samples = 400_000;
-        SpoolSamples(SensorStream.Typical[stream].Commits(), Samples);
+        SpoolSamples(PlantLikeSamples.Typical[stream].Commits(), Samples);
         long before = FileSize();
-        SpoolSamples(SensorStream.Typical[stream].Commits(), Samples);
+        SpoolSamples(PlantLikeSamples.Typical[stream].Commits(), Samples);
 
         Assert.InRange((FileSize() - before) / (double)Samples, 1, 8);
     }

@@ -1,5 +1,3 @@
-using SciTS.Core;
-
 namespace SciTS.Testing;
 
 public enum Resolution
@@ -18,13 +16,13 @@ public enum Resolution
 /// Seeded samples like a plant's: hashed ids, levels from 0.1 to 1,000 with 1% of noise, and times that jitter.
 /// </summary>
 /// <param name="Jitter">Each time is late by up to this many microseconds.</param>
-public sealed record SensorStream(string Name, int Sensors, int Hertz, long Jitter, Resolution Resolution)
+public sealed record PlantLikeSamples(string Name, int Sensors, int Hertz, long Jitter, Resolution Resolution)
 {
     public const int CommitsASecond = 4;
 
     private const long Start = 1_800_000_000 * Micros.Second;
 
-    public static IReadOnlyList<SensorStream> Typical { get; } =
+    public static IReadOnlyList<PlantLikeSamples> Typical { get; } =
     [
         new("100,000 at 1 Hz, decimals", 100_000, 1, 20_000, Resolution.Stepped),
         new("100,000 at 1 Hz, floats", 100_000, 1, 20_000, Resolution.Plc),
@@ -33,7 +31,7 @@ public sealed record SensorStream(string Name, int Sensors, int Hertz, long Jitt
         new("10 at 1 kHz, floats", 10, 1_000, 200, Resolution.Plc),
     ];
 
-    public static SensorStream Noise { get; } = new("100,000 at 1 Hz, full precision", 100_000, 1, 20_000, Resolution.Full);
+    public static PlantLikeSamples Noise { get; } = new("100,000 at 1 Hz, full precision", 100_000, 1, 20_000, Resolution.Full);
 
     /// <summary>Whether the sensors report in another order each time.</summary>
     public bool IsShuffled { get; init; }
