@@ -1,5 +1,7 @@
+using System.Globalization;
 using System.Text.Json.Nodes;
 using System.Xml.Linq;
+using SciTS.Core;
 
 namespace SciTS.Release.Tests;
 
@@ -21,6 +23,44 @@ public abstract class TablesTests(string name) : StoredDataTest
         Assert.Equal(
             ["-1.7976931348623157E+308", "0.1", "2.2250738585072014E-308", "5"],
             CsvTable.Parse(flow.Expect(0).Output).Cells("value"));
+    }
+
+    [Theory]
+    [MemberData(nameof(EachRelease))]
+    public async Task The_monitoring_tables_gain_summaries_from_a_gateway_and_answer_alike_before_and_after(string release)
+    {
+        await using ScratchDatabase database = await ScratchDatabase.CreateAsync(name);
+        await Dumps.RestoreAsync(release, name, database);
+        var plate = new PinnedSensor(release, "cold.plate");
+        await AssertMeanAsync();
+
+        using var gateway = new RunningGateway(
+            $"<Glances Name='absent' Url='http://127.0.0.1:{FreePort.Next()}'/>{RunningGateway.Database(database.Url)}",
+            TodaysGateway);
+        await gateway.Start().HealthAsync(health => health["databases"]![0]!["ledger"] is not null && health.Stored() > 0);
+        await Eventually.TrueAsync(AreSummarisedAsync, () => gateway.Process.Errors);
+        await AssertMeanAsync();
+
+        string range = $"from={Micros.ToIso(plate.Quarter.From)}&to={Micros.ToIso(plate.Quarter.To)}";
+        (_, string numbers) = await gateway.GetAsync($"/api/samples.csv?sensor={plate.Id}&{range}");
+        Assert.Equal(plate.Values, CsvTable.Parse(numbers).Cells("value"));
+        (await gateway.StopAsync()).Expect(0);
+        await AssertEveryRowAsync(database.Url, Pinned.Fixture(release, "tables"));
+
+        async Task AssertMeanAsync()
+        {
+            Finished trend = await ScitsAsync(
+                "query", "trend", "--db", database.Url, "--sensors", "cold.plate", "--interval", "15m",
+                "--from", Micros.ToIso(plate.Quarter.From), "--to", Micros.ToIso(plate.Quarter.To));
+            string mean = Assert.Single(CsvTable.Parse(trend.Expect(0).Output).Cells("value"));
+            Assert.Equal(plate.WeightedMean(), double.Parse(mean, CultureInfo.InvariantCulture), tolerance: 1e-9);
+        }
+
+        async Task<bool> AreSummarisedAsync()
+        {
+            await using IRecordStore records = await TestDatabases.ResolveMonitoring(database.Url).OpenRecordsAsync(default);
+            return (await SummaryRecords.ReadAsync(records, default)).Progress.Until >= plate.Quarter.To;
+        }
     }
 
     [Theory]
