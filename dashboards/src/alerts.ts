@@ -22,7 +22,7 @@ const ALERTS: (Alert & { measure: Measure; sensors: Sensors[] })[] = [
     title: 'Packet loss',
     advice: 'Detector data was lost in the last minute. The dashboard DAQ health shows where.',
     measure: 'increase',
-    sensors: ['Sequence.MissingEvents', 'LostPackets', 'InvalidPackets', 'UnsavedPackets', 'UnwrittenBytes']
+    sensors: ['Sequence.MissingEvents', 'LostPackets', 'InvalidPackets', 'WrongSourcePort', 'UnsavedPackets', 'UnwrittenBytes']
       .map((counter) => receivers(`Total.${counter}`)),
     seconds: 60,
   },

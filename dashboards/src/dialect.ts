@@ -37,7 +37,7 @@ export interface Dialect {
   band(sensor: string, columns: Column[]): Feed;
   /** The last good value up to the end of the range. */
   latest(sensor: string): Feed;
-  /** In each interval in which both have samples. */
+  /** Of their means. InfluxQL has it only for the intervals in which both have samples. */
   difference(sensor: string, subtracted: string): Feed;
   /** The sensor's events of a kind in each interval. Its source's gaps count as its own. */
   eventCounts(sensor: string, kind: string, name: string): Feed;

@@ -12,7 +12,9 @@ public sealed class ArchiveTests(PlantedHistory archive) : IClassFixture<Planted
         Dashboard slow = await OpenValveAsync(server);
         Dictionary<string, Point[]> band = await slow.LinesAsync("${sensor}");
 
-        Assert.Equal((0, 1 / 3.0, 1), (At(band["Min"], 102), At(band["Mean"], 102), At(band["Max"], 102)));
+        // InfluxQL weighs the three samples alike. In SQL, the last is a step of its own.
+        double mean = server == "influxdb" ? 1 / 3.0 : 0.5;
+        Assert.Equal((0, mean, 1), (At(band["Min"], 102), At(band["Mean"], 102), At(band["Max"], 102)));
         Assert.All(band.Values, line => Assert.Equal([null, 1, null], new[] { 250, 300, 450 }.Select(time => At(line, time))));
         Assert.Equal(0, await slow.NumberAsync("Last good value ${sensor_unit:csv}"));
         Dictionary<string, Point[]> quality = await slow.LinesAsync("Gaps and bad quality");
@@ -26,8 +28,8 @@ public sealed class ArchiveTests(PlantedHistory archive) : IClassFixture<Planted
         Dictionary<string, Point[]> both = await slow.LinesAsync("Both sensors");
         Assert.Equal([null, 7, null], new[] { 10, 20, 260 }.Select(time => At(both["other"], time)));
         Assert.Equal([null, 1], new[] { 210, 300 }.Select(time => At(both["sensor"], time)));
-        Point difference = (await slow.LinesAsync("Other minus sensor"))["Difference"].Single(point => point.Value is not null);
-        Assert.Equal((100, 8.5 - (1 / 3.0)), (PlantedHistory.SecondsOf(difference), (double)difference.Value!));
+        Point[] difference = (await slow.LinesAsync("Other minus sensor"))["Difference"];
+        Assert.Equal([(server == "influxdb" ? 8.5 : 9) - mean, null], new[] { 102, 210 }.Select(time => At(difference, time)));
     }
 
     [Theory]
@@ -43,6 +45,8 @@ public sealed class ArchiveTests(PlantedHistory archive) : IClassFixture<Planted
         Assert.Equal([1, 0, null, 1, null, 0], new[] { 0, 150, 250, 350, 450, 520 }.Select(time => At(both["sensor"], time)));
         Assert.Equal([5, null, 5], new[] { 350, 450, 520 }.Select(time => At(both["other"], time)));
         Assert.Equal(550, PlantedHistory.SecondsOf(both["sensor"][^1]));
+        Point[] difference = (await slow.LinesAsync("Other minus sensor"))["Difference"];
+        Assert.Equal([6, 9, 4, null, 5], new[] { 50, 150, 350, 450, 520 }.Select(time => At(difference, time)));
 
         foreach ((int from, double? expected) in new (int, double?)[] { (150, 0), (250, null), (450, null), (540, 0) })
         {

@@ -35,7 +35,7 @@ public sealed class PanelTests(Chain chain)
         Dictionary<string, Point[]> causes = await daq.LinesAsync("Loss by cause");
 
         Assert.InRange(chain.LostPackets, 1000, 1e6);
-        Assert.Equal(6, causes.Count);
+        Assert.Equal(8, causes.Count);
         Assert.All(causes, cause => Assert.Equal(cause.Key == "Socket buffer full" ? chain.LostPackets : 0, Sum(cause.Value)));
         Assert.All(
             causes["Socket buffer full"].Where(point => (double?)point.Value > 0),

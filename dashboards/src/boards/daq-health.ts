@@ -47,6 +47,8 @@ export function daqHealth(db: Dialect): Board {
           'Socket buffer full': total('Lost.SocketFull'),
           'Queue without a worker': total('Lost.UnboundQueue'),
           Invalid: total('InvalidPackets'),
+          'Wrong source port': total('WrongSourcePort'),
+          'Dropped by the interface': total('InterfaceDrops'),
           'Disk too slow': total('UnsavedPackets'),
         })).span(12).description('Packets in each interval. The first three mean that the workers are too slow.'),
         asCounts(panels.lines('Events not counted', 'increase', {

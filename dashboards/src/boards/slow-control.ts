@@ -98,8 +98,8 @@ export function slowControl(db: Dialect): Board {
       'Two sensors': [
         comparison(panels).span(12),
         panels.plot('Other minus sensor', [db.difference('other', 'sensor')])
-          .drawStyle(GraphDrawStyle.Points).pointSize(3).span(12)
-          .description('The difference of their means, in each interval in which both have a sample.'),
+          .lineInterpolation(LineInterpolation.StepAfter).showPoints(VisibilityMode.Always).pointSize(3).span(12)
+          .description('The difference of the two lines on the left, wherever both are drawn.'),
       ],
     },
   };

@@ -29,6 +29,6 @@ own AS (SELECT sensor_id, source FROM ${sql.catalog} WHERE name = ${sql.text(sen
 up AS (SELECT sensor_id FROM ${sql.catalog}
   WHERE ${nameMatches(sql, sources('up'))} AND source ${sql.among} (SELECT source FROM own))`;
 
-export const isOwnEvent = (sql: Flavour) =>
-  `${idIn(sql, '(SELECT sensor_id FROM own UNION ALL SELECT sensor_id FROM up) AS either')} ` +
-  `AND (kind = 'gap' OR ${idIn(sql, 'own')})`;
+export const OWN_OR_UP = '(SELECT sensor_id FROM own UNION ALL SELECT sensor_id FROM up) AS either';
+
+export const isOwnEvent = (sql: Flavour) => `${idIn(sql, OWN_OR_UP)} AND (kind = 'gap' OR ${idIn(sql, 'own')})`;

@@ -1,5 +1,5 @@
 import { Dialect, Feed, MOST_CHOICES, target } from '../dialect';
-import { band } from './band';
+import { band, difference } from './band';
 import { nameMatches } from './clauses';
 import * as figures from './figures';
 import type { Flavour } from './flavour';
@@ -20,7 +20,7 @@ export function sqlDialect(sql: Flavour): Dialect {
 
     band: (sensor, columns) => series(sensor, band(sql, sensor, columns)),
     latest: (sensor) => series('A', single.latest(sql, sensor)),
-    difference: (sensor, subtracted) => series('A', single.difference(sql, sensor, subtracted)),
+    difference: (sensor, subtracted) => series('A', difference(sql, sensor, subtracted)),
     eventCounts: (sensor, kind, name) => series(name, single.eventCounts(sql, sensor, kind, name)),
     events: (sensor) => table('A', single.events(sql, sensor)),
     alarmStates: (sensor, start, name) => table(name, single.alarmStates(sql, sensor, start, name)),

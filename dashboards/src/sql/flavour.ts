@@ -5,6 +5,8 @@ export interface Flavour {
   datasource: { type: string; uid: string };
   model(rawSql: string, isSeries: boolean): Record<string, unknown>;
   catalog: string;
+  /** A table whose rows are replaced, with only the newest version of each. */
+  merged(table: string): string;
   among: string;
   from: string;
   to: string;
@@ -40,6 +42,7 @@ export const clickHouse: Flavour = {
     rawSql,
   }),
   catalog: 'sensors FINAL',
+  merged: (table) => `${table} FINAL`,
   among: 'GLOBAL IN', // as shards need it
   from: '$__fromTime_ms',
   to: '$__toTime_ms',
@@ -67,6 +70,7 @@ export const postgres: Flavour = {
   datasource: { type: 'grafana-postgresql-datasource', uid: DATASOURCE_UID },
   model: (rawSql, isSeries) => ({ editorMode: 'code', rawQuery: true, format: isSeries ? 'time_series' : 'table', rawSql }),
   catalog: 'sensors',
+  merged: (table) => table,
   among: 'IN',
   from: '$__timeFrom()::timestamptz',
   to: '$__timeTo()::timestamptz',

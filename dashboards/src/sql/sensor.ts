@@ -6,16 +6,6 @@ import type { Flavour } from './flavour';
 export const latest = (sql: Flavour, sensor: string) =>
   `SELECT time, value FROM samples WHERE sensor_id = ${idOf(sql, sensor)} AND time <= ${sql.to} ORDER BY time DESC LIMIT 1`;
 
-export function difference(sql: Flavour, sensor: string, subtracted: string): string {
-  const means = (of: string) => `
-  SELECT ${stepOf(sql, sql.milliseconds('time'))} AS step, avg(value) AS mean FROM samples
-  WHERE sensor_id = ${idOf(sql, of)} AND ${inRange(sql)} GROUP BY 1`;
-  return `WITH
-a AS (${means(sensor)}),
-b AS (${means(subtracted)})
-SELECT ${startOf(sql, 'a.step')} AS time, a.mean - b.mean AS "Difference" FROM a JOIN b ON a.step = b.step ORDER BY 1`;
-}
-
 export const eventCounts = (sql: Flavour, sensor: string, kind: string, name: string) => `${withSensor(sql, sensor)},
 counts AS (
   SELECT ${stepOf(sql, sql.milliseconds('time'))} AS step, count(*) AS number FROM events

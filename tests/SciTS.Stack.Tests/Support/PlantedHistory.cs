@@ -62,8 +62,9 @@ public sealed class PlantedHistory : IAsyncLifetime
                 values, sample => samples.Add((Origin + sample.Item1) * Micros.Second, SensorInfo.IdOf(name), sample.Item2));
         }
 
-        await using IMonitoringWriter writer = await TestDatabases.ResolveMonitoring(database.Url, ".")
-            .OpenMonitoringWriterAsync(default);
+        IMonitoringDatabase tables = TestDatabases.ResolveMonitoring(database.Url, ".");
+        await using IMonitoringWriter writer = await tables.OpenMonitoringWriterAsync(default);
+        await using IHistoryTables emptySummaries = await tables.OpenHistoryAsync(toWrite: true, default);
         await writer.RegisterAsync([.. Sensors.Select(sensor => Info(sensor.Name, sensor.Unit))], default);
         await writer.WriteAsync(new DeliveryKey("samples", 0, samples.Count), samples, default);
         await writer.WriteAsync(
