@@ -68,14 +68,18 @@ internal sealed class GeneratedHistory(string name, ScratchDatabase scratch) : I
         await scratch.ExecuteAsync(name switch
         {
             "clickhouse" => $"OPTIMIZE TABLE {table} FINAL",
-            "timescale" => $"SELECT compress_chunk(chunk, if_not_compressed => true) FROM show_chunks('{table}') AS chunk",
+            "timescale" => $"""
+                SELECT compress_chunk(chunk, if_not_compressed => true)
+                FROM timescaledb_information.hypertables, show_chunks(hypertable_name::text) AS chunk
+                WHERE compression_enabled AND hypertable_name = '{table}'
+                """,
             _ => "CHECKPOINT",
         });
         return await AskAsync(name switch
         {
             "clickhouse" => "SELECT sum(bytes_on_disk) FROM system.parts "
                 + $"WHERE active AND database = currentDatabase() AND table = '{table}'",
-            "timescale" => $"SELECT hypertable_size('{table}')",
+            "timescale" => $"SELECT coalesce(hypertable_size('{table}'), pg_total_relation_size('{table}'))",
             "postgres" => $"SELECT sum(pg_total_relation_size(oid)) FROM pg_class WHERE relkind = 'r' AND relname ~ '^{table}'",
             _ => $"SELECT count(DISTINCT block_id) * 262144 FROM pragma_storage_info('{table}')",
         });

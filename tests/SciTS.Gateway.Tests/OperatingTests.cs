@@ -42,7 +42,7 @@ public class OperatingTests
     }
 
     [Fact]
-    public async Task Metrics_show_a_ledger_that_balances_and_query_says_who_holds_the_file()
+    public async Task Metrics_show_a_ledger_that_balances_and_query_answers_during_and_after_the_run()
     {
         using RunningGateway gateway = new RunningGateway($"<Glances Name='host' Url='{Glances}'/>{DuckDb}").Start();
         await gateway.HealthAsync(health => health.IsHealthy() && health.Stored() > 0);
@@ -56,7 +56,7 @@ public class OperatingTests
         string[] query =
             ["query", "Q3", "--db", "duckdb:monitor.duckdb", "--sensors", "host.memory.total", "--function", "count"];
         using var whileRunning = ChildProcess.Scits(gateway.Folder.Path, query);
-        Assert.Contains("gateway", (await whileRunning.FinishAsync()).Expect(1).Errors);
+        Assert.Matches(@"^value\n[1-9]", (await whileRunning.FinishAsync()).Expect(0).Output);
         (await gateway.StopAsync()).Expect(0);
         using var afterwards = ChildProcess.Scits(gateway.Folder.Path, query);
         Assert.Matches(@"^value\n[1-9]", (await afterwards.FinishAsync()).Expect(0).Output);

@@ -74,8 +74,8 @@ public sealed class MarkStore(IRecordStore records) : IAsyncDisposable
     {
         try
         {
-            return JsonSerializer.Deserialize<Stored>(value, Json) is
-                { Format: Format, From: >= 0 and <= Micros.MaxTime, To: null or <= Micros.MaxTime } stored
+            Stored? stored = JsonSerializer.Deserialize<Stored>(value, Json);
+            return stored is { Format: Format, From: >= 0 and <= Micros.MaxTime, To: null or <= Micros.MaxTime }
                 && !(stored.To <= stored.From)
                 ? new Mark(name, stored.From, stored.To, stored.Text ?? "")
                 : null;

@@ -39,7 +39,8 @@ public sealed class RefusalTests
 
         // An attempt syncs the spool at most twice, and the file of refused rows once.
         Assert.InRange(deliveries, 1, 2);
-        Assert.InRange((proxy?.Exchanges ?? 0) - exchangesBefore, 0, 60);
+        // The requests include those that make the partitions, and that note the old rows for the summaries.
+        Assert.InRange((proxy?.Exchanges ?? 0) - exchangesBefore, 0, 100);
         StoredData data = await StoredData.ReadAsync(database.Url);
         Assert.Equal(
             rows.Where(row => row.Time >= start).Order(),
