@@ -59,7 +59,7 @@ public sealed class NodeOpcUaTests(NodeFixture fixture) : SourceTest, IClassFixt
     {
         server.Certificate.TrustIn(Pki);
         Start(server.Endpoint, Lab, $"Security='SignAndEncrypt' {Login}");
-        await UntilAsync(() => Outlet.SamplesOf(Temperature).Length > 10 * Micros.Second / NodeServer.Period);
+        await UntilAsync(() => Outlet.SamplesOf(Temperature).Length > 16 * Micros.Second / NodeServer.Period);
         Assert.True(Children is [_], Outlet.Log);
     }
 

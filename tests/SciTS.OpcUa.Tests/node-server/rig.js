@@ -73,14 +73,18 @@ function runRig(space, own) {
   let tick = Math.floor(Date.now() / TICK_MS) - 400;
   write(tick, []);
   space.installHistoricalDataNode(level, { maxOnlineValues: 100_000 });
+  let orders = obey();
   const catchUp = () => {
-    const orders = obey();
     while ((tick + 1) * TICK_MS <= Date.now()) {
       write(++tick, orders);
     }
+    // Early in a period, so that no tick is due but unwritten when the server notes the time of a deletion.
+    if (Date.now() - tick * TICK_MS < TICK_MS / 2) {
+      orders = obey();
+    }
   };
   catchUp();
-  setInterval(catchUp, TICK_MS / 2);
+  setInterval(catchUp, TICK_MS / 4);
 }
 
 async function main() {

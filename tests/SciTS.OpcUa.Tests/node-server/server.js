@@ -75,7 +75,8 @@ async function main() {
     securityPolicies: [ua.SecurityPolicy.None, ua.SecurityPolicy.Basic256Sha256],
     allowAnonymous: false,
     userManager: { isValidUser },
-    defaultSecureTokenLifetime: 4000,
+    // Keys are renewed in the last quarter of their life, which must outlast a publishing interval on a busy machine.
+    defaultSecureTokenLifetime: 12_000,
   });
   await server.initialize();
   if (server.engine.addressSpace) {
