@@ -14,17 +14,24 @@ public class TroubleTests
         var database = new SlowReads(TestDatabases.ResolveMonitoring(scratch.Url));
         await using ScriptedGateway gateway = await ScriptedGateway.StartAsync([database]);
         SensorInfo sensor = gateway.Announce("a");
+
+        // Delivery opens a reader too, and keeps it.
+        await StoresAsync(1);
+        database.Hold();
         using var leave = new CancellationTokenSource();
         Task<HttpResponseMessage>[] plots = [.. Enumerable.Range(0, RequestLimiter.MostRunning + RequestLimiter.MostWaiting + 1)
             .Select(_ => gateway.Http.GetAsync($"api/plot?sensor={sensor.Id}", leave.Token))];
         Assert.Equal(HttpStatusCode.TooManyRequests, (await await Task.WhenAny(plots)).StatusCode);
 
         await gateway.PublishAsync(sensor, Enumerable.Range(1, 5_000).Select(n => (FiveDatabases.At(n), 1.0)));
-        await Eventually.TrueAsync(async () => (await gateway.GetAsync("api/overview"))["status"]!.Stored() >= 5_000);
+        await StoresAsync(5_000);
         Assert.True((bool)(await gateway.GetAsync("api/sensors?name=a"))["isPartial"]!);
         await leave.CancelAsync();
         database.Release();
         await gateway.SettleAsync();
+
+        Task StoresAsync(int rows) =>
+            Eventually.TrueAsync(async () => (await gateway.GetAsync("api/overview"))["status"]!.Stored() >= rows);
     }
 
     [Fact]
@@ -60,10 +67,13 @@ public class TroubleTests
     private sealed class SlowReads(IMonitoringDatabase database) : IMonitoringDatabase
     {
         private readonly TaskCompletionSource released = new(TaskCreationOptions.RunContinuationsAsynchronously);
+        private Task turn = Task.CompletedTask;
 
         public DatabaseKind Kind => database.Kind;
 
         public string Address => database.Address;
+
+        public void Hold() => turn = released.Task;
 
         public void Release() => released.SetResult();
 
@@ -79,13 +89,13 @@ public class TroubleTests
 
         public async Task<IHistoryTables> OpenHistoryAsync(bool toWrite, CancellationToken cancel)
         {
-            await (toWrite ? Task.CompletedTask : released.Task.WaitAsync(cancel));
+            await (toWrite ? Task.CompletedTask : turn.WaitAsync(cancel));
             return await database.OpenHistoryAsync(toWrite, cancel);
         }
 
         public async Task<IMonitoringReader> OpenMonitoringReaderAsync(CancellationToken cancel)
         {
-            await released.Task.WaitAsync(cancel);
+            await turn.WaitAsync(cancel);
             return await database.OpenMonitoringReaderAsync(cancel);
         }
     }

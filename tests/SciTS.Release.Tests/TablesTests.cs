@@ -31,12 +31,12 @@ public abstract class TablesTests(string name) : StoredDataTest
     {
         await using ScratchDatabase database = await ScratchDatabase.CreateAsync(name);
         await Dumps.RestoreAsync(release, name, database);
+        string url = name == "duckdb" ? CopyOfFile(database) : database.Url;
         var plate = new PinnedSensor(release, "cold.plate");
         await AssertMeanAsync();
 
-        using var gateway = new RunningGateway(
-            $"<Glances Name='absent' Url='http://127.0.0.1:{FreePort.Next()}'/>{RunningGateway.Database(database.Url)}",
-            TodaysGateway);
+        string absentSource = $"<Glances Name='{TodaysGateway}' Url='http://127.0.0.1:{FreePort.Next()}'/>";
+        using var gateway = new RunningGateway(absentSource + RunningGateway.Database(url), TodaysGateway);
         await gateway.Start().HealthAsync(health => health["databases"]![0]!["ledger"] is not null && health.Stored() > 0);
         await Eventually.TrueAsync(AreSummarisedAsync, () => gateway.Process.Errors);
         await AssertMeanAsync();
@@ -45,12 +45,12 @@ public abstract class TablesTests(string name) : StoredDataTest
         (_, string numbers) = await gateway.GetAsync($"/api/samples.csv?sensor={plate.Id}&{range}");
         Assert.Equal(plate.Values, CsvTable.Parse(numbers).Cells("value"));
         (await gateway.StopAsync()).Expect(0);
-        await AssertEveryRowAsync(database.Url, Pinned.Fixture(release, "tables"));
+        await AssertEveryRowAsync(url, Pinned.Fixture(release, "tables"));
 
         async Task AssertMeanAsync()
         {
             Finished trend = await ScitsAsync(
-                "query", "trend", "--db", database.Url, "--sensors", "cold.plate", "--interval", "15m",
+                "query", "trend", "--db", url, "--sensors", "cold.plate", "--interval", "15m",
                 "--from", Micros.ToIso(plate.Quarter.From), "--to", Micros.ToIso(plate.Quarter.To));
             string mean = Assert.Single(CsvTable.Parse(trend.Expect(0).Output).Cells("value"));
             Assert.Equal(plate.WeightedMean(), double.Parse(mean, CultureInfo.InvariantCulture), tolerance: 1e-9);
@@ -58,7 +58,7 @@ public abstract class TablesTests(string name) : StoredDataTest
 
         async Task<bool> AreSummarisedAsync()
         {
-            await using IRecordStore records = await TestDatabases.ResolveMonitoring(database.Url).OpenRecordsAsync(default);
+            await using IRecordStore records = await TestDatabases.ResolveMonitoring(url).OpenRecordsAsync(default);
             return (await SummaryRecords.ReadAsync(records, default)).Progress.Until >= plate.Quarter.To;
         }
     }
@@ -88,6 +88,13 @@ public abstract class TablesTests(string name) : StoredDataTest
         workload.Elements("Ingestion").Remove();
         workload.Save(Folder.PathOf("queries.xml"));
         return ScitsAsync("run", "queries.xml", "--db", database.Url, "--keep", "--glances", "none", "--out", "results");
+    }
+
+    /// <summary>This process made the scratch file, so it would open that itself instead of asking the gateway.</summary>
+    private string CopyOfFile(ScratchDatabase database)
+    {
+        File.Copy(database.Url["duckdb:".Length..], Folder.PathOf("copy.duckdb"));
+        return $"duckdb:{Folder.PathOf("copy.duckdb")}";
     }
 }
 

@@ -77,6 +77,7 @@ public sealed class SummaryTests
         await writer.RegisterAsync([Valve, SetPoint, Up], default);
         await writer.WriteAsync(new DeliveryKey("samples", 0, samples.Count), samples, default);
         await writer.WriteAsync(new DeliveryKey("events", 0, events.Length), events, default);
-        await using IHistoryTables made = await database.OpenHistoryAsync(toWrite: true, default);
+        await using IHistoryTables history = await database.OpenHistoryAsync(toWrite: true, default);
+        await history.CreateSummariesAsync(default);
     }
 }

@@ -4,7 +4,7 @@ namespace SciTS.Testing;
 
 /// <summary>
 /// A running node-opcua server with None and Basic256Sha256, no anonymous login, and a certificate from an authority.
-/// A channel's keys last four seconds.
+/// A channel's keys last twelve seconds.
 /// Objects/Lab holds <c>Temperature</c> (kelvin, with history; see <see cref="TemperatureAt"/>) and, since
 /// <see cref="ConstantsTime"/>, <c>Valve</c> (true), <c>Gain</c> (0.25), <c>Run</c> ("Kr-83m, 5 µA"),
 /// <c>Events</c> (2^64 - 2) and <c>Spectrum</c> ([3,-1,4]). A node's id is <c>s=NAME</c>.

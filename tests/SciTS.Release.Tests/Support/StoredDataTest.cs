@@ -3,7 +3,7 @@ namespace SciTS.Release.Tests;
 /// <summary>Opens a release's data with today's <c>scits</c>, in a folder of the test's own.</summary>
 public abstract class StoredDataTest : IDisposable
 {
-    /// <summary>The name for a gateway of today, whose own sensors are not among the release's rows.</summary>
+    /// <summary>The name for a gateway of today and its source, whose sensors are not among the release's rows.</summary>
     protected const string TodaysGateway = "today";
 
     public static TheoryData<string> EachRelease => [.. Pinned.Releases];
@@ -37,6 +37,6 @@ public abstract class StoredDataTest : IDisposable
         CsvTable answer = CsvTable.Parse((await ScitsAsync(query)).Expect(0).Output);
 
         Assert.NotEmpty(expected.Rows);
-        Assert.Equal(expected.Lines(width), answer.Lines(width).Where(line => !line.Contains($"scits.{TodaysGateway}.")));
+        Assert.Equal(expected.Lines(width), answer.Lines(width).Where(line => !line.Contains($"{TodaysGateway}.")));
     }
 }

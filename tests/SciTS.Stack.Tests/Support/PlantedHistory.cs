@@ -64,7 +64,8 @@ public sealed class PlantedHistory : IAsyncLifetime
 
         IMonitoringDatabase tables = TestDatabases.ResolveMonitoring(database.Url, ".");
         await using IMonitoringWriter writer = await tables.OpenMonitoringWriterAsync(default);
-        await using IHistoryTables emptySummaries = await tables.OpenHistoryAsync(toWrite: true, default);
+        await using IHistoryTables history = await tables.OpenHistoryAsync(toWrite: true, default);
+        await history.CreateSummariesAsync(default);
         await writer.RegisterAsync([.. Sensors.Select(sensor => Info(sensor.Name, sensor.Unit))], default);
         await writer.WriteAsync(new DeliveryKey("samples", 0, samples.Count), samples, default);
         await writer.WriteAsync(
