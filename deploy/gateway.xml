@@ -10,5 +10,6 @@
     <Browse Path="Objects/HighVoltage" Interval="100ms"/>
   </OpcUa>
   <Database Url="duckdb:monitor.duckdb"/>
+  <!-- <Notify Name="chat" Url="https://hooks.slack.com/services/..." Format="slack"/> -->
   <Http Listen="127.0.0.1:9480"/>
 </Gateway>

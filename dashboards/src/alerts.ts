@@ -1,7 +1,7 @@
 import { QueryBuilder, RuleBuilder } from '@grafana/grafana-foundation-sdk/alerting';
 import { TypeReduceBuilder, TypeThresholdBuilder } from '@grafana/grafana-foundation-sdk/expr';
 import { uidOf } from './board';
-import { DATASOURCE_UID, Dialect, Measure, Target } from './dialect';
+import { DATASOURCE_UID, Dialect, Target, Watched } from './dialect';
 import { Sensors, databases, gateways, receivers, sources } from './sensors';
 
 interface Alert {
@@ -16,7 +16,7 @@ interface Alert {
   firesOnSilence?: boolean;
 }
 
-const ALERTS: (Alert & { measure: Measure; sensors: Sensors[] })[] = [
+const ALERTS: (Alert & { measure: Watched; sensors: Sensors[] })[] = [
   {
     name: 'packet-loss',
     title: 'Packet loss',
@@ -35,6 +35,14 @@ const ALERTS: (Alert & { measure: Measure; sensors: Sensors[] })[] = [
     sensors: [sources('up')],
     seconds: 30,
     firesOnSilence: true,
+  },
+  {
+    name: 'gateway-stopped',
+    title: 'Gateway stopped',
+    advice: 'Nothing has come from this gateway for over a minute. It has stopped, or cannot reach this database.',
+    measure: 'silent',
+    sensors: [gateways('spool.up')],
+    seconds: 86_400,
   },
   {
     name: 'growing-backlog',
@@ -56,7 +64,7 @@ const ALERTS: (Alert & { measure: Measure; sensors: Sensors[] })[] = [
   {
     name: 'sensor-alarm',
     title: 'Sensor alarm',
-    advice: 'A sensor is out of range or stale. The dashboard Slow control names it.',
+    advice: 'A sensor is out of range, frozen or stale. The dashboard Slow control names it.',
     measure: 'max',
     sensors: [gateways('alarms.active')],
     seconds: 30,

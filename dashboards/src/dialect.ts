@@ -6,6 +6,9 @@ import type { Sensors } from './sensors';
 /** What becomes of one sensor's samples in a stretch of time. `increase` and `rate` are for counters, which may restart. */
 export type Measure = 'increase' | 'rate' | 'mean' | 'min' | 'max' | 'last' | 'growth' | 'down';
 
+/** `silent` is above 0 for a sensor whose samples stopped over a minute before the end. */
+export type Watched = Measure | 'silent';
+
 export type Target = Builder<Dataquery>;
 export type VariableQuery = string | Record<string, string>;
 
@@ -42,8 +45,8 @@ export interface Dialect {
   /** The sensor's events of a kind in each interval. Its source's gaps count as its own. */
   eventCounts(sensor: string, kind: string, name: string): Feed;
   events(sensor: string): Feed;
-  /** The words `alarm` and `clear` over time, for the alarms whose text has that start. */
-  alarmStates(sensor: string, start: string, name: string): Feed;
+  /** The words `alarm` and `clear` over time, for the alarms of that condition. */
+  alarmStates(sensor: string, condition: string, name: string): Feed;
   standingAlarms(): Feed;
 
   names(sensors: Sensors): VariableQuery;
@@ -54,7 +57,7 @@ export interface Dialect {
   helpers(): QueryVariableBuilder[];
 
   /** One number for each sensor, and a template that gives that sensor's name in an alert's text. */
-  watch(measure: Measure, sensors: Sensors[]): { target: Target; nameTemplate: string };
+  watch(measure: Watched, sensors: Sensors[]): { target: Target; nameTemplate: string };
   /** The number of such sensors that `watch` overlooks, where it can overlook any. */
   unwatched?(sensors: Sensors[]): Target;
 }
@@ -63,6 +66,9 @@ export const DATASOURCE_UID = 'scits';
 export const MOST_CHOICES = 500;
 export const MOST_EVENTS = 1000;
 export const STANDING_ALARM_DAYS = 30;
+
+/** The first word of an alarm's text. */
+export const CONDITIONS = ['lowlow', 'low', 'high', 'highhigh', 'rate', 'frozen', 'stale'];
 
 /** The SDK has no builders for these data sources. */
 export function target(model: Record<string, unknown>): Target {

@@ -1,6 +1,9 @@
 using System.Net.Sockets;
+using System.Security.Cryptography.X509Certificates;
 using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Hosting;
+using Microsoft.AspNetCore.Server.Kestrel.Core;
+using Microsoft.AspNetCore.Server.Kestrel.Https;
 using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.Hosting;
 using SciTS.Gateway.Hosting;
@@ -11,7 +14,7 @@ using SciTS.Web.Spectra;
 
 namespace SciTS.Web;
 
-/// <summary>Serves the live page, /healthz and /metrics. It only reads.</summary>
+/// <summary>Serves the live page, /api, /healthz and /metrics.</summary>
 public sealed class WebServer : IAsyncDisposable
 {
     /// <summary>What is read ahead from a connection. With the number of connections, this bounds their memory.</summary>
@@ -32,16 +35,19 @@ public sealed class WebServer : IAsyncDisposable
         {
             kestrel.AddServerHeader = false;
             kestrel.Limits.MaxRequestBufferSize = ReadBuffer;
-            kestrel.Limits.MaxRequestBodySize = 0;
+            kestrel.Limits.MaxRequestBodySize = AlarmApi.LargestBody;
             kestrel.Limits.MaxRequestLineSize = ApiV1.LongestUrl;
-            kestrel.Listen(
-                config.Listen, listener => listener.Use(next => connection => connections.ServeAsync(connection, next)));
+            kestrel.Listen(config.Listen, listener =>
+            {
+                listener.Use(next => connection => connections.ServeAsync(connection, next));
+                UseTls(listener, config.Tls);
+            });
         });
 
         app = builder.Build();
         databases = new ServedDatabases(gateway);
         spectrumApi = new SpectrumApi(gateway);
-        app.Use((context, next) => AccessGuard.GuardAsync(context, config.Token, next));
+        app.Use((context, next) => AccessGuard.GuardAsync(context, config, next));
         app.Use(connections.AdmitAsync);
         PageFiles.Map(app);
         new PageApi(gateway, databases).Map(app);
@@ -74,6 +80,21 @@ public sealed class WebServer : IAsyncDisposable
         await app.DisposeAsync();
         await databases.DisposeAsync();
         await spectrumApi.DisposeAsync();
+    }
+
+    private static void UseTls(ListenOptions listener, TlsFiles? files)
+    {
+        if (files is null)
+        {
+            return;
+        }
+
+        var chain = new X509Certificate2Collection();
+        chain.ImportFromPemFile(files.Certificate);
+
+        // The limit on connections assumes that each carries one request at a time.
+        listener.Protocols = HttpProtocols.Http1;
+        listener.UseHttps(new HttpsConnectionAdapterOptions { ServerCertificate = files.Load(), ServerCertificateChain = chain });
     }
 
     /// <summary>The default lifetime would take SIGTERM for itself, and stop serving while the gateway still flushes.</summary>

@@ -12,6 +12,7 @@ var benchmarks = new Dictionary<string, Func<Scoreboard, Task>>
     ["gateway-drain"] = GatewayBench.DrainAsync,
     ["gateway-peak"] = GatewayBench.PeakAsync,
     ["refusals"] = RefusalBench.RunAsync,
+    ["alarms"] = AlarmBench.RunAsync,
     ["packets"] = PacketBench.RunAsync,
     ["snapshots"] = SnapshotBench.RunAsync,
     ["import"] = ImportBench.RunAsync,

@@ -87,8 +87,9 @@ public class ApiTests(FiveDatabases databases)
             new OpenApiStringReader().Read(await Gateway.Http.GetStringAsync("api/v1/openapi.json"), out var diagnostic);
         Assert.Empty(diagnostic.Errors);
         string root = description.Servers[0].Url;
+        string[] others = ["databases", "openapi.json", "alarms/list", "alarms/acknowledge", "alarms/shelve", "alarms/unshelve"];
         Assert.Equal(
-            Enum.GetValues<QueryKind>().Select(ApiV1.PathOf).Concat([$"{root}/databases", $"{root}/openapi.json"]).Order(),
+            Enum.GetValues<QueryKind>().Select(ApiV1.PathOf).Concat(others.Select(route => $"{root}/{route}")).Order(),
             description.Paths.Keys.Select(path => root + path).Order());
         await using (var marks = await Archive.Marks.MarkStore.OpenAsync(databases.First, default))
         {

@@ -34,6 +34,7 @@ public class BrowserTests
         await tab.ShowsAsync("#events li", "high at");
         await Eventually.TrueAsync(async () => (await tab.CurveAsync()).Max() > 5);
         await ZoomAndDownloadAsync(tab);
+        await AcknowledgeAndShelveAsync(tab);
         Assert.Empty(tab.Errors);
         Assert.All(tab.Requests, url => Assert.Matches($"^(blob:)?{address}", url));
 
@@ -65,7 +66,7 @@ public class BrowserTests
             await ScriptedGateway.StartAsync([TestDatabases.ResolveMonitoring(scratch.Url)], Token);
         SensorInfo[] sensors = [.. Enumerable.Range(0, 100_000).Select(n => gateway.Announce($"rig.Load.S{n}"))];
         SensorInfo odd = gateway.Announce($"{Markup}.Receiver.Total.Packets", unit: Markup);
-        gateway.Outlet.Announce(odd, new AlarmLimits(High: 5));
+        gateway.Outlet.Announce(odd, new AlarmLimits(High: 5) { Severity = Severity.Major });
         long now = Micros.Now;
         await gateway.PublishAsync(odd, [(now - 3_000, 6), (now - 1_000, 7)], (now - 2_000, EventKinds.Bad, Markup));
         await gateway.PublishAsync(sensors[7], [(now, 77)]);
@@ -92,10 +93,34 @@ public class BrowserTests
             await tab.ShowsAsync(place, Markup);
         }
 
-        Assert.Equal(0, await tab.Page.Locator("img").CountAsync());
+        await tab.Page.ClickAsync("#to-alarms");
+        foreach (string place in (string[])["#headline", "#listed", "#history", "#frequent"])
+        {
+            await tab.ShowsAsync(place, Markup);
+        }
+
+        await tab.ShowsAsync("#verdict[data-level=major]", "Major alarm");
+        await tab.ShowsAsync("#answering-as", "may only read");
+        Assert.Equal(0, await tab.Page.Locator("img, #listed button").CountAsync());
         Assert.Empty(tab.Errors);
 
         static IEnumerable<double?> WithoutRepeats(double?[] curve) => curve.Where((value, i) => i == 0 || value != curve[i - 1]);
+    }
+
+    /// <summary>The plate's alarm ends and begins again meanwhile, so each step waits for a state in which it applies.</summary>
+    private static async Task AcknowledgeAndShelveAsync(Tab tab)
+    {
+        await tab.Page.ClickAsync("#to-alarms");
+        await tab.ShowsAsync("#listed .guidance", "Check the helium flow.");
+        await tab.Page.GetByLabel($"Shelve… {ColdPlate}, high").ClickAsync();
+        await tab.Page.FillAsync("#shelve-reason", "Refilling <b>helium");
+        await tab.Page.Keyboard.PressAsync("Enter");
+        await tab.ShowsAsync("#listed li", "Shelved by local");
+        await tab.ShowsAsync("#history li", "Refilling <b>helium");
+        await tab.ShowsAsync("#frequent li", $"{ColdPlate}, high");
+        await tab.Page.GetByLabel("Acknowledge daq.Receiver, health").ClickAsync();
+        await tab.ShowsAsync("#listed li", "Acknowledged by local");
+        await tab.Page.ClickAsync("#to-health");
     }
 
     private static async Task ZoomAndDownloadAsync(Tab tab)

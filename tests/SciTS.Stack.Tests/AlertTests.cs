@@ -31,7 +31,7 @@ public sealed class AlertTests(Chain chain)
             ["Sensor alarm"] = "scits.stack.alarms.active",
         };
         IEnumerable<AlertRule> rules = AlertRule.AllOf(chain.Servers.Sources[server]);
-        foreach (AlertRule rule in rules.Where(rule => rule.Title is not ("Packet loss" or Unwatched)))
+        foreach (AlertRule rule in rules.Where(rule => rule.Title is not ("Packet loss" or "Gateway stopped" or Unwatched)))
         {
             Assert.True(faults.Remove(rule.Title, out string? sensor), $"Nothing tests {rule.Title}.");
             Assert.DoesNotContain($"{rule.Title}: {sensor}", await rule.FiringAsync(chain.Calm));
@@ -44,12 +44,42 @@ public sealed class AlertTests(Chain chain)
 
     [Theory]
     [MemberData(nameof(DataSource.Servers), MemberType = typeof(DataSource))]
-    public async Task A_gateway_that_has_stopped_fires_one_alert(string server)
+    public async Task A_gateway_that_has_stopped_is_named(string server)
     {
         string[][] firing = await Task.WhenAll(
             AlertRule.AllOf(chain.Servers.Sources[server]).Select(rule => rule.FiringAsync(chain.End + 3_600_000)));
 
-        Assert.Equal([AlertRule.NoData], firing.SelectMany(alerts => alerts));
+        Assert.Equal([AlertRule.NoData, "Gateway stopped: scits.stack.spool.up"], firing.SelectMany(alerts => alerts));
+    }
+
+    /// <summary>The rules for InfluxDB know only the stack's gateway, so that is the one that stops.</summary>
+    [Theory]
+    [MemberData(nameof(DataSource.Servers), MemberType = typeof(DataSource))]
+    public async Task One_stopped_gateway_is_noticed_while_another_goes_on(string server)
+    {
+        await using ScratchDatabase scratch = await ScratchDatabase.CreateAsync(server);
+        await using DataSource source = await DataSource.OpenAsync(scratch);
+        (SensorInfo stopped, SensorInfo running) =
+            (PlantedHistory.Info("scits.stack.spool.up"), PlantedHistory.Info("scits.other.spool.up"));
+        long stop = Micros.Now - Micros.Hour;
+        using var samples = new SampleBatch(0);
+        for (long time = stop - (5 * Micros.Minute); time < stop + (30 * Micros.Minute); time += 5 * Micros.Second)
+        {
+            samples.Add(time, running.Id, 1);
+            if (time <= stop)
+            {
+                samples.Add(time, stopped.Id, 1);
+            }
+        }
+
+        await using IMonitoringWriter writer = await TestDatabases.ResolveMonitoring(scratch.Url).OpenMonitoringWriterAsync(default);
+        await writer.RegisterAsync([stopped, running], default);
+        await writer.WriteAsync(new DeliveryKey("samples", 0, samples.Count), samples, default);
+
+        AlertRule rule = AlertRule.Of(source, "Gateway stopped");
+        Assert.Empty(await rule.FiringAsync((stop / 1000) + 50_000));
+        Assert.Equal([$"Gateway stopped: {stopped.Name}"], await rule.FiringAsync((stop / 1000) + 100_000));
+        Assert.Equal([$"Gateway stopped: {stopped.Name}"], await rule.FiringAsync((stop / 1000) + 1_500_000));
     }
 
     [Fact]

@@ -38,11 +38,11 @@ function quality(panels: Panels) {
 }
 
 function alarms(panels: Panels) {
-  const names = ['Low', 'High', 'Stale'];
+  const names = ['LowLow', 'Low', 'High', 'HighHigh', 'Rate', 'Frozen', 'Stale'];
   const panel = panels.timeline('Alarm periods', names.map((name) => panels.db.alarmStates('sensor', name.toLowerCase(), name)));
   names.forEach((name) => panel.overrideByName(name, [setting('displayName', name)]));
   return panel.mappings([stateMapping({ alarm: ['Alarm', 'red'], clear: ['Clear', 'green'] })]).noValue('None')
-    .description("By Low, High and StaleAfter in the gateway's config.");
+    .description("By the limits in the gateway's config.");
 }
 
 function outOfRange(panels: Panels) {

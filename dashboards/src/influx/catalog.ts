@@ -1,5 +1,5 @@
 import { QueryVariableBuilder, VariableRefresh } from '@grafana/grafana-foundation-sdk/dashboard';
-import { DATASOURCE_UID, STANDING_ALARM_DAYS, VariableQuery } from '../dialect';
+import { CONDITIONS, DATASOURCE_UID, STANDING_ALARM_DAYS, VariableQuery } from '../dialect';
 import { Sensors, regexOf, sources } from '../sensors';
 import { hidden } from '../variables';
 
@@ -14,11 +14,11 @@ export const nameMatches = (patterns: string[]) => `"name" =~ /^(${patterns.map(
 
 export const IS_ALARM_OR_CLEAR = "(kind = 'alarm' OR kind = 'clear')";
 
-const newestAlarmEvents = (start: string) => `(SELECT last(text) AS text, kind AS state FROM events
-  WHERE ${IS_ALARM_OR_CLEAR} AND text =~ /^${start}/ AND time <= \${__to}ms
+const newestAlarmEvents = (condition: string) => `(SELECT last(text) AS text, kind AS state FROM events
+  WHERE ${IS_ALARM_OR_CLEAR} AND text =~ /^${condition} / AND time <= \${__to}ms
     AND time > \${__to}ms - ${STANDING_ALARM_DAYS}d GROUP BY sensor_id)`;
 
-export const STANDING_ALARMS = `FROM ${['low', 'high', 'stale'].map(newestAlarmEvents).join(', ')} WHERE state = 'alarm'`;
+export const STANDING_ALARMS = `FROM ${CONDITIONS.map(newestAlarmEvents).join(', ')} WHERE state = 'alarm'`;
 
 /**
  * InfluxQL has no join, so hidden variables turn names into ids. A search by name reads the whole catalog, so one

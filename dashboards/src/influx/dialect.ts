@@ -32,6 +32,11 @@ function measured(measure: Measure, ids: string): string {
   }
 }
 
+/** InfluxQL cannot reckon with times, so this counts the samples of three half minutes. A rule takes the last point. */
+const silence = (ids: string) =>
+  `SELECT 0.1 - moving_average(count(value), 3) AS value FROM samples WHERE ${ids} AND $timeFilter ` +
+  'GROUP BY time(30s), sensor_id fill(0)';
+
 /** @param listed The sensors that alert rules can watch. */
 export function influxDialect(listed: Entry[]): Dialect {
   const catalog = new Catalog();
@@ -77,11 +82,11 @@ export function influxDialect(listed: Entry[]): Dialect {
       targets: [table('A', `SELECT kind, text FROM events WHERE ${catalog.ownEvents(sensor)} AND $timeFilter ` +
         `ORDER BY time DESC LIMIT ${MOST_EVENTS}`)],
     }),
-    alarmStates: (sensor, start, name) => ({
+    alarmStates: (sensor, condition, name) => ({
       targets: [table(
         name,
         `SELECT kind AS "${name}", "status" FROM events WHERE ${catalog.id(sensor)} AND ${IS_ALARM_OR_CLEAR} ` +
-        `AND text =~ /^${start}/ ` +
+        `AND text =~ /^${condition} / ` +
         `AND ${UP_TO_END} ORDER BY time DESC LIMIT ${MOST_EVENTS}`)],
       transformations: [without('status'), sortedByTime],
     }),
@@ -97,10 +102,9 @@ export function influxDialect(listed: Entry[]): Dialect {
 
     watch(measure, sensors) {
       const watched = matching(listed, sensors);
-      return {
-        target: series('A', `${measured(measure, `sensor_id =~ ${idPattern(watched)}`)} GROUP BY sensor_id`, '$tag_sensor_id'),
-        nameTemplate: nameTemplate(watched),
-      };
+      const ids = `sensor_id =~ ${idPattern(watched)}`;
+      const query = measure === 'silent' ? silence(ids) : `${measured(measure, ids)} GROUP BY sensor_id`;
+      return { target: series('A', query, '$tag_sensor_id'), nameTemplate: nameTemplate(watched) };
     },
     unwatched: (sensors) => series(
       'A',

@@ -23,7 +23,7 @@ export function sqlDialect(sql: Flavour): Dialect {
     difference: (sensor, subtracted) => series('A', difference(sql, sensor, subtracted)),
     eventCounts: (sensor, kind, name) => series(name, single.eventCounts(sql, sensor, kind, name)),
     events: (sensor) => table('A', single.events(sql, sensor)),
-    alarmStates: (sensor, start, name) => table(name, single.alarmStates(sql, sensor, start, name)),
+    alarmStates: (sensor, condition, name) => table(name, single.alarmStates(sql, sensor, condition, name)),
     standingAlarms: () => table('A', single.standingAlarms(sql)),
 
     names: (sensors) => `SELECT name FROM ${sql.catalog} WHERE ${nameMatches(sql, sensors)}`,

@@ -1,10 +1,10 @@
 // Queries on the figures that DAQ programs, Glances and the gateway publish at a steady pace.
-import type { Measure } from '../dialect';
+import type { Measure, Watched } from '../dialect';
 import { Sensors, labelOf, regexOf } from '../sensors';
 import { idIn, inRange, nameMatches, startOf, stepOf } from './clauses';
 import type { Flavour } from './flavour';
 
-function aggregate(sql: Flavour, measure: Measure): string {
+function aggregate(sql: Flavour, measure: Watched): string {
   const last = sql.latest('reading', 'ms');
   return {
     increase: 'coalesce(sum(rise), 0)',
@@ -15,11 +15,12 @@ function aggregate(sql: Flavour, measure: Measure): string {
     last,
     growth: `${last} - ${sql.earliest('reading', 'ms')}`,
     down: `1 - ${last}`,
+    silent: `(${sql.milliseconds(sql.to)} - max(ms)) / 1000.0 - 60`,
   }[measure];
 }
 
 /** Defines `found` and `readings`. A counter that has fallen was restarted, so all of its new value is a rise. */
-function withReadings(sql: Flavour, measure: Measure, sensors: Sensors[]): string {
+function withReadings(sql: Flavour, measure: Watched, sensors: Sensors[]): string {
   const found = `WITH
 found AS (SELECT sensor_id, name AS sensor FROM ${sql.catalog}
   WHERE ${sensors.map((each) => nameMatches(sql, each)).join(' OR ')})`;
@@ -63,11 +64,11 @@ export function seriesByName(sql: Flavour, measure: Measure, sensors: Sensors): 
   return overTime(sql, measure, sensors, `${sql.replace('sensor', regex, labelOf(sensors))} AS name, figure AS value`);
 }
 
-const withFigures = (sql: Flavour, measure: Measure, sensors: Sensors[]) => `${withReadings(sql, measure, sensors)},
+const withFigures = (sql: Flavour, measure: Watched, sensors: Sensors[]) => `${withReadings(sql, measure, sensors)},
 figures AS (SELECT sensor_id AS id, ${aggregate(sql, measure)} AS figure FROM readings GROUP BY 1)`;
 
 export const total = (sql: Flavour, measure: Measure, sensors: Sensors) =>
   `${withFigures(sql, measure, [sensors])}\nSELECT sum(figure) AS value FROM figures HAVING count(*) > 0`;
 
-export const eachSensor = (sql: Flavour, measure: Measure, sensors: Sensors[]) =>
+export const eachSensor = (sql: Flavour, measure: Watched, sensors: Sensors[]) =>
   `${withFigures(sql, measure, sensors)}\nSELECT sensor AS name, figure AS value FROM figures JOIN found ON id = sensor_id`;

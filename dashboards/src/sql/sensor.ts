@@ -15,16 +15,16 @@ SELECT ${startOf(sql, 'step')} AS time, number AS "${name}" FROM counts ORDER BY
 export const events = (sql: Flavour, sensor: string) => `${withSensor(sql, sensor)}
 SELECT time, kind, text FROM events WHERE ${isOwnEvent(sql)} AND ${inRange(sql)} ORDER BY time DESC LIMIT ${MOST_EVENTS}`;
 
-export const alarmStates = (sql: Flavour, sensor: string, start: string, name: string) => `SELECT time, kind AS "${name}" FROM (
+export const alarmStates = (sql: Flavour, sensor: string, condition: string, name: string) => `SELECT time, kind AS "${name}" FROM (
   SELECT time, kind FROM events
-  WHERE sensor_id = ${idOf(sql, sensor)} AND kind IN ('alarm', 'clear') AND text LIKE '${start}%' AND time <= ${sql.to}
+  WHERE sensor_id = ${idOf(sql, sensor)} AND kind IN ('alarm', 'clear') AND text LIKE '${condition} %' AND time <= ${sql.to}
   ORDER BY time DESC LIMIT ${MOST_EVENTS}) AS newest
 ORDER BY time`;
 
-/** Three letters tell `low`, `high` and `stale` apart. */
 export const standingAlarms = (sql: Flavour) => `WITH
 ranked AS (
-  SELECT time, sensor_id AS id, kind, text, row_number() OVER (PARTITION BY sensor_id, left(text, 3) ORDER BY time DESC) AS age
+  SELECT time, sensor_id AS id, kind, text,
+    row_number() OVER (PARTITION BY sensor_id, left(text, position(' ' IN text)) ORDER BY time DESC) AS age
   FROM events WHERE kind IN ('alarm', 'clear') AND time <= ${sql.to} AND time > ${sql.to} - INTERVAL '${STANDING_ALARM_DAYS} day')
 SELECT time, name, text FROM ranked JOIN (SELECT sensor_id, name FROM ${sql.catalog}) AS named ON id = sensor_id
 WHERE age = 1 AND kind = 'alarm' ORDER BY time DESC LIMIT ${MOST_EVENTS}`;

@@ -6,14 +6,20 @@ namespace SciTS.Gateway.Alarms;
 /// The alarms of all sensors. It sees values on their way into the spool, so a change is committed together with the value
 /// that caused it, and history that is fetched later raises its alarms at its own times. The intake's lock guards it.
 /// </summary>
-internal sealed class AlarmBoard(Action<AlarmChange> spool, ILogger log, TimeProvider clock)
+internal sealed class AlarmBoard(Action<AlarmChange> spool, AlarmList list, ILogger log, TimeProvider clock)
 {
     private const int MostEndedKept = 20;
+
+    /// <summary>For a source that is back to send its sensors' values.</summary>
+    private static readonly TimeSpan TimeToRecover = TimeSpan.FromSeconds(10);
 
     private readonly Dictionary<long, SensorWatch> watches = [];
     private readonly Dictionary<(long Sensor, AlarmCondition Condition), Alarm> standing = [];
     private readonly Queue<Alarm> ended = [];
     private readonly Dictionary<long, long> lastSampleTimes = [];
+
+    /// <summary>Alarms that stand but are not listed, each with the timestamp at which its source was last down.</summary>
+    private readonly Dictionary<(long Sensor, AlarmCondition Condition), long> withheld = [];
 
     public int Count => standing.Count;
 
@@ -25,10 +31,14 @@ internal sealed class AlarmBoard(Action<AlarmChange> spool, ILogger log, TimePro
     /// <summary>
     /// Takes over an alarm that stood when the last run ended, so that it is neither raised again nor forgotten.
     /// </summary>
-    public void Restore(Alarm alarm, SensorInfo sensor, IWatchedSource? source)
+    public void Restore(Alarm alarm, SensorInfo sensor, IWatchedSource? source, TimedValue? last)
     {
         standing[(alarm.Sensor, alarm.Condition)] = alarm;
-        WatchOf(sensor, source).Restore(alarm);
+        WatchOf(sensor, source).Restore(alarm, last);
+        if (list.FindStanding(alarm.Sensor, alarm.Condition) is null)
+        {
+            withheld[(alarm.Sensor, alarm.Condition)] = clock.GetTimestamp();
+        }
     }
 
     public void Watch(SensorInfo sensor, AlarmLimits limits, IWatchedSource source)
@@ -66,10 +76,19 @@ internal sealed class AlarmBoard(Action<AlarmChange> spool, ILogger log, TimePro
 
         foreach (SensorEvent row in events)
         {
-            if (row.Time >= lastSampleTimes.GetValueOrDefault(row.Sensor)
-                && watches.TryGetValue(row.Sensor, out SensorWatch? watch))
+            if (row.Time < lastSampleTimes.GetValueOrDefault(row.Sensor)
+                || !watches.TryGetValue(row.Sensor, out SensorWatch? watch))
             {
-                watch.ObserveQuality(isGood: row.Kind is not (EventKinds.Bad or EventKinds.Uncertain or EventKinds.NotFinite));
+                continue;
+            }
+
+            if (row.Kind is EventKinds.Bad or EventKinds.Uncertain or EventKinds.NotFinite)
+            {
+                watch.ObserveBadQuality();
+            }
+            else
+            {
+                watch.ObserveText(row.Text);
             }
         }
     }
@@ -86,8 +105,45 @@ internal sealed class AlarmBoard(Action<AlarmChange> spool, ILogger log, TimePro
                 watch.Apply(AlarmLimits.None);
             }
 
-            watch.CheckStaleness(timestamp);
+            watch.Review(timestamp);
         }
+
+        ListWithheld(timestamp);
+        list.Review();
+    }
+
+    /// <summary>A source that is down is one alarm. Its stale sensors are listed only if they stay so once it is back.</summary>
+    private void ListWithheld(long timestamp)
+    {
+        foreach (((long sensor, AlarmCondition condition), long lastDown) in withheld)
+        {
+            SensorWatch watch = watches[sensor];
+            bool isStale = condition == AlarmCondition.Stale;
+            if (isStale && watch.Source?.IsUp != true)
+            {
+                withheld[(sensor, condition)] = timestamp;
+            }
+            else if (watch.Limits is not null && (!isStale || clock.GetElapsedTime(lastDown, timestamp) >= TimeToRecover))
+            {
+                Alarm alarm = standing[(sensor, condition)];
+                List(isStale ? alarm with { Text = "stale although its source is back" } : alarm, value: null);
+                withheld.Remove((sensor, condition));
+            }
+        }
+    }
+
+    private void List(Alarm alarm, double? value)
+    {
+        SensorWatch watch = watches[alarm.Sensor];
+        (string name, AlarmLimits limits) = (watch.Sensor.Name, watch.Limits!);
+        Severity severity = limits.SeverityOf(alarm.Condition);
+        list.Begin(new ListedAlarm(alarm.Sensor, alarm.Condition, name, Where: name, alarm.Text, severity, alarm.Since)
+        {
+            Value = value is double number && double.IsFinite(number) ? number : null,
+            Limit = limits.LimitOf(alarm.Condition),
+            Guidance = limits.Guidance,
+            Plotted = alarm.Sensor,
+        });
     }
 
     private SensorWatch WatchOf(SensorInfo sensor, IWatchedSource? source)
@@ -101,22 +157,37 @@ internal sealed class AlarmBoard(Action<AlarmChange> spool, ILogger log, TimePro
         return watch;
     }
 
-    private void Record(AlarmChange change)
+    private void Record(AlarmChange change, double? value)
     {
         spool(change);
         LogLevel level = change.Begins ? LogLevel.Warning : LogLevel.Information;
         log.Log(level, "{Sensor}: {Change}.", watches[change.Sensor].Sensor.Name, change.Text);
         if (change.Begins)
         {
-            standing[(change.Sensor, change.Condition)] = new Alarm(change.Sensor, change.Condition, change.Time, change.Text);
+            Begin(new Alarm(change.Sensor, change.Condition, change.Time, change.Text), value);
         }
         else if (standing.Remove((change.Sensor, change.Condition), out Alarm? over))
         {
+            withheld.Remove((change.Sensor, change.Condition));
+            list.End(change.Sensor, change.Condition, change.Time);
             ended.Enqueue(over with { Until = change.Time });
             if (ended.Count > MostEndedKept)
             {
                 ended.Dequeue();
             }
+        }
+    }
+
+    private void Begin(Alarm alarm, double? value)
+    {
+        standing[(alarm.Sensor, alarm.Condition)] = alarm;
+        if (alarm.Condition == AlarmCondition.Stale && watches[alarm.Sensor].Source?.IsUp != true)
+        {
+            withheld[(alarm.Sensor, alarm.Condition)] = clock.GetTimestamp();
+        }
+        else
+        {
+            List(alarm, value);
         }
     }
 }

@@ -1,4 +1,3 @@
-using System.IO.Enumeration;
 using SciTS.Configuration.Text;
 using SciTS.Configuration.Xml;
 
@@ -10,16 +9,14 @@ public sealed record AlarmRule(string Sensors, AlarmLimits Limits)
 {
     public string Unmatched => $"<Alarm Sensors=\"{Sensors}\"> matches none of its sensors. Give a whole name, or use *.";
 
-    /// <summary>To the matcher, a lone backslash would be an escape.</summary>
-    public bool Matches(string name) => FileSystemName.MatchesSimpleExpression(
-        Sensors.Replace(@"\", @"\\", StringComparison.Ordinal), name, ignoreCase: false);
+    public bool Matches(string name) => NamePattern.Matches(Sensors, name);
 
     internal static AlarmRule Read(ConfigElement element)
     {
         var rule = new AlarmRule(element.Required("Sensors", Parse.Text, "*"), AlarmLimits.Read(element));
         if (element.IsSound && rule.Limits == AlarmLimits.None)
         {
-            element.Report("this <Alarm> has no limit. Add Low, High or StaleAfter.");
+            element.Report("this <Alarm> has no limit. Add Low, High, StaleAfter, FrozenAfter or MaxRate.");
         }
 
         return rule;

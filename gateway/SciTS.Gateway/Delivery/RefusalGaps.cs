@@ -87,5 +87,5 @@ internal sealed class RefusalGaps
     }
 
     private static bool IsReading(SensorEvent row) =>
-        row.Kind is not (EventKinds.Gap or EventKinds.Alarm or EventKinds.Clear or EventKinds.Conflict);
+        row.Kind is not (EventKinds.Gap or EventKinds.Conflict) && !EventKinds.IsAboutAlarm(row.Kind);
 }

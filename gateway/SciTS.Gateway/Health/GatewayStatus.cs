@@ -1,4 +1,5 @@
 using System.Text.Json;
+using SciTS.Gateway.Alarms;
 using SciTS.Gateway.Findings;
 using SciTS.Gateway.Sources;
 using SciTS.Gateway.Spool;
@@ -17,6 +18,8 @@ public sealed record GatewayStatus(
     /// <summary>All that is wrong, the worst first.</summary>
     public IReadOnlyList<Finding> Findings { get; init; } = [];
 
+    public AlarmTally ListedAlarms { get; init; } = new();
+
     public bool Healthy => Spool.Problem is null
         && Sources.All(source => source.Problem is null)
         && Databases.All(database => database.Problem is null)
@@ -28,6 +31,10 @@ public sealed record GatewayStatus(
         .. Sources.SelectMany(source => source.Figures()),
         .. Databases.SelectMany(database => database.Figures()),
         new("alarms", null, "active", ActiveAlarms),
+        new("alarms", null, "standing", ListedAlarms.Minor, Label: ("severity", "minor")),
+        new("alarms", null, "standing", ListedAlarms.Major, Label: ("severity", "major")),
+        new("alarms", null, "unacknowledged", ListedAlarms.Unacknowledged),
+        new("alarms", null, "shelved", ListedAlarms.Shelved),
     ];
 }
 
@@ -86,10 +93,10 @@ public sealed record DatabaseHealth(string Name, string Address, string? Problem
         new("database", Name, "received", Ledger.Received, IsCounter: true),
         new("database", Name, "stored", Ledger.Stored, IsCounter: true),
         new("database", Name, "waiting", Ledger.Waiting),
-        new("database", Name, "dropped", Ledger.Dropped.Evicted, IsCounter: true, "evicted"),
-        new("database", Name, "dropped", Ledger.Dropped.Refused, IsCounter: true, "refused"),
-        new("database", Name, "dropped", Ledger.Dropped.Damaged, IsCounter: true, "damaged"),
-        new("database", Name, "dropped", Ledger.Dropped.Lost, IsCounter: true, "lost"),
+        new("database", Name, "dropped", Ledger.Dropped.Evicted, IsCounter: true, ("reason", "evicted")),
+        new("database", Name, "dropped", Ledger.Dropped.Refused, IsCounter: true, ("reason", "refused")),
+        new("database", Name, "dropped", Ledger.Dropped.Damaged, IsCounter: true, ("reason", "damaged")),
+        new("database", Name, "dropped", Ledger.Dropped.Lost, IsCounter: true, ("reason", "lost")),
         new("database", Name, "lag_seconds", Ledger.LagSeconds),
     ];
 }

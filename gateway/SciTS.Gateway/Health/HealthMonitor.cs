@@ -11,6 +11,8 @@ internal sealed class HealthMonitor
     private const int MostAlarmsListed = 100;
     private const int MostProgramsDrawn = 12;
 
+    private static readonly Finding AlarmFinding = new(Level.Attention, "alarm", "active", What: "") { IsLogged = true };
+
     private readonly Func<GatewayStatus> status;
     private readonly SampleIntake intake;
     private readonly TimeProvider clock;
@@ -18,6 +20,7 @@ internal sealed class HealthMonitor
     private readonly GatewayFindings gatewayFindings = new();
     private readonly SortedDictionary<string, DaqProgram> programs = new(StringComparer.Ordinal);
     private readonly FindingLog findingLog;
+    private readonly FindingAlarms findingAlarms;
     private Finding[] plantFindings = [];
     private int sensorsSearched;
 
@@ -25,6 +28,7 @@ internal sealed class HealthMonitor
     {
         (this.status, this.intake, this.clock) = (status, intake, clock);
         findingLog = new FindingLog(logs.CreateLogger("health"));
+        findingAlarms = new FindingAlarms(intake.AlarmList, intake.Catalog);
         started = clock.Now();
         Latest = Look(started);
     }
@@ -38,10 +42,14 @@ internal sealed class HealthMonitor
         while (await timer.WaitForNextTickAsync(CancellationToken.None))
         {
             Refresh();
+            RaiseAlarms(Latest);
         }
     }
 
     public void Refresh() => Latest = Look(clock.Now());
+
+    public void RaiseAlarms(Overview overview) => findingAlarms.Follow(
+        overview.Status.Name, overview.Findings.Where(finding => finding.Key != AlarmFinding.Key), overview.Time);
 
     /// <summary>The gateway at this moment, with the page's findings.</summary>
     public GatewayStatus Status()
@@ -58,9 +66,9 @@ internal sealed class HealthMonitor
         {
             GatewayStatus gateway = status();
             ObservePrograms(gateway, now);
-            AlarmView[] alarms = ListAlarms();
+            ListedAlarm[] active = [.. intake.AlarmList.All().Where(alarm => alarm.IsActive)];
             IEnumerable<Finding> ofPrograms = programs.Values.SelectMany(program => program.Findings());
-            IEnumerable<Finding> ofAlarms = Summarize(alarms, gateway.ActiveAlarms);
+            IEnumerable<Finding> ofAlarms = Summarize(active);
             plantFindings = [.. ofPrograms.Concat(ofAlarms).Select(finding => finding with { IsFault = false })];
             gateway = Judge(gateway, now);
             return new Overview(
@@ -69,18 +77,34 @@ internal sealed class HealthMonitor
                 gateway,
                 gateway.Sources.ToDictionary(source => source.Name, source => gatewayFindings.RateOf(source, now)),
                 ViewPrograms(),
-                alarms);
+                ListAlarms())
+            {
+                BannerAlarm = ForBanner(active, gateway.Findings),
+            };
         }
     }
 
-    private static IEnumerable<Finding> Summarize(AlarmView[] alarms, int standing)
+    private static ListedAlarm? MostUrgent(IEnumerable<ListedAlarm> alarms) =>
+        alarms.MaxBy(alarm => (alarm.Severity, alarm.ListedAt));
+
+    /// <summary>Health alarms are findings already.</summary>
+    private static IEnumerable<Finding> Summarize(ListedAlarm[] active)
     {
-        if (alarms is [{ Until: null } newest, ..])
+        ListedAlarm[] ofSensors = Array.FindAll(active, alarm => alarm.Condition != AlarmCondition.Health);
+        if (MostUrgent(ofSensors) is ListedAlarm first)
         {
-            string more = standing > 1 ? $", and {CountText.Count(standing - 1, "others")}" : "";
-            string what = $"{newest.Name}: {newest.Text}{more}";
-            yield return new Finding(Level.Attention, "alarm", "active", what, newest.Sensor) { IsLogged = true };
+            string more = ofSensors.Length > 1 ? $", and {CountText.Count(ofSensors.Length - 1, "others")}" : "";
+            yield return AlarmFinding with { What = $"{first.Name}: {first.Text}{more}", Sensor = first.Sensor };
         }
+    }
+
+    /// <summary>The verdict on the data speaks for health alarms, except for a major one that comes before any loss.</summary>
+    private static BannerAlarm? ForBanner(ListedAlarm[] active, IReadOnlyList<Finding> findings)
+    {
+        bool hasNoLoss = findings is [{ Level: Level.Attention }, ..];
+        ListedAlarm? first = MostUrgent(
+            active.Where(alarm => alarm.Condition != AlarmCondition.Health || (hasNoLoss && alarm.Severity == Severity.Major)));
+        return first is null ? null : new BannerAlarm(first.Where, first.Severity);
     }
 
     private GatewayStatus Judge(GatewayStatus gateway, long now) =>

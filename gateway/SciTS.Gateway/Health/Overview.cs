@@ -1,3 +1,4 @@
+using SciTS.Gateway.Alarms;
 using SciTS.Gateway.Findings;
 
 namespace SciTS.Gateway.Health;
@@ -11,7 +12,13 @@ public sealed record Overview(
     GatewayStatus Status,
     Dictionary<string, double> Rates,
     ProgramView[] Programs,
-    AlarmView[] Alarms);
+    AlarmView[] Alarms)
+{
+    /// <summary>The alarm that the banner should name, if any.</summary>
+    public BannerAlarm? BannerAlarm { get; init; }
+}
+
+public sealed record BannerAlarm(string Where, Severity Severity);
 
 public sealed record AlarmView(long Sensor, string Name, string Text, long Since, long? Until);
 

@@ -1,3 +1,4 @@
+using SciTS.Gateway.Alarms;
 using SciTS.Gateway.Delivery;
 using SciTS.Gateway.Findings;
 using SciTS.Gateway.Intake;
@@ -25,11 +26,15 @@ internal sealed class StatusCollector(
     private readonly (DeliveryLoop Delivery, RecentLoss Loss)[] databases =
         [.. deliveries.Select(delivery => (delivery, new RecentLoss(spool.Clock)))];
 
+    /// <summary>Those of the parts that have no figures.</summary>
+    public IEnumerable<FindingList> OtherFindings { get; init; } = [];
+
     private IEnumerable<FindingList> FindingLists =>
     [
         spool.Findings,
         .. sources.Select(source => source.Status.Findings),
         .. deliveries.Select(delivery => delivery.Findings),
+        .. OtherFindings,
     ];
 
     /// <summary>Its findings are only those that the parts have raised.</summary>
@@ -41,6 +46,7 @@ internal sealed class StatusCollector(
         intake.WithAlarms(board => board.Count))
     {
         Findings = [.. FindingLists.SelectMany(list => list.Current())],
+        ListedAlarms = AlarmTally.Of(intake.AlarmList.All()),
     };
 
     private SourceHealth HealthOf(SourceSettings settings, SourceStatus status)

@@ -1,5 +1,6 @@
-using System.Net;
+using SciTS.Gateway.Alarms;
 using SciTS.Gateway.Delivery;
+using SciTS.Gateway.Notifying;
 using SciTS.Gateway.Sources;
 
 namespace SciTS.Gateway.Hosting;
@@ -12,12 +13,13 @@ public sealed record GatewayConfig(
     SpoolConfig Spool,
     IReadOnlyList<SourceSettings> Sources,
     IReadOnlyList<DatabaseConfig> Databases,
-    HttpConfig? Http);
+    HttpConfig? Http)
+{
+    public IReadOnlyList<NotifyConfig> Notify { get; init; } = [];
+
+    public HeartbeatConfig? Heartbeat { get; init; }
+
+    internal Message Compose(Notice[] notices) => new(Name, Http?.PageAddress, notices);
+}
 
 public sealed record SpoolConfig(string Folder, long MaxBytes);
-
-public sealed record HttpConfig(IPEndPoint Listen, string? Token)
-{
-    /// <summary>The token is a secret.</summary>
-    public override string ToString() => Listen.ToString();
-}

@@ -1,9 +1,8 @@
-using System.Net;
-using System.Text.RegularExpressions;
 using SciTS.Configuration.Text;
 using SciTS.Configuration.Xml;
 using SciTS.Gateway.Alarms;
 using SciTS.Gateway.Delivery;
+using SciTS.Gateway.Notifying;
 using SciTS.Gateway.Sources;
 
 namespace SciTS.Gateway.Hosting;
@@ -13,12 +12,12 @@ namespace SciTS.Gateway.Hosting;
 public delegate IMonitoringDatabase DatabaseResolver(string url, string folder);
 
 /// <param name="kinds">The sources that a config may name.</param>
-public sealed partial class GatewayConfigReader(IReadOnlyList<SourceKind> kinds, DatabaseResolver resolve)
+public sealed class GatewayConfigReader(IReadOnlyList<SourceKind> kinds, DatabaseResolver resolve)
 {
     private const long DefaultSpoolSize = 10_000_000_000;
     private const int MostSources = 1_000;
     private const int MostDatabases = 16;
-    private const int ShortestToken = 16;
+    private const int MostNotify = 100;
 
     private static readonly Parser<long> Pause = Parse.Span(100 * Micros.Millisecond, Micros.Hour);
 
@@ -33,7 +32,13 @@ public sealed partial class GatewayConfigReader(IReadOnlyList<SourceKind> kinds,
             ReadSpool(root.Child("Spool"), file.Folder),
             ReadAll(root, sourceElements, MostSources, each => each.Name, element => ReadSource(element, file.Folder)),
             ReadAll(root, ["Database"], MostDatabases, each => each.Name, element => ReadDatabase(element, file.Folder)),
-            root.Children("Http").Count > 0 ? ReadHttp(root.Child("Http")) : null);
+            root.Children("Http").Count > 0 ? HttpConfig.Read(root.Child("Http"), file.Folder) : null)
+        {
+            Notify = root.Children("Notify").Count > 0
+                ? ReadAll(root, ["Notify"], MostNotify, each => each.Name, element => NotifyConfig.Read(element, file.Folder))
+                : [],
+            Heartbeat = root.Children("Heartbeat").Count > 0 ? HeartbeatConfig.Read(root.Child("Heartbeat"), file.Folder) : null,
+        };
         ReportRepeatedDatabases(root, config.Databases);
         file.ThrowIfMistaken();
         return config;
@@ -84,32 +89,6 @@ public sealed partial class GatewayConfigReader(IReadOnlyList<SourceKind> kinds,
             }
         }
     }
-
-    private static HttpConfig ReadHttp(ConfigElement element)
-    {
-        IPEndPoint listen = element.Optional("Listen", ParseEndpoint, new IPEndPoint(IPAddress.Loopback, 9480));
-        string? token = element.Secret<string?>("Token", ParseToken, null);
-        if (!IPAddress.IsLoopback(listen.Address) && !element.Has("Token"))
-        {
-            element.Report("Listen", "Beyond loopback a token is needed. Add Token=\"${SCITS_HTTP_TOKEN}\".");
-        }
-
-        return new HttpConfig(listen, token);
-    }
-
-    private static string ParseToken(string text) =>
-        text.Length >= ShortestToken ? text : throw new FormatException($"Use at least {ShortestToken} characters.");
-
-    private static IPEndPoint ParseEndpoint(string text)
-    {
-        string numeric = text.Replace("localhost", "127.0.0.1", StringComparison.OrdinalIgnoreCase);
-        return HostAndPort().IsMatch(text) && IPEndPoint.TryParse(numeric, out IPEndPoint? endpoint)
-            ? endpoint
-            : throw new FormatException("Write an IP address and a port, such as 127.0.0.1:9480.");
-    }
-
-    [GeneratedRegex(@"^(\[.+\]|[^:]+):[0-9]+$")]
-    private static partial Regex HostAndPort();
 
     private SourceSettings ReadSource(ConfigElement element, string folder)
     {

@@ -1,8 +1,10 @@
 using Microsoft.Extensions.Logging;
 using SciTS.Gateway.Alarms;
 using SciTS.Gateway.Delivery;
+using SciTS.Gateway.Findings;
 using SciTS.Gateway.Health;
 using SciTS.Gateway.Intake;
+using SciTS.Gateway.Notifying;
 using SciTS.Gateway.Sources;
 using SciTS.Gateway.Spool;
 using SciTS.Gateway.Upkeep;
@@ -16,13 +18,17 @@ public sealed class GatewayHost : IGatewayView, IDisposable
     private static readonly TimeSpan TimeForSources = TimeSpan.FromSeconds(4);
     private static readonly TimeSpan TimeForDeliveries = TimeSpan.FromSeconds(5);
 
+    /// <summary>Health is judged every second.</summary>
+    private const long OldestOverview = Micros.Minute;
+
     private readonly ILoggerFactory logs;
     private readonly SpoolWriter writer;
     private readonly SampleIntake intake;
     private readonly (SourceSettings Settings, SourceStatus Status)[] sources;
     private readonly GatewayProgress progress;
     private readonly DeliveryLoop[] deliveries;
-    private readonly StatusCollector collector;
+    private readonly Notifier[] notifiers;
+    private readonly Heartbeat? heartbeat;
     private readonly HealthMonitor monitor;
 
     /// <summary>Takes the spool's lock. Call <see cref="OpenSpool"/> next, and then <see cref="RunAsync"/>.</summary>
@@ -36,7 +42,13 @@ public sealed class GatewayHost : IGatewayView, IDisposable
         progress = new GatewayProgress(config.Name, config.LedgerInterval, config.Sources, Spool, intake.HeardUntil);
         Spool.SourceSensors = [.. config.Sources.Select(OwnSensorOf)];
         deliveries = [.. config.Databases.Select(database => new DeliveryLoop(database, Spool, Catalog, progress, logs))];
-        collector = new StatusCollector(config.Name, Spool, writer, intake, sources, deliveries);
+        notifiers = [.. config.Notify.Select(notify => new Notifier(
+            notify, notify.OpenChannel(clock), AlarmList, config.Compose, logs.CreateLogger($"notify {notify.Name}"), clock))];
+        heartbeat = config.Heartbeat is null ? null : new Heartbeat(config.Heartbeat, logs.CreateLogger("heartbeat"), clock);
+        var collector = new StatusCollector(config.Name, Spool, writer, intake, sources, deliveries)
+        {
+            OtherFindings = [.. notifiers.Select(each => each.Findings).Append(heartbeat?.Findings).OfType<FindingList>()],
+        };
         monitor = new HealthMonitor(collector.Collect, intake, logs, clock);
     }
 
@@ -51,6 +63,8 @@ public sealed class GatewayHost : IGatewayView, IDisposable
 
     public Overview Overview => monitor.Latest;
 
+    public AlarmList AlarmList => intake.AlarmList;
+
     internal SpoolFile Spool { get; }
 
     private string[] DatabaseNames => [.. Config.Databases.Select(database => database.Name)];
@@ -63,19 +77,21 @@ public sealed class GatewayHost : IGatewayView, IDisposable
 
     public Alarm[] Alarms() => intake.WithAlarms(board => board.All());
 
+    public Receipt NextCommit() => intake.NextCommit();
+
     /// <summary>Reads back what the last run left, and repairs it if need be.</summary>
     /// <param name="forget">Databases that have left the config, and whose waiting rows may be given up.</param>
     public void OpenSpool(IReadOnlyList<string> forget)
     {
         Spool.Transact(db => DatabaseRoster.Update(db, DatabaseNames, forget));
-        intake.Restore(sources.Select(source => source.Status));
+        intake.Restore(sources.Select(source => source.Status), Config.Notify.Select(notify => notify.Name));
         progress.Restore();
         monitor.Refresh();
     }
 
     public async Task RunAsync(CancellationToken stop)
     {
-        using CancellationTokenSource stopIntake = new(), finishDeliveries = new();
+        using CancellationTokenSource stopTelling = new(), stopIntake = new(), finishDeliveries = new();
         using var abortDeliveries = new CancellationTokenSource(Timeout.InfiniteTimeSpan, Clock);
         var ownFigures = new StatusSource(Status, Config.LedgerInterval);
         SourceRunner[] runners =
@@ -91,12 +107,15 @@ public sealed class GatewayHost : IGatewayView, IDisposable
             [.. deliveries.Select(delivery => Task.Run(() => delivery.RunAsync(finishDeliveries.Token, abortDeliveries.Token)))];
         Task[] tending = [.. deliveries.Select(
             delivery => Task.Run(() => new UpkeepLoop(Config.Name, delivery, logs, Clock).RunAsync(stopIntake.Token)))];
-        Task[] parts = [.. reading, watching, spooling, .. storing, .. tending];
+        Task[] telling = [.. StartTelling(stopTelling.Token)];
+        Task[] parts = [.. reading, watching, spooling, .. storing, .. tending, .. telling];
 
         // No part ends before it is told to. If a bug ends one, a gateway that exits is better than one that seems to work.
         await Task.WhenAny([.. parts, Task.Delay(Timeout.Infinite, stop)]);
         Array.ForEach(runners, runner => runner.Stop());
         await Task.WhenAny(Task.WhenAll(reading), Task.Delay(TimeForSources, Clock, CancellationToken.None));
+        await stopTelling.CancelAsync();
+        await Task.WhenAny(Task.WhenAll(telling));
         await stopIntake.CancelAsync();
         await Task.WhenAny(spooling);
         await finishDeliveries.CancelAsync();
@@ -116,6 +135,8 @@ public sealed class GatewayHost : IGatewayView, IDisposable
     public void Dispose()
     {
         Array.ForEach(deliveries, delivery => delivery.Dispose());
+        Array.ForEach(notifiers, notifier => notifier.Dispose());
+        heartbeat?.Dispose();
         intake.Dispose();
         Spool.Dispose();
     }
@@ -127,6 +148,20 @@ public sealed class GatewayHost : IGatewayView, IDisposable
         var outlet = new SourceOutlet(settings, status, OwnSensorOf(settings), intake, Clock);
         outlet.WatchConfiguredSensors();
         return new SourceRunner(settings.CreateSource(), outlet);
+    }
+
+    private IEnumerable<Task> StartTelling(CancellationToken stop)
+    {
+        foreach (Notifier notifier in notifiers)
+        {
+            yield return Task.Run(() => notifier.RunAsync(stop), CancellationToken.None);
+        }
+
+        if (heartbeat is not null)
+        {
+            yield return Task.Run(
+                () => heartbeat.RunAsync(() => Clock.Now() - Overview.Time < OldestOverview, stop), CancellationToken.None);
+        }
     }
 
     private void LogLedgers()

@@ -1,5 +1,6 @@
 using SciTS.Gateway.Alarms;
 using SciTS.Gateway.Health;
+using SciTS.Gateway.Sources;
 using SciTS.Gateway.Spool;
 
 namespace SciTS.Gateway.Hosting;
@@ -18,11 +19,17 @@ public interface IGatewayView
 
     GatewayStatus Status();
 
-    /// <inheritdoc cref="Sources.ISourceOutlet.HeardUntil"/>
+    /// <inheritdoc cref="ISourceOutlet.HeardUntil"/>
     long? HeardUntil(string source);
 
     AlarmLimits? LimitsOf(long sensor);
 
     /// <inheritdoc cref="AlarmBoard.All"/>
     Alarm[] Alarms();
+
+    /// <summary>The one thing that a web server may change.</summary>
+    AlarmList AlarmList { get; }
+
+    /// <summary>Tells when those changes are on the disk.</summary>
+    Receipt NextCommit();
 }

@@ -43,16 +43,20 @@ internal sealed class SampleIntake : IDisposable
     {
         (this.writer, this.clock) = (writer, clock);
         log = logs.CreateLogger("spool");
-        alarms = new AlarmBoard(Add, logs.CreateLogger("alarms"), clock);
+        AlarmList = new AlarmList(logs.CreateLogger("operators"), clock);
+        alarms = new AlarmBoard(Add, AlarmList, logs.CreateLogger("alarms"), clock);
     }
 
     public SensorCatalog Catalog { get; } = new();
+
+    public AlarmList AlarmList { get; }
 
     /// <summary>Why nothing can be committed, or null.</summary>
     public string? Problem { get; private set; } = "It is being opened.";
 
     /// <summary>Takes over what the last run knew, with its alarms. Call it before the sources start.</summary>
-    public void Restore(IEnumerable<SourceStatus> sources)
+    /// <param name="receivers">The names of those who are told of alarms.</param>
+    public void Restore(IEnumerable<SourceStatus> sources, IEnumerable<string> receivers)
     {
         SpooledState state = writer.Restore();
         Dictionary<string, SourceStatus> byName = sources.ToDictionary(source => source.Name);
@@ -61,10 +65,11 @@ internal sealed class SampleIntake : IDisposable
         lock (arriving)
         {
             (heardUntil, lastSeen) = (state.HeardUntil, state.LastSeen);
+            AlarmList.Restore(state.List, receivers);
             foreach (Alarm alarm in state.Alarms)
             {
                 SensorInfo sensor = Catalog.Find(alarm.Sensor) ?? new SensorInfo(alarm.Sensor, $"{alarm.Sensor}", Source: "");
-                alarms.Restore(alarm, sensor, byName.GetValueOrDefault(sensor.Source));
+                alarms.Restore(alarm, sensor, byName.GetValueOrDefault(sensor.Source), lastSeen.SampleOf(sensor.Id));
             }
         }
 
@@ -146,6 +151,15 @@ internal sealed class SampleIntake : IDisposable
         }
     }
 
+    /// <summary>For all that has happened so far, in the alarm list too.</summary>
+    public Receipt NextCommit()
+    {
+        lock (arriving)
+        {
+            return receipts.ForArrivingRows();
+        }
+    }
+
     /// <summary>Commits until <paramref name="stop"/>, and then once more.</summary>
     public async Task RunAsync(CancellationToken stop)
     {
@@ -191,6 +205,7 @@ internal sealed class SampleIntake : IDisposable
         commit.Clear();
         Volatile.Write(ref bytesInCommit, 0);
         receipts.CompleteGathered();
+        AlarmList.Notices.MarkCommitted();
         if (Problem is not null)
         {
             Problem = null;
@@ -260,6 +275,7 @@ internal sealed class SampleIntake : IDisposable
         lock (arriving)
         {
             alarms.Review();
+            AlarmList.MoveChangesTo(commit.ListChanges, Add);
             arriving.MoveTo(commit.Rows);
             commit.AlarmChanges.AddRange(arrivingAlarmChanges);
             arrivingAlarmChanges.Clear();

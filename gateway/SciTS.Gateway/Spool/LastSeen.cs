@@ -56,7 +56,7 @@ internal sealed class LastSeen
     public Novelty Observe(SensorEvent row)
     {
         // These are the gateway's remarks, not something that the sensor sent.
-        if (row.Kind is EventKinds.Gap or EventKinds.Alarm or EventKinds.Clear)
+        if (row.Kind == EventKinds.Gap || EventKinds.IsAboutAlarm(row.Kind))
         {
             return Novelty.New;
         }

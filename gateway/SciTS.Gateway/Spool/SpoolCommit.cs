@@ -1,3 +1,5 @@
+using SciTS.Gateway.Alarms;
+
 namespace SciTS.Gateway.Spool;
 
 /// <summary>What one commit writes. It is cleared only once that has succeeded.</summary>
@@ -10,6 +12,8 @@ internal sealed class SpoolCommit : IDisposable
     /// <summary>Each is among the rows too.</summary>
     public List<AlarmChange> AlarmChanges { get; } = [];
 
+    public AlarmListChanges ListChanges { get; } = new();
+
     public Dictionary<string, long> HeardUntil { get; } = [];
 
     /// <summary>A <see cref="LastSeen"/> that covers exactly these rows and the earlier ones.</summary>
@@ -18,13 +22,14 @@ internal sealed class SpoolCommit : IDisposable
     /// <summary>Only with a checkpoint may batches be removed, since a restart replays those after the last one.</summary>
     public bool HasCheckpoint { get; set; }
 
-    public bool IsEmpty => Rows.Count + Sensors.Count + HeardUntil.Count == 0 && !HasCheckpoint;
+    public bool IsEmpty => Rows.Count + Sensors.Count + HeardUntil.Count == 0 && ListChanges.IsEmpty && !HasCheckpoint;
 
     public void Clear()
     {
         Rows.Clear();
         Sensors.Clear();
         AlarmChanges.Clear();
+        ListChanges.Clear();
         HeardUntil.Clear();
         HasCheckpoint = false;
     }

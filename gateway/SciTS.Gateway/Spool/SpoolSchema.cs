@@ -36,6 +36,7 @@ internal static class SpoolSchema
     private static readonly string[] AddedTables =
     [
         AlarmTable.Definition,
+        AlarmListTables.Definition,
         NoteTable.Definition,
     ];
 

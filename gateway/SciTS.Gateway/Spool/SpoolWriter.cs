@@ -9,7 +9,7 @@ namespace SciTS.Gateway.Spool;
 
 /// <summary>What an earlier run knew when it last committed.</summary>
 internal sealed record SpooledState(
-    List<SensorInfo> Sensors, Dictionary<string, long> HeardUntil, LastSeen LastSeen, List<Alarm> Alarms);
+    List<SensorInfo> Sensors, Dictionary<string, long> HeardUntil, LastSeen LastSeen, List<Alarm> Alarms, AlarmListChanges List);
 
 /// <summary>Writes commits, and keeps the spool within its cap and its disk.</summary>
 internal sealed class SpoolWriter(SpoolFile file, long maxBytes)
@@ -39,7 +39,8 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes)
             [.. db.Rows("SELECT id, name, source, node, unit FROM sensors").Select(SensorIn)],
             db.Rows("SELECT name, heard_until FROM sources").ToDictionary(row => row.GetString(0), row => row.GetInt64(1)),
             RestoreLastSeen(db),
-            AlarmTable.Read(db));
+            AlarmTable.Read(db),
+            RestoreAlarmList(db));
     });
 
     public void Write(SpoolCommit commit)
@@ -91,6 +92,7 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes)
         db.RunEach("INSERT OR REPLACE INTO sources VALUES ($1, $2)", commit.HeardUntil, source => [source.Key, source.Value]);
         file.Batches.Append(db, commit.Rows, file.Epoch, file.Clock.Now());
         AlarmTable.Update(db, commit.AlarmChanges);
+        AlarmListTables.Update(db, commit.ListChanges);
         if (commit.HasCheckpoint)
         {
             SaveCheckpoint(db, commit.Checkpoint);
@@ -98,6 +100,20 @@ internal sealed class SpoolWriter(SpoolFile file, long maxBytes)
 
         Measure(db);
         return evicted;
+    }
+
+    private AlarmListChanges RestoreAlarmList(SqliteConnection db)
+    {
+        (AlarmListChanges spooled, int damaged) = AlarmListTables.Read(db);
+        if (damaged > 0)
+        {
+            file.Findings.Report(
+                "alarm-list",
+                Level.Attention,
+                $"Damaged entries in its list of alarms and notices: {damaged}. Standing alarms are told again. Check the disk.");
+        }
+
+        return spooled;
     }
 
     private LastSeen RestoreLastSeen(SqliteConnection db)

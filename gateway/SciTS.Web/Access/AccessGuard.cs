@@ -2,6 +2,7 @@ using System.Net;
 using System.Security.Cryptography;
 using System.Text;
 using Microsoft.AspNetCore.Http;
+using SciTS.Gateway.Hosting;
 
 namespace SciTS.Web.Access;
 
@@ -12,22 +13,27 @@ internal static class AccessGuard
     private const string ContentPolicy =
         "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; base-uri 'none'";
 
-    public static Task GuardAsync(HttpContext context, string? token, RequestDelegate next)
+    /// <summary>Where no login is asked for, whoever can reach the port is at the machine.</summary>
+    private static readonly User Local = new("local", Token: "", Role.Operator);
+
+    /// <summary>Lets a request through with its <see cref="User"/> among its features.</summary>
+    public static Task GuardAsync(HttpContext context, HttpConfig config, RequestDelegate next)
     {
         IHeaderDictionary headers = context.Response.Headers;
         (headers.ContentSecurityPolicy, headers.XContentTypeOptions, headers.CacheControl) =
             (ContentPolicy, "nosniff", "private, no-cache");
-        if (token is null)
+        if (config is { Token: null, Users.Count: 0 })
         {
             // A foreign site can make its own name resolve to loopback, and would then read through its visitor's browser.
+            context.Features.Set(Local);
             return IsLocal(context.Request.Host.Host) ? next(context) : context.Response.RefuseAsync(
                 StatusCodes.Status403Forbidden,
                 "Without a Token in <Http>, the gateway answers only to localhost or an IP address.");
         }
 
-        string authorization = context.Request.Headers.Authorization.ToString();
-        if (CryptographicOperations.FixedTimeEquals(SecretIn(authorization), Encoding.UTF8.GetBytes(token)))
+        if (FindUser(config, SecretIn(context.Request.Headers.Authorization.ToString())) is User user)
         {
+            context.Features.Set(user);
             return next(context);
         }
 
@@ -35,13 +41,56 @@ internal static class AccessGuard
         headers.WWWAuthenticate = new(["Bearer", "Basic realm=\"SciTS\", charset=\"UTF-8\""]);
         return context.Response.RefuseAsync(
             StatusCodes.Status401Unauthorized,
-            "Give the gateway's token as the password, with any user name, or send it as: Authorization: Bearer TOKEN");
+            "Give your token as the password, with any user name, or send it as: Authorization: Bearer TOKEN");
     }
 
     public static Task RefuseAsync(this HttpResponse response, int status, string reason)
     {
         (response.StatusCode, response.ContentType) = (status, "text/plain; charset=utf-8");
         return response.WriteAsync(reason + "\n");
+    }
+
+    /// <summary>
+    /// A browser sends its login with another site's requests too. But it says where they come from, and it sends JSON for
+    /// another site only after asking us, which we never allow.
+    /// </summary>
+    /// <exception cref="RequestRefusedException">The request may not change anything.</exception>
+    public static User RequireOperator(HttpContext context)
+    {
+        HttpRequest request = context.Request;
+        string site = request.Headers["Sec-Fetch-Site"].ToString(), origin = request.Headers.Origin.ToString();
+        if (site == "" ? origin != "" && !IsOwnOrigin(origin, request.Host) : site != "same-origin")
+        {
+            throw new RequestRefusedException(StatusCodes.Status403Forbidden, "Another web site may not answer alarms.");
+        }
+
+        if (!request.HasJsonContentType())
+        {
+            throw new RequestRefusedException(
+                StatusCodes.Status415UnsupportedMediaType, "Send JSON, with the header Content-Type: application/json.");
+        }
+
+        return context.Features.Get<User>() is { Role: Role.Operator } user
+            ? user
+            : throw new RequestRefusedException(
+                StatusCodes.Status403Forbidden, "This token may only read. Use that of a <User> with Role=\"operator\".");
+    }
+
+    private static bool IsOwnOrigin(string origin, HostString host) =>
+        origin.EndsWith($"://{host.ToUriComponent()}", StringComparison.OrdinalIgnoreCase);
+
+    private static User? FindUser(HttpConfig config, ReadOnlySpan<byte> secret)
+    {
+        IEnumerable<User> users = config.Token is null ? config.Users : config.Users.Append(new("token", config.Token, Role.Viewer));
+        foreach (User user in users)
+        {
+            if (CryptographicOperations.FixedTimeEquals(secret, Encoding.UTF8.GetBytes(user.Token)))
+            {
+                return user;
+            }
+        }
+
+        return null;
     }
 
     private static bool IsLocal(string host) =>

@@ -8,7 +8,7 @@ using SciTS.Web.Access;
 
 namespace SciTS.Web.Api;
 
-/// <summary>The stable routes: one for each question of <c>scits query</c>. openapi.json describes them.</summary>
+/// <summary>The stable routes: one for each question of <c>scits query</c>, and the alarm list. openapi.json describes them.</summary>
 public sealed class ApiV1
 {
     public const int LongestUrl = 60_000;
@@ -33,6 +33,11 @@ public sealed class ApiV1
             Enum.GetValues<QueryKind>().ToDictionary(PathOf, kind => (RequestDelegate)(context => AnswerAsync(kind, context)));
         routes[Root + "databases"] = ListDatabasesAsync;
         routes[Root + "openapi.json"] = DescribeAsync;
+        var alarms = new AlarmApi(gateway);
+        routes[Root + "alarms/list"] = alarms.ListAsync;
+        app.MapPost(Root + "alarms/acknowledge", Serving(alarms.AcknowledgeAsync));
+        app.MapPost(Root + "alarms/shelve", Serving(alarms.ShelveAsync));
+        app.MapPost(Root + "alarms/unshelve", Serving(alarms.UnshelveAsync));
         foreach ((string path, RequestDelegate handle) in routes)
         {
             app.MapGet(path, Serving(handle));
@@ -65,6 +70,7 @@ public sealed class ApiV1
     });
 
     private IEnumerable<AlarmPeriod> StandingAlarms() => gateway.Alarms()
+        .Concat(gateway.AlarmList.HealthAlarms())
         .Where(alarm => alarm.Until is null)
         .Select(alarm => new AlarmPeriod(alarm.Sensor, alarm.Condition, alarm.Since, alarm.Text));
 

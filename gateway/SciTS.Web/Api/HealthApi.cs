@@ -42,7 +42,7 @@ internal static class HealthApi
 
     private static void Add(StatusFigure figure, MetricFactory metrics)
     {
-        (string Name, string? Value)[] labels = [(figure.Scope, figure.Owner), ("reason", figure.Reason)];
+        (string Name, string? Value)[] labels = [(figure.Scope, figure.Owner), figure.Label ?? default];
         string[] names = [.. labels.Where(label => label.Value is not null).Select(label => label.Name)];
         string[] values = [.. labels.Select(label => label.Value).OfType<string>()];
         string name = $"scits_{figure.Scope}_{figure.Name}";

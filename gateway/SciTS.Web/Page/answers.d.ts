@@ -1,6 +1,7 @@
 // What the gateway's routes answer: the records of Web/Watching and Web/Plotting. Times are UTC microseconds.
 
 type Level = "good" | "attention" | "lost" | "unrecorded" | "losing";
+type Severity = "minor" | "major";
 
 interface Overview {
   time: number;
@@ -8,6 +9,7 @@ interface Overview {
   status: {
     name: string;
     activeAlarms: number;
+    listedAlarms: { minor: number; major: number; unacknowledged: number; shelved: number };
     spool: { bytes: number; capacityBytes: number };
     sources: { name: string; address: string; problem: string | null; sensors: number; counters: { gaps: number } }[];
     databases: { name: string; address: string; ledger: Ledger | null }[];
@@ -15,6 +17,7 @@ interface Overview {
   rates: Record<string, number>;
   programs: Program[];
   alarms: { sensor: number; name: string; text: string; since: number; until: number | null }[];
+  bannerAlarm: { where: string; severity: Severity } | null;
 }
 
 interface Ledger {
@@ -72,7 +75,7 @@ interface Stretch extends Span {
 
 interface Plot {
   sensor: Sensor;
-  limits: { low: number | null; high: number | null } | null;
+  limits: { low: number | null; high: number | null; lowLow: number | null; highHigh: number | null } | null;
   range: Span;
   isShortened: boolean;
   interval: number;

@@ -6,7 +6,13 @@ export const LIVE = { from: "-5m", to: "now" };
 export const chosen = () => ({ ...LIVE, ...Object.fromEntries(new URLSearchParams(location.hash.slice(1))) });
 
 /** @param {Record<string, string>} changes */
-export const addressWith = changes => `#${new URLSearchParams({ ...chosen(), ...changes })}`;
+export function addressWith(changes) {
+  const address = new URLSearchParams({ ...chosen(), ...changes });
+  address.delete("view");
+  return `#${address}`;
+}
+
+export const showsAlarms = () => new URLSearchParams(location.hash.slice(1)).get("view") === "alarms";
 
 /** @param {Record<string, string>} changes */
 export function choose(changes) {

@@ -30,5 +30,8 @@ export const iso = micros =>
 /** @param {number} micros */
 export const moment = micros => iso(micros).slice(0, 19).replace("T", " ");
 
+/** @param {string} time As /api/v1 writes it. */
+export const micros = time => Date.parse(time) * 1000 + Number(/\.\d{3}(\d{1,3})/.exec(time)?.[1]?.padEnd(3, "0") ?? 0);
+
 /** @param {unknown} error */
 export const reasonOf = error => (error instanceof Error ? error.message : String(error));

@@ -4,10 +4,34 @@
  * @param {Record<string, string>} parameters
  * @param {AbortSignal | null} signal
  */
-export async function ask(route, parameters, signal) {
+export const ask = (route, parameters, signal) => call(`${route}?${new URLSearchParams(parameters)}`, { signal });
+
+/**
+ * The JSON of a route of /api/v1.
+ * @param {string} route
+ * @param {Record<string, string>} parameters
+ * @param {AbortSignal | null} signal
+ */
+export const read = async (route, parameters, signal) => (await ask(`v1/${route}`, parameters, signal)).json();
+
+/**
+ * @param {string} route
+ * @param {object} order
+ */
+export const send = (route, order) => call(`v1/${route}`, {
+  method: "POST",
+  headers: { "Content-Type": "application/json" },
+  body: JSON.stringify(order),
+  signal: AbortSignal.timeout(10_000),
+});
+
+/**
+ * @param {string} path
+ * @param {RequestInit} request
+ */
+async function call(path, request) {
   // Not relative to the document, whose address may hold the token, which fetch refuses.
-  const url = new URL(`api/${route}?${new URLSearchParams(parameters)}`, location.origin + location.pathname);
-  const response = await fetch(url, { signal }).catch(() => {
+  const response = await fetch(new URL(`api/${path}`, location.origin + location.pathname), request).catch(() => {
     throw new Error("The gateway does not answer.");
   });
   if (!response.ok) throw new Error((await response.text()).trim() || `The gateway answered ${response.status}.`);

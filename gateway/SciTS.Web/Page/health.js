@@ -17,11 +17,24 @@ export function showHealth(overview) {
   const { findings, status, time } = overview;
   const level = findings[0]?.level ?? "good";
   const allWell = make("li", {}, "Every source is read, every database keeps up, and no alarm stands.");
-  showVerdict(level, HEADLINES[level], findings.length > 0 ? findings.map(findingItem) : [allWell]);
+  showVerdict(...verdictOf(level, overview.bannerAlarm), findings.length > 0 ? findings.map(findingItem) : [allWell]);
+  const waiting = status.listedAlarms.unacknowledged;
+  show(part("waiting-count"), waiting > 0 ? `${whole(waiting)} to acknowledge` : "");
   show(part("gateway"), status.name);
   show(part("clock"), `${moment(time)} UTC`);
   showAlarms(overview);
   showRecording(overview);
+}
+
+/**
+ * Loss of data comes before an alarm of the same colour.
+ * @param {Level} level
+ * @param {Overview["bannerAlarm"]} alarm
+ * @returns {[Level | Severity, string]}
+ */
+function verdictOf(level, alarm) {
+  if (alarm?.severity === "major" && level !== "losing" && level !== "unrecorded") return ["major", `Major alarm: ${alarm.where}`];
+  return alarm && level === "attention" ? ["minor", `Alarm: ${alarm.where}`] : [level, HEADLINES[level]];
 }
 
 /**
@@ -34,7 +47,7 @@ export function showSilence(reason, hasOldNews) {
 }
 
 /**
- * @param {Level} level
+ * @param {Level | Severity} level
  * @param {string} headline
  * @param {HTMLElement[]} items
  */

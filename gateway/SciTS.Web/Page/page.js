@@ -1,4 +1,8 @@
 // Asks for the overview every second. Old news must never look like good news.
+import { expectAlarmHistoryToChange, refreshAlarmHistory, startAlarmHistory } from "./alarm-history.js";
+import { refreshAlarmList, startAlarmList } from "./alarm-list.js";
+import { showsAlarms } from "./choice.js";
+import { part } from "./dom.js";
 import { reasonOf } from "./format.js";
 import { ask } from "./gateway.js";
 import { showHealth, showSilence } from "./health.js";
@@ -18,6 +22,7 @@ async function refresh() {
   const overview = await (await ask("overview", {}, AbortSignal.timeout(PATIENCE_MS))).json();
   if (overview.time === newest) throw new Error("The gateway answers, but has stopped working.");
   newest = overview.time;
+  await refreshAlarms();
   newsAt = performance.now();
   document.body.classList.remove("out-of-touch");
   showHealth(overview);
@@ -29,6 +34,23 @@ async function refresh() {
   sensorsSearched = sensors;
 }
 
+async function refreshAlarms() {
+  if (!showsAlarms()) return;
+  refreshAlarmHistory();
+  await refreshAlarmList(newest, AbortSignal.timeout(PATIENCE_MS));
+}
+
+function showView() {
+  part("alarms-view").hidden = !showsAlarms();
+  part("health-view").hidden = showsAlarms();
+  part("to-alarms").ariaCurrent = String(showsAlarms());
+  part("to-health").ariaCurrent = String(!showsAlarms());
+}
+
+showView();
+addEventListener("hashchange", showView);
+startAlarmHistory();
+startAlarmList(expectAlarmHistoryToChange);
 startSearch();
 startViewer();
 for (;;) {

@@ -98,6 +98,6 @@ function nearLimits({ lines, limits }) {
   const least = Math.min(...lines.flat().map(stretch => stretch.min));
   const most = Math.max(...lines.flat().map(stretch => stretch.max));
   const reach = most > least ? 2 * (most - least) : Infinity;
-  return [limits?.low, limits?.high].flatMap(
+  return [limits?.lowLow, limits?.low, limits?.high, limits?.highHigh].flatMap(
     limit => (typeof limit === "number" && limit >= least - reach && limit <= most + reach ? [limit] : []));
 }

@@ -85,7 +85,7 @@ internal sealed class PlotReader(IArchive archive, PlotSubject subject, TimeProv
     private static IEnumerable<PlotPeriod> WithoutNumber(List<SensorEvent> events, List<MeasuredStep> steps, long end)
     {
         List<SensorEvent> readings = events.FindAll(
-            row => row.Kind is not (EventKinds.Gap or EventKinds.Conflict or EventKinds.Alarm or EventKinds.Clear));
+            row => row.Kind is not (EventKinds.Gap or EventKinds.Conflict) && !EventKinds.IsAboutAlarm(row.Kind));
         int next = 0;
         foreach ((SensorEvent row, long following) in readings.Zip(readings.Skip(1).Select(row => row.Time).Append(end)))
         {

@@ -13,10 +13,7 @@ public static class AlarmHistory
     public static async Task<(List<AlarmPeriod> Alarms, long? CoarseBefore)> ReadAsync(
         IArchive archive, IReadOnlyList<long>? sensors, TimeRange range, CancellationToken cancel)
     {
-        var question = new EventsRequest(sensors, new TimeRange(0, Micros.MaxTime + 1))
-        {
-            Kinds = [EventKinds.Alarm, EventKinds.Clear],
-        };
+        var question = new EventsRequest(sensors, new TimeRange(0, Micros.MaxTime + 1)) { Kinds = EventKinds.OfAlarmChanges };
         Answer<SensorEvent> events = await archive.EventsAsync(question, cancel);
         Dictionary<(long, AlarmCondition), AlarmPeriod> standing = [];
         List<AlarmPeriod> alarms = [];

@@ -88,7 +88,7 @@ internal sealed class EventQuestions(QuerySession session)
         await session.WriteAsync(alarms.Take(Request.Limit ?? int.MaxValue).Select(CellsOf));
 
         Cell[] CellsOf(AlarmPeriod alarm) =>
-            [catalog.NameOf(alarm.Sensor), alarm.Condition.ToString().ToLowerInvariant(), alarm.Since, alarm.Until, alarm.Text];
+            [catalog.NameOf(alarm.Sensor), alarm.Condition.ToWord(), alarm.Since, alarm.Until, alarm.Text];
     }
 
     public async Task MarksAsync()

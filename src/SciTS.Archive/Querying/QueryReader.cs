@@ -17,7 +17,8 @@ public sealed class QueryReader(QueryKind kind, IReadOnlyDictionary<string, stri
     private static readonly string[] KindsOfEvent =
     [
         EventKinds.Bad, EventKinds.Uncertain, EventKinds.Text, EventKinds.Array, EventKinds.NotFinite, EventKinds.BigInteger,
-        EventKinds.Conflict, EventKinds.Gap, EventKinds.Alarm, EventKinds.Clear,
+        EventKinds.Conflict, EventKinds.Gap, .. EventKinds.OfAlarmChanges,
+        EventKinds.Acknowledge, EventKinds.Shelve, EventKinds.Unshelve,
     ];
 
     private readonly List<string> mistakes = [];

@@ -13,6 +13,11 @@ internal sealed class GatewayCommand : Command
         Description = "Validates the config and tries each connection, but stores nothing.",
     };
 
+    private readonly Option<bool> testNotify = new("--test-notify")
+    {
+        Description = "Sends a test message through each <Notify>, calls the <Heartbeat> once, and stores nothing.",
+    };
+
     private readonly Option<string[]> forget = new("--forget")
     {
         HelpName = "NAME",
@@ -24,6 +29,7 @@ internal sealed class GatewayCommand : Command
     {
         Add(path);
         Add(check);
+        Add(testNotify);
         Add(forget);
         SetAction(async (parsed, cancel) => (int)await RunAsync(parsed, cancel));
     }
@@ -31,7 +37,7 @@ internal sealed class GatewayCommand : Command
     private async Task<ExitCode> RunAsync(ParseResult parsed, CancellationToken cancel)
     {
         GatewayConfig config = GatewayService.ReadConfig(parsed.GetRequiredValue(path));
-        if (!parsed.GetValue(check))
+        if (!parsed.GetValue(check) && !parsed.GetValue(testNotify))
         {
             using var lines = new BackgroundLineWriter(Console.Error);
             using var logs = new ThrottledLog(lines.WriteLine, TimeProvider.System);
@@ -40,7 +46,9 @@ internal sealed class GatewayCommand : Command
             return ExitCode.Done;
         }
 
-        CheckResult[] results = await GatewayCheck.RunAsync(config, cancel);
+        CheckResult[] checks = parsed.GetValue(check) ? await GatewayCheck.RunAsync(config, cancel) : [];
+        CheckResult[] sent = parsed.GetValue(testNotify) ? await NotifyCheck.RunAsync(config, TimeProvider.System, cancel) : [];
+        CheckResult[] results = [.. checks, .. sent];
         foreach (CheckResult result in results)
         {
             Console.WriteLine($"{(result.Passed ? "ok    " : "FAILED")} {result.Name}: {result.Message}");

@@ -46,7 +46,8 @@ internal sealed class DemoPlan
         Programs.Add(new DemoProgram("scits-plant", $"--port {port} --oddities {excursion}", port));
         AddSource("plant", port, """
             <Browse Path="Objects/Cryostat/ColdPlateTemperature" Interval="0ms"
-                    Low="3.5" High="5" Hysteresis="0.2" StaleAfter="10s"/>
+                    Low="3.5" High="5" Hysteresis="0.2" StaleAfter="10s" Severity="major"
+                    Guidance="Check the helium flow. If it is normal, call the cryogenics expert."/>
             <Browse Path="Objects/Cryostat" Interval="0ms"/>
             <Browse Path="Objects/Magnets" Interval="0ms"/>
             <Browse Path="Objects/Vacuum" Interval="0ms"/>

@@ -11,8 +11,16 @@ public static class EventFormat
     public static SensorEvent ToRow(this Gap gap) =>
         new(gap.From, gap.Sensor, EventKinds.Gap, 0, $"{Micros.ToIso(gap.Until)} {gap.Reason}");
 
-    public static SensorEvent ToRow(this AlarmChange change) =>
-        new(change.Time, change.Sensor, change.Begins ? EventKinds.Alarm : EventKinds.Clear, 0, change.Text);
+    /// <summary>Health alarms have kinds of their own, so that queries for sensors' alarms do not meet them.</summary>
+    public static SensorEvent ToRow(this AlarmChange change)
+    {
+        (string begins, string ends) = change.Condition == AlarmCondition.Health
+            ? (EventKinds.Finding, EventKinds.Resolved)
+            : (EventKinds.Alarm, EventKinds.Clear);
+        return new SensorEvent(change.Time, change.Sensor, change.Begins ? begins : ends, 0, change.Text);
+    }
+
+    public static string ToWord(this AlarmCondition condition) => condition.ToString().ToLowerInvariant();
 
     /// <summary>
     /// Null for a row of another kind. A gap whose end is unreadable, as after a user's own SQL, has no length.
@@ -33,14 +41,14 @@ public static class EventFormat
     /// <summary>Null for a row of another kind, or of a condition that this version does not know.</summary>
     public static AlarmChange? AsAlarmChange(this SensorEvent row)
     {
-        if (row.Kind is not (EventKinds.Alarm or EventKinds.Clear))
+        if (!EventKinds.OfAlarmChanges.Contains(row.Kind))
         {
             return null;
         }
 
         (string name, string detail) = FieldsOf(row);
         return Enum.TryParse(name, ignoreCase: true, out AlarmCondition condition) && Enum.IsDefined(condition)
-            ? new AlarmChange(row.Time, row.Sensor, condition, Begins: row.Kind == EventKinds.Alarm, detail)
+            ? new AlarmChange(row.Time, row.Sensor, condition, row.Kind is EventKinds.Alarm or EventKinds.Finding, detail)
             : null;
     }
 

@@ -29,7 +29,22 @@ public static class EventKinds
     /// </summary>
     public const string Gap = "gap";
 
-    /// <summary>An alarm begins, or ends. The text starts with low, high or stale.</summary>
+    /// <summary>An alarm begins, or ends. The text starts with its condition, such as high.</summary>
     public const string Alarm = "alarm";
     public const string Clear = "clear";
+
+    /// <summary>The same for a health alarm.</summary>
+    public const string Finding = "finding";
+    public const string Resolved = "resolved";
+
+    /// <summary>An operator answers an alarm. The text starts with its condition, and names the operator.</summary>
+    public const string Acknowledge = "acknowledge";
+    public const string Shelve = "shelve";
+    public const string Unshelve = "unshelve";
+
+    public static IReadOnlyList<string> OfAlarmChanges { get; } = [Alarm, Clear, Finding, Resolved];
+
+    /// <summary>Such a row says nothing of its sensor's value.</summary>
+    public static bool IsAboutAlarm(string kind) =>
+        kind is Alarm or Clear or Finding or Resolved or Acknowledge or Shelve or Unshelve;
 }

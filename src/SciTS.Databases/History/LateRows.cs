@@ -35,7 +35,7 @@ internal sealed class LateRows
                 var range = new TimeRange(gap.From, Math.Max(gap.Until, gap.From + 1));
                 late.Gaps.Add(Change.Of(range, [gap.Sensor]) with { IsGap = true });
             }
-            else if (row.Kind is not (EventKinds.Alarm or EventKinds.Clear or EventKinds.Conflict))
+            else if (row.Kind != EventKinds.Conflict && !EventKinds.IsAboutAlarm(row.Kind))
             {
                 late.Add(row.Sensor, row.Time);
             }

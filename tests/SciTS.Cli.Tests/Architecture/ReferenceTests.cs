@@ -53,7 +53,7 @@ public sealed class ReferenceTests
     public void The_gateway_has_no_web_server_and_no_driver_but_that_of_its_spool()
     {
         using var gateway = new BuiltProject("Gateway");
-        string[] allowed = ["Microsoft.Data.Sqlite", "Microsoft.Extensions.Logging.Abstractions", "System.IO.Hashing"];
+        string[] allowed = ["MailKit", "Microsoft.Data.Sqlite", "Microsoft.Extensions.Logging.Abstractions", "System.IO.Hashing"];
         Assert.Empty(gateway.Packages.Except(allowed));
     }
 

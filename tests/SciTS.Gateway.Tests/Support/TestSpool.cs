@@ -45,6 +45,9 @@ internal sealed class TestSpool : IDisposable
     /// <summary>Whether the source is still in the config at the next restart.</summary>
     public bool HasSource { get; set; } = true;
 
+    /// <summary>Who is told of alarms from the next restart on.</summary>
+    public string[] Receivers { get; set; } = [];
+
     public SpoolFile File { get; private set; } = null!;
 
     public SampleIntake Intake { get; private set; } = null!;
@@ -126,7 +129,7 @@ internal sealed class TestSpool : IDisposable
         File.Transact(db => DatabaseRoster.Update(db, databases, []));
         writer = new SpoolWriter(File, maxBytes);
         Intake = new SampleIntake(writer, Log, Clock);
-        Intake.Restore(HasSource ? [Source] : []);
+        Intake.Restore(HasSource ? [Source] : [], Receivers);
     }
 
     private void Close()

@@ -1,11 +1,12 @@
+using System.Collections.Concurrent;
 using System.Net;
 using System.Net.Http.Json;
 using System.Text.Json.Nodes;
-using Microsoft.Extensions.Logging.Abstractions;
 using SciTS.Cli.Serving;
 using SciTS.Gateway.Alarms;
 using SciTS.Gateway.Delivery;
 using SciTS.Gateway.Hosting;
+using SciTS.Gateway.Logging;
 using SciTS.Gateway.Sources;
 
 namespace SciTS.Page.Tests.Support;
@@ -15,37 +16,46 @@ internal sealed class ScriptedGateway : IAsyncDisposable
 {
     private readonly TempFolder folder = new();
     private readonly CancellationTokenSource stop = new();
+    private readonly ConcurrentQueue<string> log = [];
+    private readonly ThrottledLog logs;
     private readonly ScriptedSource source;
     private readonly Task running;
 
-    private ScriptedGateway(IEnumerable<IMonitoringDatabase> databases, string? token, AlarmRule[] alarms)
+    /// <param name="configure">Makes the rest of the config, given its folder and an address to listen on.</param>
+    private ScriptedGateway(AlarmRule[] alarms, Func<TempFolder, IPEndPoint, GatewayConfig> configure)
     {
         source = new ScriptedSource { Alarms = new(alarms) };
-        var listen = new IPEndPoint(IPAddress.Loopback, FreePort.Next());
-        Http = new HttpClient(new SocketsHttpHandler { UseProxy = false }) { BaseAddress = new Uri($"http://{listen}/") };
-        Http.DefaultRequestHeaders.Authorization = token is null ? null : new("Bearer", token);
-        var config = new GatewayConfig(
-            "test",
-            TimeSpan.FromHours(1),
-            new SpoolConfig(folder.Path, 1_000_000_000),
-            [source],
-            [.. databases.Select(
-                database => new DatabaseConfig(database.Name, database, TimeSpan.FromMinutes(1), Retention: null))],
-            new HttpConfig(listen, token));
-        running = GatewayService.RunAsync(config, [], NullLoggerFactory.Instance, stop.Token);
+        GatewayConfig config = configure(folder, new IPEndPoint(IPAddress.Loopback, FreePort.Next())) with { Sources = [source] };
+        Http = new HttpClient(new SocketsHttpHandler { UseProxy = false }) { BaseAddress = config.Http!.PageAddress };
+        Http.DefaultRequestHeaders.Authorization = config.Http.Token is string token ? new("Bearer", token) : null;
+        logs = new ThrottledLog(log.Enqueue, TimeProvider.System);
+        running = GatewayService.RunAsync(config, [], logs, stop.Token);
     }
 
     public HttpClient Http { get; }
 
     public ISourceOutlet Outlet => source.Outlet.Result;
 
-    public static async Task<ScriptedGateway> StartAsync(
-        IEnumerable<IMonitoringDatabase> databases, string? token = null, AlarmRule[]? alarms = null)
+    public string Log => string.Join('\n', log);
+
+    public static Task<ScriptedGateway> StartAsync(
+        IEnumerable<IMonitoringDatabase> databases, string? token = null, AlarmRule[]? alarms = null) =>
+        new ScriptedGateway(alarms ?? [], (folder, listen) => new GatewayConfig(
+            "test",
+            TimeSpan.FromHours(1),
+            new SpoolConfig(folder.Path, 1_000_000_000),
+            Sources: [],
+            [.. databases.Select(
+                database => new DatabaseConfig(database.Name, database, TimeSpan.FromMinutes(1), Retention: null))],
+            new HttpConfig(listen, token))).StartedAsync();
+
+    /// <param name="elements">A config's, without its sources. It needs no Http.</param>
+    public static Task<ScriptedGateway> StartAsync(string elements) => new ScriptedGateway([], (folder, listen) =>
     {
-        var gateway = new ScriptedGateway(databases, token, alarms ?? []);
-        await await Task.WhenAny(gateway.source.Outlet, gateway.running);
-        return gateway;
-    }
+        GatewayConfig config = GatewayService.ReadConfig(
+            folder.Write("gateway.xml", $"<Gateway Name='test'><Glances Name='replaced'/>{elements}</Gateway>"));
+        return config with { Http = config.Http ?? new HttpConfig(listen, Token: null) };
+    }).StartedAsync();
 
     public SensorInfo Announce(string name, string unit = "")
     {
@@ -103,6 +113,13 @@ internal sealed class ScriptedGateway : IAsyncDisposable
         await running;
         stop.Dispose();
         Http.Dispose();
+        logs.Dispose();
         folder.Dispose();
+    }
+
+    private async Task<ScriptedGateway> StartedAsync()
+    {
+        await await Task.WhenAny(source.Outlet, running);
+        return this;
     }
 }

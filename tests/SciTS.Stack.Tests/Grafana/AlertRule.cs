@@ -35,7 +35,7 @@ public sealed class AlertRule(DataSource source, JsonNode json)
         Dictionary<string, Point[]> series = Dashboard.LinesOf(frames.SelectMany(frame => frame.SplitBy("name")));
         return series.Count == 0 && (string?)json["noDataState"] == "Alerting"
             ? [NoData]
-            : [.. series.Where(each => (double)each.Value.Single().Value! > (double)evaluator["params"]![0]!)
+            : [.. series.Where(each => (double)each.Value[^1].Value! > (double)evaluator["params"]![0]!)
                 .Select(each => Summary(each.Key))];
     }
 

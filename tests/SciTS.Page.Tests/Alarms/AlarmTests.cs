@@ -145,6 +145,13 @@ public sealed class AlarmTests : IDisposable
     [InlineData("Hysteresis='1'", "Add Low or High")]
     [InlineData("High='5' Hysteresis='-1'", "without a sign")]
     [InlineData("High='4,5'", "with a decimal point")]
+    [InlineData("High='5' HighHigh='4'", "HighHigh=\"4\": It is below High")]
+    [InlineData("LowLow='5' HighHigh='4'", "It is above HighHigh")]
+    [InlineData("StaleAfter='1m' Delay='5s'", "Add Low, High or MaxRate")]
+    [InlineData("Guidance='Run.'", "It applies to an alarm")]
+    [InlineData("MaxRate='0.5'", "such as 0.5/min")]
+    [InlineData("MaxRate='-1/s'", "above 0")]
+    [InlineData("High='5' Severity='mayor'", "Major")]
     [InlineData("StaleAfter='30'", "a number with a unit")]
     public void Limits_that_cannot_work_are_refused_with_their_line(string limits, string expected)
     {
