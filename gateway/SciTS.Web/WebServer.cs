@@ -35,7 +35,7 @@ public sealed class WebServer : IAsyncDisposable
         {
             kestrel.AddServerHeader = false;
             kestrel.Limits.MaxRequestBufferSize = ReadBuffer;
-            kestrel.Limits.MaxRequestBodySize = AlarmApi.LargestBody;
+            kestrel.Limits.MaxRequestBodySize = JsonBody.MostBytes;
             kestrel.Limits.MaxRequestLineSize = ApiV1.LongestUrl;
             kestrel.Listen(config.Listen, listener =>
             {

@@ -55,7 +55,8 @@ internal static class AlarmBench
         scoreboard.AtMost(2, "s from an alarm's commit to its message", slowest, $"the slowest of {Singles}");
         scoreboard.AtMost(10, "messages for 10,000 alarms", hooks.CallsTo("flood").Length, length);
 
-        NotifyConfig Notify(string name) => new(name, new Destination(new Uri(hooks.Address + name))) { Sensors = new([$"{name}.*"]) };
+        NotifyConfig Notify(string name) =>
+            new(name, new Destination(new Uri(hooks.Address + name))) { Sensors = new([$"{name}.*"]) };
     }
 
     private sealed record Tripwire() : SourceSettings("plc"), ISource

@@ -14,6 +14,8 @@ internal sealed class GeneratedHistory(string name, ScratchDatabase scratch) : I
 
     private long nextRow;
 
+    public string Url => scratch.Url;
+
     public IMonitoringDatabase Database { get; } = TestDatabases.ResolveMonitoring(scratch.Url);
 
     /// <summary>The sensors 0, 1, 2 and so on of one source, which was heard once an hour from this time on.</summary>

@@ -20,6 +20,7 @@ var benchmarks = new Dictionary<string, Func<Scoreboard, Task>>
     ["archive-at"] = ArchiveBench.MomentAsync,
     ["archive-disk"] = ArchiveBench.DiskAsync,
     ["archive-cpu"] = ArchiveBench.CpuAsync,
+    ["zoom"] = ZoomBench.RunAsync,
     ["builder"] = BuilderBench.RunAsync,
     ["readout"] = ReadoutBench.RunAsync,
 };

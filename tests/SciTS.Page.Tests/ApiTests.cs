@@ -1,5 +1,6 @@
 using System.Globalization;
 using System.Net;
+using System.Net.Http.Json;
 using System.Text.Json.Nodes;
 using Microsoft.OpenApi.Models;
 using Microsoft.OpenApi.Readers;
@@ -87,7 +88,11 @@ public class ApiTests(FiveDatabases databases)
             new OpenApiStringReader().Read(await Gateway.Http.GetStringAsync("api/v1/openapi.json"), out var diagnostic);
         Assert.Empty(diagnostic.Errors);
         string root = description.Servers[0].Url;
-        string[] others = ["databases", "openapi.json", "alarms/list", "alarms/acknowledge", "alarms/shelve", "alarms/unshelve"];
+        string[] others =
+        [
+            "databases", "openapi.json", "alarms/list", "alarms/acknowledge", "alarms/shelve", "alarms/unshelve",
+            "views", "views/save", "views/remove",
+        ];
         Assert.Equal(
             Enum.GetValues<QueryKind>().Select(ApiV1.PathOf).Concat(others.Select(route => $"{root}/{route}")).Order(),
             description.Paths.Keys.Select(path => root + path).Order());
@@ -108,6 +113,33 @@ public class ApiTests(FiveDatabases databases)
             AssertFits(schema, answers);
             AssertFits(schema.Properties["rows"].Items, [.. answers.SelectMany(answer => answer["rows"]!.AsArray())!]);
         }
+    }
+
+    [Theory]
+    [MemberData(nameof(Each), MemberType = typeof(FiveDatabases))]
+    public async Task A_view_is_saved_replaced_and_removed(string database)
+    {
+        const string Name = "it's a \"view\", ü";
+        Assert.Equal(HttpStatusCode.BadRequest, await PostAsync("save", new { name = Name, address = "javascript:alert(1)" }));
+        Assert.Equal(HttpStatusCode.OK, await PostAsync("save", new { name = Name, address = "#sensor=a" }));
+        Assert.Equal(HttpStatusCode.OK, await PostAsync("save", new { name = Name, address = "#sensor=b&from=-1y" }));
+        Assert.Contains($"{Name} #sensor=b&from=-1y", await RowsAsync($"views?database={database}"));
+        Assert.Equal(HttpStatusCode.OK, await PostAsync("remove", new { name = Name }));
+        Assert.Equal(HttpStatusCode.BadRequest, await PostAsync("remove", new { name = Name }));
+
+        async Task<HttpStatusCode> PostAsync(string action, object order) =>
+            (await Gateway.Http.PostAsJsonAsync($"api/v1/views/{action}?database={database}", order)).StatusCode;
+    }
+
+    [Fact]
+    public async Task A_view_of_format_1_is_read_and_one_of_a_later_format_is_named()
+    {
+        await using IRecordStore records = await databases.First.OpenRecordsAsync(default);
+        await records.PutAsync("view", "first", """{"format":1,"address":"#sensor=hot"}""", default);
+        await records.PutAsync("view", "later", """{"format":2}""", default);
+
+        Assert.Contains("first #sensor=hot", await RowsAsync("views"));
+        Assert.Contains("'later'", (string?)(await Gateway.GetAsync("api/v1/views"))["notes"]![0]);
     }
 
     private static string[] ExamplesOf(QueryKind kind) => kind switch

@@ -1,7 +1,5 @@
 using System.Diagnostics;
-using System.Globalization;
 using System.Net;
-using System.Text.Json.Nodes;
 using Microsoft.Playwright;
 using SciTS.Gateway.Alarms;
 using SciTS.Page.Tests.Support;
@@ -15,7 +13,7 @@ public class BrowserTests
     private const string ColdPlate = "plant.Cryostat.ColdPlateTemperature";
 
     [Fact]
-    public async Task A_shift_sees_the_demos_loss_and_alarm_zooms_into_it_and_ends_it_all_with_Ctrl_C()
+    public async Task A_shift_sees_the_demos_year_its_loss_and_its_alarm_answers_that_and_ends_it_all_with_Ctrl_C()
     {
         using var demo = new RunningDemo("--faults");
         await using Chromium chromium = await Chromium.StartAsync();
@@ -23,32 +21,23 @@ public class BrowserTests
         Tab tab = await chromium.OpenAsync(address);
 
         await tab.ShowsAsync("#ledger [data-level=good]", "duckdb");
-        await tab.PlotAsync("<b>", "plant.Oddities.a;b=c 'd' \"e\"/<b>ü温");
-        Assert.Equal(0, await tab.Page.Locator("#matches b, #sensor-name b").CountAsync());
-        await Eventually.TrueAsync(async () => (await tab.CurveAsync()).Contains(8));
-
         await tab.ShowsAsync("#verdict[data-level=losing]", "daq.Receiver Missing from the sequence");
         await tab.ShowsAsync("#daq tr[data-level^=los]", "Missing from the sequence");
+        await tab.ShowsAsync("#daq figure", "Lost per second");
         await tab.ShowsAsync("#alarm-list li", "above 5 K");
-        await tab.PlotAsync("cold TEMP", ColdPlate);
-        await tab.ShowsAsync("#events li", "high at");
-        await Eventually.TrueAsync(async () => (await tab.CurveAsync()).Max() > 5);
-        await ZoomAndDownloadAsync(tab);
         await AcknowledgeAndShelveAsync(tab);
-        Assert.Empty(tab.Errors);
-        Assert.All(tab.Requests, url => Assert.Matches($"^(blob:)?{address}", url));
 
-        await tab.ShowsAsync("#dataflow h3", "readout.Readout");
-        await Eventually.TrueAsync(async () => await tab.TextsAsync("#dataflow h3 .note") is ["running", "running", "running"]);
-        // Loss shows as a rise, so the builders' counters must have been seen before it.
-        await Eventually.TrueAsync(async () => !(await tab.TextsAsync("#dataflow .figures b")).Contains("–"));
-        using Process builder = Process.GetProcessById(demo.Processes().First(process => process.Name == "scits-builder").Id);
-        builder.Kill();
-        await tab.ShowsAsync("#findings [data-level=unrecorded]", "source node");
-        await tab.ShowsAsync("#dataflow tr[data-level=losing]", "Incomplete");
-        await demo.Process.SaysAsync("scits-builder ended");
-        await tab.ShowsAsync("#dataflow tr[data-level=lost]", "Incomplete");
-        await Eventually.TrueAsync(async () => await tab.TextsAsync("#dataflow h3 .note") is ["running", "running", "running"]);
+        await tab.Page.ClickAsync("#to-trends");
+        await tab.Page.Locator("#saved-views").GetByText("A year of runs").ClickAsync();
+        await tab.ShowsAsync("#events li", "Run 1");
+        await tab.ShowsAsync("#events li", "a power cut");
+        await tab.PlotAsync("<b>", "plant.Oddities.a;b=c 'd' \"e\"/<b>ü温");
+        await tab.LegendIsAsync(5, "8");
+        Assert.Empty(tab.Errors);
+        Assert.All(tab.Requests, url => Assert.StartsWith(address.AbsoluteUri, url));
+
+        await tab.Page.ClickAsync("#to-health");
+        await KillABuilderAsync(tab, demo);
         demo.Process.Signal(ChildProcess.SigInt);
         (await demo.Process.FinishAsync()).Expect(0);
         Assert.Empty(demo.Processes());
@@ -82,32 +71,56 @@ public class BrowserTests
         await gateway.SettleAsync();
         Tab tab = await chromium.OpenAsync(
             new UriBuilder(gateway.Http.BaseAddress!) { UserName = "anyone", Password = Uri.EscapeDataString(Token) }.Uri);
-        await tab.PlotAsync("load s7", "rig.Load.S7");
-        await tab.ShowsAsync("#match-count", "50 of 11,111");
-        Assert.Equal(77, (await tab.CurveAsync())[0]);
+        await ShowsMarkupAsync("#headline", "#findings", "#alarm-list", "#daq h3");
+        await tab.ShowsAsync("#verdict[data-level=major]", "Major alarm");
 
+        await tab.Page.ClickAsync("#to-trends");
+        await tab.PlotAsync("load s7", "rig.Load.S7");
+        await tab.ShowsAsync("#match-count", "100 of 11,111");
+        await tab.ShowsAsync("#legend tr", "77");
         await tab.PlotAsync("onerror", odd.Name);
-        Assert.Equal([6, null, 7, null], WithoutRepeats(await tab.CurveAsync()));
-        foreach (string place in (string[])["#findings", "#alarm-list", "#daq h3", "#sensor-facts", "#events"])
-        {
-            await tab.ShowsAsync(place, Markup);
-        }
+        await ShowsMarkupAsync("#legend th", "#legend .value", "#axes", "#events");
 
         await tab.Page.ClickAsync("#to-alarms");
-        foreach (string place in (string[])["#headline", "#listed", "#history", "#frequent"])
-        {
-            await tab.ShowsAsync(place, Markup);
-        }
-
-        await tab.ShowsAsync("#verdict[data-level=major]", "Major alarm");
+        await ShowsMarkupAsync("#listed", "#history", "#frequent");
         await tab.ShowsAsync("#answering-as", "may only read");
         Assert.Equal(0, await tab.Page.Locator("img, #listed button").CountAsync());
         Assert.Empty(tab.Errors);
 
-        static IEnumerable<double?> WithoutRepeats(double?[] curve) => curve.Where((value, i) => i == 0 || value != curve[i - 1]);
+        Task ShowsMarkupAsync(params string[] places) => Task.WhenAll(places.Select(place => tab.ShowsAsync(place, Markup)));
     }
 
-    /// <summary>The plate's alarm ends and begins again meanwhile, so each step waits for a state in which it applies.</summary>
+    [Theory]
+    [InlineData(360)]
+    [InlineData(1280)]
+    public async Task Trouble_comes_first_and_nothing_is_cut_off(int width)
+    {
+        await using ScriptedGateway gateway = await ScriptedGateway.StartAsync("<Database Url='duckdb:monitor.duckdb'/>");
+        await using Chromium chromium = await Chromium.StartAsync();
+        Tab tab = await chromium.OpenAsync(new Uri(gateway.Http.BaseAddress!, "#view=trends"), width);
+        await tab.ShowsAsync("#headline", "No data is being lost");
+        await gateway.PublishAsync(gateway.Announce("a"), [], (Micros.Now, EventKinds.Bad, "BadSensorFailure"));
+        await tab.ShowsAsync("#headline", "Data may be lost unseen");
+
+        // The rest is a state that no one gateway gets into quickly.
+        await tab.Page.RouteAsync("**/api/overview*", async route =>
+            await route.FulfillAsync(new RouteFulfillOptions { Json = await TroubledOverview.MakeAsync(gateway) }));
+        await tab.Page.ClickAsync("#to-health");
+        await tab.ShowsAsync("#findings li:first-child", "source dead");
+        await tab.ShowsAsync(width < 900 ? "#all-findings" : "#more-findings", width < 900 ? "6 findings" : "and 3 more");
+        await tab.ShowsAsync("#sources tr:first-child", "dead");
+        await tab.ShowsAsync("#spool[data-level=losing]", "dropped rows");
+        await tab.ShowsAsync("#ledger td[data-label=Dropped]", "123,456,789 evicted");
+        Assert.Equal(6, await tab.Page.Locator("#finding-list li").CountAsync());
+        Assert.True(await tab.FitsItsWidthAsync());
+        Assert.Equal("underline", await tab.Page.Locator("#daq td a").First.EvaluateAsync<string>(
+            "link => getComputedStyle(link).textDecorationLine"));
+
+        await tab.Page.Locator("#ledger").ScrollIntoViewIfNeededAsync();
+        Assert.Equal(0, (await tab.Page.Locator("#verdict").BoundingBoxAsync())!.Y);
+        await tab.Page.UnrouteAllAsync(new PageUnrouteAllOptions { Behavior = UnrouteBehavior.IgnoreErrors });
+    }
+
     private static async Task AcknowledgeAndShelveAsync(Tab tab)
     {
         await tab.Page.ClickAsync("#to-alarms");
@@ -116,36 +129,27 @@ public class BrowserTests
         await tab.Page.FillAsync("#shelve-reason", "Refilling <b>helium");
         await tab.Page.Keyboard.PressAsync("Enter");
         await tab.ShowsAsync("#listed li", "Shelved by local");
-        await tab.ShowsAsync("#history li", "Refilling <b>helium");
-        await tab.ShowsAsync("#frequent li", $"{ColdPlate}, high");
         await tab.Page.GetByLabel("Acknowledge daq.Receiver, health").ClickAsync();
         await tab.ShowsAsync("#listed li", "Acknowledged by local");
-        await tab.Page.ClickAsync("#to-health");
+        await tab.ShowsAsync("#history li", "Refilling <b>helium");
+        await tab.ShowsAsync("#frequent li", $"{ColdPlate}, high");
     }
 
-    private static async Task ZoomAndDownloadAsync(Tab tab)
+    private static async Task KillABuilderAsync(Tab tab, RunningDemo demo)
     {
-        // The last tenth of five minutes, in which the demo has run.
-        await tab.Page.Locator("#plot").ScrollIntoViewIfNeededAsync();
-        JsonNode box = JsonNode.Parse(await tab.Page.EvaluateAsync<string>(
-            "JSON.stringify(document.querySelector('#plot .nsewdrag').getBoundingClientRect())"))!;
-        (float right, float middle) = ((float)box["right"]!, (float)box["top"]! + ((float)box["height"]! / 2));
-        await tab.Page.Mouse.MoveAsync(right - ((float)box["width"]! / 10), middle);
-        await tab.Page.Mouse.DownAsync();
-        await tab.Page.Mouse.MoveAsync(right - 1, middle, new MouseMoveOptions { Steps = 3 });
-        await tab.Page.Mouse.UpAsync();
-        await tab.Page.WaitForFunctionAsync(
-            "() => location.hash.includes('from=2') && document.querySelector('#plot[aria-busy=false]')");
-        await Eventually.TrueAsync(async () => await MomentAsync("#to") - await MomentAsync("#from") < TimeSpan.FromSeconds(35));
-        await tab.ShowsAsync("#resolution", "Every sample");
+        await AllRunAsync();
 
-        IDownload download = await tab.Page.RunAndWaitForDownloadAsync(() => tab.Page.ClickAsync("#download"));
-        string[][] rows = [.. File.ReadLines(await download.PathAsync()).Skip(1).Select(line => line.Split(','))];
-        Assert.Equal($"{ColdPlate}.csv", download.SuggestedFilename);
-        Assert.InRange(rows.Length, 1, 350);
-        Assert.All(rows, row => Assert.InRange(double.Parse(row[2], CultureInfo.InvariantCulture), 4, 6.5));
+        // Loss shows as a rise, so the builders' counters must have been seen before it.
+        await Eventually.TrueAsync(async () => !(await tab.TextsAsync("#dataflow .figures b")).Contains("–"));
+        using Process builder = Process.GetProcessById(demo.Processes().First(process => process.Name == "scits-builder").Id);
+        builder.Kill();
+        await tab.ShowsAsync("#dataflow tr[data-level=losing]", "Incomplete");
+        await tab.ShowsAsync("#findings li:first-child", "source node");
+        await demo.Process.SaysAsync("scits-builder ended");
+        await tab.ShowsAsync("#dataflow tr[data-level=lost]", "Incomplete");
+        await AllRunAsync();
 
-        async Task<DateTime> MomentAsync(string input) =>
-            DateTime.Parse(await tab.Page.InputValueAsync(input), CultureInfo.InvariantCulture);
+        Task AllRunAsync() =>
+            Eventually.TrueAsync(async () => await tab.TextsAsync("#dataflow h3 .note") is ["running", "running", "running"]);
     }
 }

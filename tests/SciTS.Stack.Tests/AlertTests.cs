@@ -72,7 +72,8 @@ public sealed class AlertTests(Chain chain)
             }
         }
 
-        await using IMonitoringWriter writer = await TestDatabases.ResolveMonitoring(scratch.Url).OpenMonitoringWriterAsync(default);
+        await using IMonitoringWriter writer =
+            await TestDatabases.ResolveMonitoring(scratch.Url).OpenMonitoringWriterAsync(default);
         await writer.RegisterAsync([stopped, running], default);
         await writer.WriteAsync(new DeliveryKey("samples", 0, samples.Count), samples, default);
 

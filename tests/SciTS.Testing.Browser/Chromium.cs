@@ -21,11 +21,11 @@ public sealed class Chromium : IAsyncDisposable
         return new Chromium(playwright, await playwright.Chromium.LaunchAsync(options));
     }
 
-    /// <summary>Opens a page in a laptop's window of 1280 by 800.</summary>
-    public async Task<Tab> OpenAsync(Uri address)
+    /// <summary>Opens a page in a window that is 800 high, and by default as wide as a laptop's.</summary>
+    public async Task<Tab> OpenAsync(Uri address, int width = 1280)
     {
         var tab = new Tab(await browser.NewPageAsync(
-            new BrowserNewPageOptions { ViewportSize = new ViewportSize { Width = 1280, Height = 800 } }));
+            new BrowserNewPageOptions { ViewportSize = new ViewportSize { Width = width, Height = 800 } }));
         await tab.Page.GotoAsync(address.AbsoluteUri);
         return tab;
     }

@@ -15,7 +15,8 @@ SELECT ${startOf(sql, 'step')} AS time, number AS "${name}" FROM counts ORDER BY
 export const events = (sql: Flavour, sensor: string) => `${withSensor(sql, sensor)}
 SELECT time, kind, text FROM events WHERE ${isOwnEvent(sql)} AND ${inRange(sql)} ORDER BY time DESC LIMIT ${MOST_EVENTS}`;
 
-export const alarmStates = (sql: Flavour, sensor: string, condition: string, name: string) => `SELECT time, kind AS "${name}" FROM (
+export const alarmStates = (sql: Flavour, sensor: string, condition: string, name: string) =>
+  `SELECT time, kind AS "${name}" FROM (
   SELECT time, kind FROM events
   WHERE sensor_id = ${idOf(sql, sensor)} AND kind IN ('alarm', 'clear') AND text LIKE '${condition} %' AND time <= ${sql.to}
   ORDER BY time DESC LIMIT ${MOST_EVENTS}) AS newest

@@ -38,7 +38,7 @@ public sealed class AlarmList
         .OrderBy(alarm => (alarm.Shelved is not null, !alarm.AwaitsAnswer, alarm.Until is not null))
         .ThenByDescending(alarm => (alarm.Severity, alarm.ListedAt));
 
-    /// <summary>In the words of their stored events.</summary>
+    /// <summary>In the form of their stored events.</summary>
     public IEnumerable<Alarm> HealthAlarms() => All()
         .Where(alarm => alarm.Condition == AlarmCondition.Health)
         .Select(alarm => new Alarm(alarm.Sensor, alarm.Condition, alarm.Since, BeginningOf(alarm).Text, alarm.Until));
@@ -96,6 +96,18 @@ public sealed class AlarmList
         {
             Announce(alarm with { Shelved = alarms.GetValueOrDefault(alarm.Key)?.Shelved });
             RecordIfHealth(BeginningOf(alarm));
+        }
+    }
+
+    /// <summary>Keeps a health alarm's text up to date. That is no news, and the spool need not learn of it.</summary>
+    internal void Reword(long sensor, string text)
+    {
+        lock (alarms)
+        {
+            if (FindStanding(sensor, AlarmCondition.Health) is ListedAlarm alarm)
+            {
+                alarms[alarm.Key] = alarm with { Text = text };
+            }
         }
     }
 

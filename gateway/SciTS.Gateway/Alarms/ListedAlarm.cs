@@ -1,3 +1,4 @@
+using System.Globalization;
 using System.Text.Json.Nodes;
 
 namespace SciTS.Gateway.Alarms;
@@ -5,7 +6,7 @@ namespace SciTS.Gateway.Alarms;
 /// <summary>An alarm as people are told of it and answer it. The spool stores it as JSON, under these names.</summary>
 /// <param name="Name">Its sensor's. A health alarm has a sensor of its own, without values.</param>
 /// <param name="Where">For people: that name, or a place such as "source plant".</param>
-/// <param name="Text">What was wrong when it began.</param>
+/// <param name="Text">What was wrong when it began or, for a health alarm, when it was last seen.</param>
 public sealed record ListedAlarm(
     long Sensor, AlarmCondition Condition, string Name, string Where, string Text, Severity Severity, long Since)
 {
@@ -72,7 +73,8 @@ public sealed record ListedAlarm(
         }
 
         string to = Until is long end ? Iso(end + Margin) : "now";
-        return FormattableString.Invariant($"#sensor={sensor}&from={Iso(Math.Max(0, Since - Margin))}&to={to}");
+        string name = sensor == Sensor ? Uri.EscapeDataString(Name) : sensor.ToString(CultureInfo.InvariantCulture);
+        return $"#sensor={name}&from={Iso(Math.Max(0, Since - Margin))}&to={to}";
 
         static string Iso(long time) => Micros.ToIso(Micros.Bucket(time, Micros.Second));
     }

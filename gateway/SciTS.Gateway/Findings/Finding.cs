@@ -31,6 +31,12 @@ public sealed record Finding(Level Level, string Where, string Kind, string What
     /// <summary>Whether /healthz answers 503 because of it.</summary>
     public bool IsFault { get; init; } = Level >= Level.Lost;
 
+    /// <summary>Whether data could be lost behind it without any counter showing that.</summary>
+    public bool MayHideLoss { get; init; }
+
+    /// <summary>Whether it is too ordinary to become an alarm, as the pause between two runs is.</summary>
+    internal bool WakesNobody { get; init; }
+
     /// <summary>Whether the part that found it has logged its beginning.</summary>
     internal bool IsLogged { get; init; }
 }

@@ -19,6 +19,9 @@ internal sealed class CounterTracker
     private long rateHoldsUntil;
     private long now;
 
+    /// <summary>The time between two readings. Until the next, nothing says that a rise has stopped.</summary>
+    public long Pace { get; set; }
+
     public double Total => last?.Value ?? 0;
 
     /// <summary>Per second. Null until a second sample has come, or should have.</summary>
@@ -27,7 +30,7 @@ internal sealed class CounterTracker
     /// <summary>The rise within <see cref="Memory"/>.</summary>
     public double Recent => rises.Sum(rise => rise.Amount);
 
-    public bool IsRising => rises.Count > 0 && now - lastRise <= Ongoing;
+    public bool IsRising => rises.Count > 0 && now - lastRise <= Math.Max(Ongoing, Pace + ShortestHold);
 
     /// <summary>What its rises mean, if it counts lost data.</summary>
     public Level AsLoss => IsRising ? Level.Losing : rises.Count > 0 ? Level.Lost : Level.Good;
@@ -42,7 +45,7 @@ internal sealed class CounterTracker
         }
         else if (last is null)
         {
-            rateHoldsUntil = now + ShortestHold;
+            rateHoldsUntil = now + Math.Max(ShortestHold, 2 * Pace);
         }
         else if (now > rateHoldsUntil)
         {
@@ -51,7 +54,7 @@ internal sealed class CounterTracker
         }
 
         last = reading ?? last;
-        while (rises.TryPeek(out var oldest) && now - oldest.Time > Memory)
+        while (rises.TryPeek(out var oldest) && now - oldest.Time > Math.Max(Memory, 2 * Pace))
         {
             rises.Dequeue();
         }
@@ -63,7 +66,7 @@ internal sealed class CounterTracker
     {
         span = span > 0 ? span : Micros.Second;
         Rate = amount * Micros.Second / span;
-        rateHoldsUntil = now + Math.Clamp(2 * span, ShortestHold, LongestHold);
+        rateHoldsUntil = now + Math.Max(Math.Clamp(2 * span, ShortestHold, LongestHold), 2 * Pace);
         if (amount > 0)
         {
             lastRise = now;

@@ -9,6 +9,7 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
     private const int Ready = 2;
     private const int Failed = 5;
     private const int NotablePercentHeldBack = 5;
+    private const int PercentHeldBackThatIsDead = 50;
     private const int TrendLength = (int)(CounterTracker.Memory / Micros.Second);
 
     /// <summary>So long a pause is more than the start of a run.</summary>
@@ -23,16 +24,20 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
 
     public string Source => source;
 
+    private string StateName => States.ElementAtOrDefault((int?)state ?? -1) ?? "";
+
+    /// <param name="pace">The time between two reports of its source, or null while that is not heard.</param>
     /// <param name="latest">Gives the id and last sample of the sensor of that name, if it is read.</param>
-    public void Observe(long now, bool sourceIsUp, Func<string, (long Id, TimedValue Sample)?> latest)
+    public void Observe(long now, long? pace, Func<string, (long Id, TimedValue Sample)?> latest)
     {
-        isLive = sourceIsUp;
+        isLive = pace is not null;
         Append(times, now);
         state = isLive ? latest($"{name}.State")?.Sample.Value : null;
         foreach (Track track in tracks)
         {
             (long Id, TimedValue Sample)? found = isLive ? latest($"{name}.{track.Counter.Path}") : null;
             track.Sensor = found?.Id ?? track.Sensor;
+            track.Tracker.Pace = pace ?? 0;
             track.Tracker.Observe(now, found?.Sample);
             track.Value = found is null ? null : track.Counter.Role switch
             {
@@ -51,12 +56,29 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
             string what = track.Counter.Role == CounterRole.Holdup
                 ? $"Back-pressure holds its triggers back for {track.Value:0}% of the time."
                 : $"{track.Counter.Label}: {CountText.Recently(track.Tracker, track.Counter.Unit)}";
-            yield return new Finding(track.Level, name, track.Counter.Path, what, track.Sensor);
+            yield return new Finding(track.Level, name, track.Counter.Path, what, track.Sensor)
+            {
+                MayHideLoss = track.Counter.Role == CounterRole.Holdup,
+            };
+        }
+
+        string[] unread = [.. tracks.Where(track => track is { Counter.Role: CounterRole.Loss, Sensor: null })
+            .Select(track => track.Counter.Path)];
+        if (isLive && unread is [string first, ..])
+        {
+            string what = $"Loss would go unseen, because {CountText.Count(unread.Length, "counters")} of it cannot be read, "
+                + $"such as {first}. Browse all of Objects/{kind.Folder}.";
+            yield return new Finding(Level.Attention, name, "unread-counters", what) { MayHideLoss = true };
         }
 
         if (state == Failed)
         {
             yield return new Finding(Level.Unrecorded, name, "failed", "Its run has failed. Its log says why.");
+        }
+        else if (state is not (null or Ready))
+        {
+            string what = $"It is {StateName} and takes no data. Whatever is sent to it now is not counted.";
+            yield return new Finding(Level.Attention, name, "not-running", what) { MayHideLoss = true, WakesNobody = true };
         }
         else if (state == Ready && tracks[0].Trend.TakeLast(IdleSeconds).Count(rate => rate == 0) == IdleSeconds)
         {
@@ -68,7 +90,7 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
     public ProgramView View() => new(
         kind.Section,
         name,
-        !isLive ? "no contact" : States.ElementAtOrDefault((int?)state ?? -1) ?? "",
+        !isLive ? "no contact" : StateName,
         Findings().Select(finding => finding.Level).Append(isLive ? Level.Good : Level.Unrecorded).Max(),
         [.. times],
         [.. tracks.Where(track => track.Sensor is not null).Select(track => track.View())]);
@@ -96,6 +118,7 @@ internal sealed class DaqProgram(ProgramKind kind, string name, string source)
         {
             CounterRole.Loss => Tracker.AsLoss,
             CounterRole.Fault when Tracker.Recent > 0 => Level.Attention,
+            CounterRole.Holdup when Value >= PercentHeldBackThatIsDead => Level.Unrecorded,
             CounterRole.Holdup when Value >= NotablePercentHeldBack => Level.Attention,
             _ => Level.Good,
         };

@@ -18,13 +18,14 @@ internal sealed partial class FindingAlarms(AlarmList list, SensorCatalog catalo
     {
         started ??= now;
         HashSet<long> standing = [];
-        foreach (Finding finding in findings)
+        foreach (Finding finding in findings.Where(finding => !finding.WakesNobody))
         {
             SensorInfo sensor = SensorOf(gateway, finding);
             bool isDue = finding.Level == Level.Losing || now - finding.Since >= Patience;
             if (standing.Add(sensor.Id) && isDue)
             {
                 BeginIfNews(sensor, finding, now);
+                list.Reword(sensor.Id, finding.What);
             }
         }
 

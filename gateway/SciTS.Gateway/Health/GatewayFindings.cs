@@ -11,10 +11,14 @@ internal sealed class GatewayFindings
     private const double NearlyFull = 0.8;
     private const double LongLagSeconds = 30;
 
+    /// <summary>How much later than usual a report may be on a busy machine.</summary>
+    private const long Slack = 2 * Micros.Second;
+
     /// <summary>Gaps that come so soon after connecting are those of the outage, which is over.</summary>
     private static readonly TimeSpan TimeToCatchUp = TimeSpan.FromMinutes(1);
 
     private readonly Dictionary<string, CounterTracker> trackers = [];
+    private readonly Dictionary<string, (long? HeardUntil, long Since)> lastReports = [];
 
     public double RateOf(SourceHealth source, long now) =>
         Follow($"received {source.Name}", now, source[SourceCounter.Received]).Rate ?? 0;
@@ -43,6 +47,7 @@ internal sealed class GatewayFindings
     private IEnumerable<Finding> Judge(SourceHealth source, long now)
     {
         string where = $"source {source.Name}";
+        long quiet = QuietTimeOf(source, now);
         if (source.Problem is string problem)
         {
             yield return new Finding(Level.Unrecorded, where, "down", problem) { IsLogged = true };
@@ -52,12 +57,28 @@ internal sealed class GatewayFindings
             string what = Invariant($"It is connected, but has told nothing for {silence.TotalSeconds:N0} s.");
             yield return new Finding(Level.Unrecorded, where, "hangs", what);
         }
+        else if (quiet > source.UsualPause + Slack)
+        {
+            string what = Invariant($"It is overdue, so nothing is known of its last {quiet / Micros.Second} s.");
+            yield return new Finding(Level.Attention, where, "overdue", what)
+            {
+                MayHideLoss = true,
+                WakesNobody = true,
+                IsLogged = true,
+            };
+        }
 
         if (source is { Problem: null, FailedSensors: > 0 })
         {
             string sensors = CountText.Count(source.FailedSensors, "sensors");
             string what = $"{sensors} cannot be read. The log says why.";
             yield return new Finding(Level.Unrecorded, where, "failed-sensors", what);
+        }
+        else if (source is { Problem: null, BadSensors: (int count, SensorInfo example) })
+        {
+            string others = count > 1 ? $" and of {CountText.Count(count - 1, "others")}" : "";
+            string what = $"The status of {example.Name}{others} is bad, so nothing is known of what they measure.";
+            yield return new Finding(Level.Attention, where, "bad-sensors", what, example.Id) { MayHideLoss = true };
         }
 
         if (Follow($"overflows {source.Name}", now, source[SourceCounter.Overflows]) is { Recent: > 0 } overflows)
@@ -108,6 +129,18 @@ internal sealed class GatewayFindings
                 yield return new Finding(loss.AsLoss, where, kind, $"{cause}: {CountText.Recently(loss, "rows")}");
             }
         }
+    }
+
+    /// <summary>For how long a source that is up has not moved on.</summary>
+    private long QuietTimeOf(SourceHealth source, long now)
+    {
+        if (source.Problem is not null || !lastReports.TryGetValue(source.Name, out var last)
+            || last.HeardUntil != source.HeardUntil)
+        {
+            lastReports[source.Name] = last = (source.HeardUntil, now);
+        }
+
+        return now - last.Since;
     }
 
     private CounterTracker Follow(string counter, long now, long value)

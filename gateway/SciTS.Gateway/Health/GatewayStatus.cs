@@ -60,6 +60,14 @@ public sealed record SourceHealth(
 
     internal TimeSpan UpTime { get; init; }
 
+    internal long? HeardUntil { get; init; }
+
+    /// <inheritdoc cref="SourceSettings.UsualPause"/>
+    internal long? UsualPause { get; init; }
+
+    /// <summary>Those whose last word is a bad status: their number, and one of them.</summary>
+    internal (int Count, SensorInfo? Example) BadSensors { get; init; }
+
     internal long this[SourceCounter counter] => Counters[NameOf(counter)];
 
     internal static SourceHealth Of(SourceSettings source, SourceStatus status) => new(

@@ -87,17 +87,6 @@ internal sealed class HealthMonitor
     private static ListedAlarm? MostUrgent(IEnumerable<ListedAlarm> alarms) =>
         alarms.MaxBy(alarm => (alarm.Severity, alarm.ListedAt));
 
-    /// <summary>Health alarms are findings already.</summary>
-    private static IEnumerable<Finding> Summarize(ListedAlarm[] active)
-    {
-        ListedAlarm[] ofSensors = Array.FindAll(active, alarm => alarm.Condition != AlarmCondition.Health);
-        if (MostUrgent(ofSensors) is ListedAlarm first)
-        {
-            string more = ofSensors.Length > 1 ? $", and {CountText.Count(ofSensors.Length - 1, "others")}" : "";
-            yield return AlarmFinding with { What = $"{first.Name}: {first.Text}{more}", Sensor = first.Sensor };
-        }
-    }
-
     /// <summary>The verdict on the data speaks for health alarms, except for a major one that comes before any loss.</summary>
     private static BannerAlarm? ForBanner(ListedAlarm[] active, IReadOnlyList<Finding> findings)
     {
@@ -107,6 +96,20 @@ internal sealed class HealthMonitor
         return first is null ? null : new BannerAlarm(first.Where, first.Severity);
     }
 
+    /// <summary>Health alarms are findings already.</summary>
+    private IEnumerable<Finding> Summarize(ListedAlarm[] active)
+    {
+        ListedAlarm[] ofSensors = Array.FindAll(active, alarm => alarm.Condition != AlarmCondition.Health);
+        if (MostUrgent(ofSensors) is ListedAlarm first)
+        {
+            string more = ofSensors.Length > 1 ? $", and {CountText.Count(ofSensors.Length - 1, "others")}" : "";
+            string present = intake.PresentValueOf(first.Sensor) is double value && value != first.Value
+                ? FormattableString.Invariant($"; now {value:G6} {intake.Catalog.Find(first.Sensor)?.Unit}").TrimEnd()
+                : "";
+            yield return AlarmFinding with { What = $"{first.Name}: {first.Text}{present}{more}", Sensor = first.Sensor };
+        }
+    }
+
     private GatewayStatus Judge(GatewayStatus gateway, long now) =>
         gateway with { Findings = findingLog.Follow([.. gatewayFindings.Judge(gateway, now), .. plantFindings], now) };
 
@@ -114,12 +117,12 @@ internal sealed class HealthMonitor
     {
         FindPrograms();
         // Until a source has caught up, its sensors' last values may be those of an earlier run.
-        HashSet<string> up = [.. gateway.Sources
+        Dictionary<string, long?> paces = gateway.Sources
             .Where(source => source.Problem is null && intake.HeardUntil(source.Name) >= started)
-            .Select(source => source.Name)];
+            .ToDictionary(source => source.Name, source => (long?)(source.UsualPause ?? 0));
         foreach (DaqProgram program in programs.Values)
         {
-            program.Observe(now, up.Contains(program.Source), LatestOf);
+            program.Observe(now, paces.GetValueOrDefault(program.Source), LatestOf);
         }
     }
 
@@ -162,6 +165,11 @@ internal sealed class HealthMonitor
             .Select(View),
     ];
 
-    private AlarmView View(Alarm alarm) =>
-        new(alarm.Sensor, intake.Catalog.Find(alarm.Sensor)?.Name ?? $"{alarm.Sensor}", alarm.Text, alarm.Since, alarm.Until);
+    private AlarmView View(Alarm alarm)
+    {
+        SensorInfo? sensor = intake.Catalog.Find(alarm.Sensor);
+        return new AlarmView(
+            alarm.Sensor, sensor?.Name ?? $"{alarm.Sensor}", alarm.Text, alarm.Since, alarm.Until,
+            intake.PresentValueOf(alarm.Sensor), sensor?.Unit ?? "");
+    }
 }

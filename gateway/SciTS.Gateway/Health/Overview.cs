@@ -20,7 +20,8 @@ public sealed record Overview(
 
 public sealed record BannerAlarm(string Where, Severity Severity);
 
-public sealed record AlarmView(long Sensor, string Name, string Text, long Since, long? Until);
+/// <param name="Value">The sensor's present one.</param>
+public sealed record AlarmView(long Sensor, string Name, string Text, long Since, long? Until, double? Value, string Unit);
 
 /// <param name="Section">The part of the page that it belongs to.</param>
 /// <param name="Times">Those of the readings' trends.</param>

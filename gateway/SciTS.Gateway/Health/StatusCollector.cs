@@ -41,7 +41,7 @@ internal sealed class StatusCollector(
     public GatewayStatus Collect() => new(
         name,
         new SpoolHealth(spool.Obstruction ?? intake.Problem, writer.Bytes, writer.Capacity) { IsStuck = spool.IsStuck },
-        [.. sources.Select(source => HealthOf(source.Settings, source.Status))],
+        HealthOfSources(),
         [.. databases.Select(database => HealthOf(database.Delivery, database.Loss))],
         intake.WithAlarms(board => board.Count))
     {
@@ -49,14 +49,27 @@ internal sealed class StatusCollector(
         ListedAlarms = AlarmTally.Of(intake.AlarmList.All()),
     };
 
-    private SourceHealth HealthOf(SourceSettings settings, SourceStatus status)
+    private SourceHealth[] HealthOfSources()
+    {
+        ILookup<string, long> bad = intake.BadSensorsBySource();
+        return [.. sources.Select(source => HealthOf(source.Settings, source.Status, [.. bad[source.Settings.Name]]))];
+    }
+
+    private SourceHealth HealthOf(SourceSettings settings, SourceStatus status, long[] bad)
     {
         long now = spool.Clock.Now();
         long cameUp = now - (long)status.UpTime.TotalMicroseconds;
         long silence = now - Math.Max(cameUp, intake.HeardUntil(settings.Name) ?? 0);
         bool hangs = silence > ShortestHang && silence > settings.LongestSilence;
         TimeSpan? hangsFor = hangs ? Micros.ToTimeSpan(silence) : null;
-        return SourceHealth.Of(settings, status) with { HangsFor = hangsFor, UpTime = status.UpTime };
+        return SourceHealth.Of(settings, status) with
+        {
+            HangsFor = hangsFor,
+            UpTime = status.UpTime,
+            HeardUntil = intake.HeardUntil(settings.Name),
+            UsualPause = settings.UsualPause,
+            BadSensors = (bad.Length, bad is [long first, ..] ? intake.Catalog.Find(first) : null),
+        };
     }
 
     /// <summary>A database that answers but loses rows is not healthy.</summary>

@@ -73,6 +73,8 @@ public sealed class GatewayHost : IGatewayView, IDisposable
 
     public long? HeardUntil(string source) => intake.HeardUntil(source);
 
+    public double? PresentValueOf(long sensor) => intake.PresentValueOf(sensor);
+
     public AlarmLimits? LimitsOf(long sensor) => intake.WithAlarms(board => board.LimitsOf(sensor));
 
     public Alarm[] Alarms() => intake.WithAlarms(board => board.All());

@@ -22,6 +22,9 @@ public interface IGatewayView
     /// <inheritdoc cref="ISourceOutlet.HeardUntil"/>
     long? HeardUntil(string source);
 
+    /// <inheritdoc cref="Intake.SampleIntake.PresentValueOf"/>
+    double? PresentValueOf(long sensor);
+
     AlarmLimits? LimitsOf(long sensor);
 
     /// <inheritdoc cref="AlarmBoard.All"/>

@@ -31,6 +31,7 @@ internal sealed class SampleIntake : IDisposable
     private readonly SpoolRows arriving = new();
     private readonly List<AlarmChange> arrivingAlarmChanges = [];
     private readonly HashSet<string> heardFrom = [];
+    private readonly BadSensors badSensors = new();
     private readonly PendingReceipts receipts = new();
     private readonly SpoolCommit commit = new();
     private LastSeen lastSeen = new();
@@ -108,6 +109,23 @@ internal sealed class SampleIntake : IDisposable
         }
     }
 
+    /// <summary>Its last number, unless something else has come since.</summary>
+    public double? PresentValueOf(long sensor)
+    {
+        lock (arriving)
+        {
+            return lastSeen.SampleOf(sensor) is TimedValue sample && sample.Time == lastSeen.TimeOf(sensor) ? sample.Value : null;
+        }
+    }
+
+    public ILookup<string, long> BadSensorsBySource()
+    {
+        lock (arriving)
+        {
+            return badSensors.BySource(lastSeen);
+        }
+    }
+
     /// <summary>Lends the board, which must not be kept.</summary>
     public T WithAlarms<T>(Func<AlarmBoard, T> read)
     {
@@ -137,6 +155,7 @@ internal sealed class SampleIntake : IDisposable
             int before = arriving.Count;
             Take(batch.Samples, source);
             alarms.Observe(batch.Events, batch.Samples);
+            batch.Events.ForEach(row => badSensors.Observe(row, source.Name, lastSeen.SampleOf(row.Sensor)));
             batch.Events.ForEach(row => Take(row, source));
             batch.Gaps.ForEach(gap => Add(gap.ToRow()));
             source.Count(SourceCounter.Gaps, batch.Gaps.Count);

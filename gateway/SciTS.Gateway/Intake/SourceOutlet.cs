@@ -52,6 +52,8 @@ internal sealed class SourceOutlet(
         return objection;
     }
 
+    public void Describe(long sensor, string text) => intake.Catalog.Describe(sensor, text);
+
     public long? LastTimeOf(long sensor)
     {
         // One event from the far future must not hide the samples that came after it.

@@ -50,7 +50,8 @@ internal sealed class AlertmanagerChannel(Destination destination, TimeProvider 
             NoticeKind.Shelved => clock.Now(),
             _ => clock.Now() + Life,
         };
-        string[] lines = [.. Message.Describe(notice.Kind == NoticeKind.Reminder ? notice with { Kind = NoticeKind.Began } : notice)];
+        string[] lines =
+            [.. Message.Describe(notice.Kind == NoticeKind.Reminder ? notice with { Kind = NoticeKind.Began } : notice)];
         return new JsonObject
         {
             ["labels"] = new JsonObject

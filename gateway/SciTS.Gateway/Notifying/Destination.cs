@@ -47,7 +47,7 @@ public sealed record Destination(Uri Url)
         return destination;
     }
 
-    internal bool Trusts(object sender, X509Certificate? certificate, X509Chain? chain, SslPolicyErrors errors)
+    internal bool Trusts(object _, X509Certificate? certificate, X509Chain? chain, SslPolicyErrors errors)
     {
         if (errors != SslPolicyErrors.RemoteCertificateChainErrors || Authority is null || chain is null)
         {

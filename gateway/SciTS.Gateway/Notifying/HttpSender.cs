@@ -4,7 +4,7 @@ using System.Text.Json.Nodes;
 
 namespace SciTS.Gateway.Notifying;
 
-/// <summary>Calls a secret address. Neither the library's errors nor the server's answers are quoted, as both may hold it.</summary>
+/// <summary>Calls a secret address. It quotes no error and no answer, as either may hold that address.</summary>
 internal sealed class HttpSender : IDisposable
 {
     private readonly HttpClient http;
@@ -32,7 +32,8 @@ internal sealed class HttpSender : IDisposable
     public async Task SendAsync(Uri url, JsonNode? body, CancellationToken cancel)
     {
         using var request = new HttpRequestMessage(body is null ? HttpMethod.Get : HttpMethod.Post, url);
-        request.Content = body is null ? null : new StringContent(body.ToJsonString(), new MediaTypeHeaderValue("application/json"));
+        request.Content =
+            body is null ? null : new StringContent(body.ToJsonString(), new MediaTypeHeaderValue("application/json"));
         try
         {
             using HttpResponseMessage response = await http.SendAsync(request, HttpCompletionOption.ResponseHeadersRead, cancel);

@@ -51,13 +51,15 @@ internal sealed class MailChannel(NotifyConfig config) : IChannel
 
     private async Task<string?> DeliverAsync(Message message, CancellationToken cancel)
     {
-        using var mail = new MimeMessage { Subject = message.Subject, Body = new TextPart("plain") { Text = message.ToPlainText() } };
+        using var mail = new MimeMessage { Subject = message.Subject };
+        mail.Body = new TextPart("plain") { Text = message.ToPlainText() };
         mail.From.AddRange(InternetAddressList.Parse(config.From));
         mail.To.AddRange(InternetAddressList.Parse(config.To));
         mail.Headers.Add("Auto-Submitted", "auto-generated");
 
         // A plant's network seldom reaches the lists of revoked certificates.
-        using var smtp = new ForgivingClient { CheckCertificateRevocation = false, ServerCertificateValidationCallback = server.Trusts };
+        using var smtp =
+            new ForgivingClient { CheckCertificateRevocation = false, ServerCertificateValidationCallback = server.Trusts };
         await smtp.ConnectAsync(server.Url.IdnHost, Math.Max(0, server.Url.Port), Security, cancel);
         if (server.Login is NetworkCredential login)
         {

@@ -62,7 +62,8 @@ internal sealed class Notifier(
     {
         if (list.Notices.TakeMissed(config.Name) > 0)
         {
-            Findings.Report("missed", Level.Attention, $"Over {NoticeQueue.MostKept} notices waited for it, so the oldest are dropped.");
+            Findings.Report(
+                "missed", Level.Attention, $"Over {NoticeQueue.MostKept} notices waited for it, so the oldest are dropped.");
         }
 
         if (!IsAlertmanager && !pace.AllowsMessage())

@@ -22,6 +22,9 @@ public interface ISourceOutlet
     /// <returns>Null, or why the sensor must not be published: its id or name belongs to another.</returns>
     string? Announce(SensorInfo sensor, AlarmLimits? limits = null);
 
+    /// <summary>Gives the page a few words on what the sensor measures.</summary>
+    void Describe(long sensor, string text);
+
     /// <summary>The time of the sensor's last published sample or event, in this run or an earlier one.</summary>
     long? LastTimeOf(long sensor);
 

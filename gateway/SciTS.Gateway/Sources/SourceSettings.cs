@@ -23,6 +23,9 @@ public abstract record SourceSettings(string Name)
     /// </summary>
     public virtual long? LongestSilence => SilenceThatIsAGap;
 
+    /// <summary>The time between two of its reports while all is well. Null for a source that has no such pace.</summary>
+    public virtual long? UsualPause => null;
+
     /// <summary>For sensors that come without limits of their own. The first rule that matches holds.</summary>
     public ValueList<AlarmRule> Alarms { get; init; } = new([]);
 

@@ -1,3 +1,5 @@
+using System.Collections.Concurrent;
+
 namespace SciTS.Gateway.Spool;
 
 /// <summary>Every sensor that this spool has known. A database asks for what it lacks by the number of a change.</summary>
@@ -7,6 +9,7 @@ public sealed class SensorCatalog
     private readonly Dictionary<string, SensorInfo> announcedByName = [];
     private readonly List<SensorInfo> announced = [];
     private readonly List<SensorInfo> changes = [];
+    private readonly ConcurrentDictionary<long, string> descriptions = [];
 
     public int Revision
     {
@@ -36,6 +39,11 @@ public sealed class SensorCatalog
             return byId.GetValueOrDefault(id);
         }
     }
+
+    /// <summary>What its source has said of it in this run.</summary>
+    public string? DescriptionOf(long id) => descriptions.GetValueOrDefault(id);
+
+    public void Describe(long id, string text) => descriptions[id] = text;
 
     /// <summary>Only among the sensors of this run.</summary>
     public SensorInfo? FindAnnounced(string name)

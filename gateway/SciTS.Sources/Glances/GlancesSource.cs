@@ -37,6 +37,8 @@ public sealed record GlancesSource(string Name, string Url, long Interval) : Sou
 
     public override long? SilenceThatIsAGap => 3 * Interval;
 
+    public override long? UsualPause => Interval;
+
     public override IEnumerable<(SensorInfo Sensor, AlarmLimits Limits)> ConfiguredSensors() =>
         Quantities.Select(quantity => (SensorOf(quantity.Name, quantity.Unit), AlarmLimits.None));
 

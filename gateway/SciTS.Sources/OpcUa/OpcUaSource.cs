@@ -111,6 +111,10 @@ public sealed class OpcUaSource : IHistorySource, ISpectrumSource
         public override long? LongestSilence =>
             Micros.Minute + (long)Settings.Server.Timeout.TotalMicroseconds + (2 * Settings.ShortestInterval);
 
+        /// <summary>A subscription sends a sign of life every second.</summary>
+        public override long? UsualPause =>
+            Math.Max(Micros.Second, Settings.Mode == ReadMode.Poll ? Settings.ShortestInterval : 0);
+
         public override IEnumerable<(SensorInfo Sensor, AlarmLimits Limits)> ConfiguredSensors() =>
             Settings.Sensors.Select(sensor => (sensor.InfoIn(Name, serversUnit: ""), sensor.Alarms));
 

@@ -61,7 +61,7 @@ internal static class AccessGuard
         string site = request.Headers["Sec-Fetch-Site"].ToString(), origin = request.Headers.Origin.ToString();
         if (site == "" ? origin != "" && !IsOwnOrigin(origin, request.Host) : site != "same-origin")
         {
-            throw new RequestRefusedException(StatusCodes.Status403Forbidden, "Another web site may not answer alarms.");
+            throw new RequestRefusedException(StatusCodes.Status403Forbidden, "Another web site may not change anything here.");
         }
 
         if (!request.HasJsonContentType())
@@ -81,7 +81,8 @@ internal static class AccessGuard
 
     private static User? FindUser(HttpConfig config, ReadOnlySpan<byte> secret)
     {
-        IEnumerable<User> users = config.Token is null ? config.Users : config.Users.Append(new("token", config.Token, Role.Viewer));
+        IEnumerable<User> users =
+            config.Token is null ? config.Users : config.Users.Append(new("token", config.Token, Role.Viewer));
         foreach (User user in users)
         {
             if (CryptographicOperations.FixedTimeEquals(secret, Encoding.UTF8.GetBytes(user.Token)))

@@ -1,6 +1,4 @@
-using System.Text.Json;
 using System.Text.Json.Nodes;
-using System.Text.Json.Serialization;
 using Microsoft.AspNetCore.Http;
 using Microsoft.AspNetCore.Http.Features;
 using SciTS.Configuration.Text;
@@ -13,15 +11,11 @@ namespace SciTS.Web.Api;
 /// <summary>The routes by which operators see and answer alarms. They need no database.</summary>
 internal sealed class AlarmApi(IGatewayView gateway)
 {
-    public const int LargestBody = 16_000;
-
     private const int LongestReason = 500;
+    private const string Form =
+        "Send a JSON object with sensor or sensors, and if you like condition and seen. Shelving also needs for and reason.";
 
     private static readonly TimeSpan TimeForCommit = TimeSpan.FromSeconds(5);
-
-    /// <summary>A mistyped key must not widen a selection.</summary>
-    private static readonly JsonSerializerOptions Json =
-        new(JsonSerializerDefaults.Web) { UnmappedMemberHandling = JsonUnmappedMemberHandling.Disallow };
 
     public Task ListAsync(HttpContext context)
     {
@@ -30,7 +24,8 @@ internal sealed class AlarmApi(IGatewayView gateway)
             throw new BadInputException($"The list takes no {unknown}. Its one parameter is limit.");
         }
 
-        int limit = Read("limit", context.Request.Query["limit"].LastOrDefault() ?? $"{int.MaxValue}", Parse.Count(0, int.MaxValue));
+        int limit =
+            Read("limit", context.Request.Query["limit"].LastOrDefault() ?? $"{int.MaxValue}", Parse.Count(0, int.MaxValue));
         ListedAlarm[] alarms = [.. gateway.AlarmList.ByUrgency()];
         User user = context.Features.GetRequiredFeature<User>();
         var answer = new
@@ -56,13 +51,6 @@ internal sealed class AlarmApi(IGatewayView gateway)
         Read("for", order.For ?? "", Parse.Span(Micros.Second, 30 * Micros.Day)),
         Read("reason", order.Reason ?? "", ParseReason)));
 
-    private static JsonObject RowOf(ListedAlarm alarm)
-    {
-        JsonObject row = alarm.ToJson();
-        row["link"] = alarm.ToLink();
-        return row;
-    }
-
     private static string ParseReason(string text) =>
         text.Length is > 0 and <= LongestReason && !text.Any(char.IsControl)
             ? text
@@ -80,29 +68,20 @@ internal sealed class AlarmApi(IGatewayView gateway)
         }
     }
 
-    private static async Task<Order> ReadOrderAsync(HttpContext context)
+    private JsonObject RowOf(ListedAlarm alarm)
     {
-        try
-        {
-            return await JsonSerializer.DeserializeAsync<Order>(context.Request.Body, Json, context.RequestAborted)
-                ?? throw new JsonException();
-        }
-        catch (JsonException error)
-        {
-            throw new BadInputException(
-                $"The body is wrong at {error.Path ?? "$"}. Send a JSON object with sensor or sensors, and if you like condition "
-                + "and seen. Shelving also needs for and reason.");
-        }
-        catch (BadHttpRequestException error)
-        {
-            throw new RequestRefusedException(error.StatusCode, $"Send a whole body of up to {LargestBody} bytes.");
-        }
+        JsonObject row = alarm.ToJson();
+        row["present"] = gateway.PresentValueOf(alarm.Sensor) is double value
+            ? new JsonObject { ["value"] = value, ["unit"] = gateway.Catalog.Find(alarm.Sensor)?.Unit ?? "" }
+            : null;
+        row["link"] = alarm.ToLink();
+        return row;
     }
 
     private async Task AnswerAsync(HttpContext context, Func<Order, string, int> act)
     {
         User user = AccessGuard.RequireOperator(context);
-        int changed = act(await ReadOrderAsync(context), user.Name);
+        int changed = act(await JsonBody.ReadAsync<Order>(context, Form), user.Name);
         if (changed == 0)
         {
             throw new RequestRefusedException(

@@ -3,12 +3,16 @@ using Microsoft.AspNetCore.Http;
 using SciTS.Archive.Output;
 using SciTS.Archive.Querying;
 using SciTS.Configuration.Text;
+using SciTS.Gateway.Alarms;
 using SciTS.Gateway.Hosting;
 using SciTS.Web.Access;
 
 namespace SciTS.Web.Api;
 
-/// <summary>The stable routes: one for each question of <c>scits query</c>, and the alarm list. openapi.json describes them.</summary>
+/// <summary>
+/// The stable routes: one for each question of <c>scits query</c>, alarms and views.
+/// openapi.json describes them.
+/// </summary>
 public sealed class ApiV1
 {
     public const int LongestUrl = 60_000;
@@ -35,6 +39,10 @@ public sealed class ApiV1
         routes[Root + "openapi.json"] = DescribeAsync;
         var alarms = new AlarmApi(gateway);
         routes[Root + "alarms/list"] = alarms.ListAsync;
+        var views = new ViewApi(databases);
+        routes[Root + "views"] = views.ListAsync;
+        app.MapPost(Root + "views/save", Serving(views.SaveAsync));
+        app.MapPost(Root + "views/remove", Serving(views.RemoveAsync));
         app.MapPost(Root + "alarms/acknowledge", Serving(alarms.AcknowledgeAsync));
         app.MapPost(Root + "alarms/shelve", Serving(alarms.ShelveAsync));
         app.MapPost(Root + "alarms/unshelve", Serving(alarms.UnshelveAsync));
@@ -74,6 +82,12 @@ public sealed class ApiV1
         .Where(alarm => alarm.Until is null)
         .Select(alarm => new AlarmPeriod(alarm.Sensor, alarm.Condition, alarm.Since, alarm.Text));
 
+    private SensorDetails DetailsOf(long sensor)
+    {
+        AlarmLimits limits = gateway.LimitsOf(sensor) ?? AlarmLimits.None;
+        return new SensorDetails(gateway.Catalog.DescriptionOf(sensor), limits.LowLow, limits.Low, limits.High, limits.HighHigh);
+    }
+
     private async Task AnswerAsync(QueryKind kind, HttpContext context)
     {
         ServedDatabase database = databases.ChosenBy(context.Request);
@@ -83,7 +97,7 @@ public sealed class ApiV1
         QueryRequest request = new QueryReader(kind, options, prefix: "").Read(gateway.Clock.Now());
 
         await database.Directory.RefreshBrieflyAsync();
-        var knowledge = new GatewayKnowledge(database.Directory.List(), database.Directory.IsPartial, StandingAlarms);
+        var knowledge = new GatewayKnowledge(database.Directory.List(), database.Directory.IsPartial, StandingAlarms, DetailsOf);
         RequestLimiter limiter = request switch
         {
             { NeedsOnlyAGateway: true } => databases.Searches,

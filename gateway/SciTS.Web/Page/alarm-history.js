@@ -1,6 +1,7 @@
 // What the database knows of past alarms, and of who answered them.
+import { alarmLink } from "./address.js";
 import { find, make, part, show } from "./dom.js";
-import { duration, iso, micros, moment, reasonOf, whole } from "./format.js";
+import { duration, micros, moment, reasonOf, whole } from "./format.js";
 import { read } from "./gateway.js";
 
 const MOST_READ = 20_000;
@@ -58,7 +59,7 @@ async function readHistory() {
 function showFrequent(alarms) {
   /** @type {Map<string, number>} */
   const counts = new Map();
-  alarms.map(({ sensor, condition }) => (condition === "health" ? sensor : `${sensor}, ${condition}`))
+  alarms.map(({ sensor, condition }) => `${sensor.replace(/^scits\.[^.]*\.health\./, "")}, ${condition}`)
     .forEach(name => counts.set(name, (counts.get(name) ?? 0) + 1));
   const first = [...counts].sort(([, a], [, b]) => b - a).slice(0, MOST_FREQUENT);
   const items = first.map(([name, count]) => make(
@@ -79,21 +80,17 @@ function showHistory(alarms, answers) {
     ...alarms.map(({ sensor, condition, since, until, text }) => ({
       time: micros(since),
       kind: until === null ? "standing" : `for ${duration(Math.max(micros(until) - micros(since), 1e6))}`,
-      sensor: condition === "health" ? make("span", {}) : make("a", { href: plotOf(sensor, since, until) }, sensor),
+      sensor: condition === "health"
+        ? ""
+        : make("a", alarmLink(sensor, micros(since), until === null ? null : micros(until)), sensor),
       text,
     })),
     ...answers.map(({ time, sensor, kind, text }) =>
-      ({ time: micros(time), kind: ANSWERS[kind] ?? kind, sensor: make("span", {}, sensor), text })),
+      ({ time: micros(time), kind: ANSWERS[kind] ?? kind, sensor, text })),
   ].sort((a, b) => b.time - a.time);
   const items = entries.slice(0, MOST_SHOWN).map(({ time, kind, sensor, text }) =>
     make("li", {}, make("time", {}, moment(time)), make("b", {}, kind), make("p", {}, sensor, " ", text)));
-  if (entries.length > MOST_SHOWN) items.push(make("li", { class: "note" }, `And ${whole(entries.length - MOST_SHOWN)} earlier.`));
+  const rest = entries.length - MOST_SHOWN;
+  if (rest > 0) items.push(make("li", { class: "note" }, `And ${whole(rest)} earlier.`));
   show(part("history"), ...(items.length > 0 ? items : [make("li", { class: "note" }, "None in this time.")]));
-}
-
-/** @type {(sensor: string, since: string, until: string | null) => string} */
-function plotOf(sensor, since, until) {
-  const margin = 600e6;
-  const to = until === null ? "now" : iso(micros(until) + margin);
-  return `#${new URLSearchParams({ sensor, from: iso(Math.max(0, micros(since) - margin)), to })}`;
 }

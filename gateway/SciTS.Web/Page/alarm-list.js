@@ -1,15 +1,12 @@
 // The alarms that wait for an operator, and the operator's answers.
 import { find, make, part, show } from "./dom.js";
-import { duration, micros, moment, reasonOf, whole } from "./format.js";
-import { read, send } from "./gateway.js";
+import { duration, figure, micros, moment, reasonOf, whole } from "./format.js";
+import { IS_FRAMED, read, send } from "./gateway.js";
 
 const MOST_LISTED = 200;
 
 /** A button that has just come to stand for another alarm must not take a click that was aimed at the old one. */
 const SETTLING_MS = 700;
-
-/** A foreign page could lay its own picture over ours, and have a visitor click through it. */
-const IS_FRAMED = window.top !== window.self;
 
 const dialog = find("shelving", HTMLDialogElement);
 const reason = find("shelve-reason", HTMLInputElement);
@@ -87,9 +84,10 @@ function askForReason({ where, text }, { sensor, condition }) {
  * @param {HTMLElement[]} actions
  */
 function item(alarm, now, actions) {
-  const { where, text, severity, guidance, link, acknowledged, shelved } = alarm;
+  const { where, text, severity, guidance, link, acknowledged, shelved, present } = alarm;
   const [since, until] = [micros(alarm.since), alarm.until === null ? null : micros(alarm.until)];
   const lasted = duration(Math.max((until ?? now) - since, 1e6));
+  const atPresent = present && until === null ? `; now ${figure(present.value)} ${present.unit}` : "";
   const state = shelved ? `Shelved by ${shelved.user} until ${moment(micros(shelved.until))} UTC: ${shelved.reason}`
     : acknowledged ? `Acknowledged by ${acknowledged.user} at ${moment(micros(acknowledged.time))} UTC`
     : "Not acknowledged";
@@ -100,7 +98,7 @@ function item(alarm, now, actions) {
     make(
       "div",
       {},
-      make("p", {}, make("a", link.includes("sensor=") ? { href: link } : {}, where), " ", make("span", {}, text)),
+      make("p", {}, make("a", link.includes("sensor=") ? { href: link } : {}, where), " ", make("span", {}, text), atPresent),
       make("p", { class: "guidance" }, guidance ?? ""),
       make("p", { class: "note" }, `${moment(since)} UTC, ${until === null ? "for" : "ended after"} ${lasted} · ${state}`)),
     make("div", { class: "actions" }, ...actions));

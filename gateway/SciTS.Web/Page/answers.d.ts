@@ -1,23 +1,32 @@
-// What the gateway's routes answer: the records of Web/Watching and Web/Plotting. Times are UTC microseconds.
+// What /api/overview answers: the records of the gateway's Health folder. Times are UTC microseconds.
 
 type Level = "good" | "attention" | "lost" | "unrecorded" | "losing";
 type Severity = "minor" | "major";
 
 interface Overview {
   time: number;
-  findings: { level: Level; where: string; what: string; sensor: number | null }[];
+  findings: Finding[];
   status: {
     name: string;
     activeAlarms: number;
     listedAlarms: { minor: number; major: number; unacknowledged: number; shelved: number };
     spool: { bytes: number; capacityBytes: number };
     sources: { name: string; address: string; problem: string | null; sensors: number; counters: { gaps: number } }[];
-    databases: { name: string; address: string; ledger: Ledger | null }[];
+    databases: { name: string; address: string; problem: string | null; ledger: Ledger | null }[];
   };
   rates: Record<string, number>;
   programs: Program[];
-  alarms: { sensor: number; name: string; text: string; since: number; until: number | null }[];
+  alarms: { name: string; text: string; since: number; until: number | null; value: number | null; unit: string }[];
   bannerAlarm: { where: string; severity: Severity } | null;
+}
+
+interface Finding {
+  level: Level;
+  where: string;
+  kind: string;
+  what: string;
+  sensor: number | null;
+  mayHideLoss: boolean;
 }
 
 interface Ledger {
@@ -47,39 +56,4 @@ interface Reading {
   total: number;
   level: Level;
   trend: (number | null)[];
-}
-
-interface Sensor {
-  id: number;
-  name: string;
-  unit: string;
-}
-
-interface Matches {
-  count: number;
-  sensors: Sensor[];
-  isPartial: boolean;
-}
-
-interface Span {
-  from: number;
-  to: number;
-}
-
-interface Stretch extends Span {
-  min: number;
-  mean: number;
-  max: number;
-  count: number;
-}
-
-interface Plot {
-  sensor: Sensor;
-  limits: { low: number | null; high: number | null; lowLow: number | null; highHigh: number | null } | null;
-  range: Span;
-  isShortened: boolean;
-  interval: number;
-  lines: Stretch[][];
-  periods: (Span & { kind: string })[];
-  events: { time: number; kind: string; text: string }[];
 }

@@ -6,6 +6,38 @@ interface Answer<Row> {
   more: boolean;
 }
 
+/** A branch of the tree has only its name and the number of its sensors. */
+interface SensorRow {
+  sensor_id: number | null;
+  name: string;
+  source: string;
+  unit: string;
+  description: string | null;
+  lowlow: number | null;
+  low: number | null;
+  high: number | null;
+  highhigh: number | null;
+  sensors?: number;
+  value?: number | string | null;
+}
+
+interface TrendRow {
+  time: string;
+  sensor: string;
+  min: number | null;
+  mean: number | null;
+  max: number | null;
+  last: number | string | null;
+  count: number;
+  known: number;
+}
+
+interface TrendAnswer extends Answer<TrendRow> {
+  from: string;
+  to: string;
+  interval: string;
+}
+
 interface EventRow {
   time: string;
   sensor: string;
@@ -28,6 +60,7 @@ interface ListedAlarm extends PastAlarm {
   guidance: string | null;
   acknowledged: { user: string; time: string } | null;
   shelved: { user: string; until: string; reason: string } | null;
+  present: { value: number; unit: string } | null;
   link: string;
 }
 

@@ -12,6 +12,17 @@ export function scaled(value, unit = "") {
   return `${digits} ${["", "k", "M", "G", "T", "P"][power]}${unit}`.trim();
 }
 
+/**
+ * A measured value, with no more digits than it needs.
+ * @param {number} value
+ */
+export function figure(value, digits = 6) {
+  if (Number.isSafeInteger(value) && Math.abs(value) < 10 ** (digits + 4)) return `${value}`;
+  const rounded = Number(value.toPrecision(digits));
+  const isPlain = rounded === 0 || (Math.abs(rounded) >= 1e-3 && Math.abs(rounded) < 1e7);
+  return isPlain ? `${rounded}` : rounded.toExponential().replace("e+", "e");
+}
+
 /** @param {number} micros */
 export function duration(micros) {
   /** @type {[number, string][]} */

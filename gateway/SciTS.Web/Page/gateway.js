@@ -1,7 +1,16 @@
+/** A foreign page could lay its own picture over ours, and have a visitor click through it. So a frame only reads. */
+export const IS_FRAMED = window.top !== window.self;
+
+/**
+ * Not relative to the document, whose address may hold the token, which fetch refuses.
+ * @param {string} path
+ */
+export const addressOf = path => new URL(`api/${path}`, location.origin + location.pathname);
+
 /**
  * Throws the gateway's own words if it refuses.
  * @param {string} route
- * @param {Record<string, string>} parameters
+ * @param {Record<string, string> | string[][]} parameters
  * @param {AbortSignal | null} signal
  */
 export const ask = (route, parameters, signal) => call(`${route}?${new URLSearchParams(parameters)}`, { signal });
@@ -9,7 +18,7 @@ export const ask = (route, parameters, signal) => call(`${route}?${new URLSearch
 /**
  * The JSON of a route of /api/v1.
  * @param {string} route
- * @param {Record<string, string>} parameters
+ * @param {Record<string, string> | string[][]} parameters
  * @param {AbortSignal | null} signal
  */
 export const read = async (route, parameters, signal) => (await ask(`v1/${route}`, parameters, signal)).json();
@@ -30,8 +39,7 @@ export const send = (route, order) => call(`v1/${route}`, {
  * @param {RequestInit} request
  */
 async function call(path, request) {
-  // Not relative to the document, whose address may hold the token, which fetch refuses.
-  const response = await fetch(new URL(`api/${path}`, location.origin + location.pathname), request).catch(() => {
+  const response = await fetch(addressOf(path), request).catch(() => {
     throw new Error("The gateway does not answer.");
   });
   if (!response.ok) throw new Error((await response.text()).trim() || `The gateway answered ${response.status}.`);

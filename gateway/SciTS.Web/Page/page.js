@@ -1,21 +1,22 @@
-// Asks for the overview every second. Old news must never look like good news.
+// Shows the view that the address names, and asks for the overview every second. Old news must never look like good news.
+import { shownView } from "./address.js";
 import { expectAlarmHistoryToChange, refreshAlarmHistory, startAlarmHistory } from "./alarm-history.js";
 import { refreshAlarmList, startAlarmList } from "./alarm-list.js";
-import { showsAlarms } from "./choice.js";
 import { part } from "./dom.js";
 import { reasonOf } from "./format.js";
 import { ask } from "./gateway.js";
-import { showHealth, showSilence } from "./health.js";
+import { showHealth } from "./health.js";
 import { showPrograms } from "./programs.js";
-import { search, startSearch } from "./search.js";
-import { offerDatabases, startViewer } from "./viewer.js";
+import { offerDatabases } from "./trend-controls.js";
+import { reloadTrends, showTrends, startTrends } from "./trends.js";
+import { showSilence, showVerdict } from "./verdict.js";
 
 const PAUSE_MS = 1000;
-const PATIENCE_MS = 5000;
+const PATIENCE_MS = 4000;
 
 let newest = 0;
 let newsAt = performance.now();
-let sensorsSearched = -1;
+let view = "";
 
 async function refresh() {
   /** @type {Overview} */
@@ -24,35 +25,49 @@ async function refresh() {
   newest = overview.time;
   await refreshAlarms();
   newsAt = performance.now();
+  if (document.body.classList.contains("out-of-touch") && view === "trends") reloadTrends();
   document.body.classList.remove("out-of-touch");
+  showVerdict(overview);
   showHealth(overview);
-  showPrograms(overview.programs);
+  if (view === "health") showPrograms(overview.programs);
   offerDatabases(overview.status.databases.map(database => database.name));
-
-  const sensors = overview.status.sources.reduce((sum, source) => sum + source.sensors, 0);
-  if (sensors !== sensorsSearched) search();
-  sensorsSearched = sensors;
 }
 
 async function refreshAlarms() {
-  if (!showsAlarms()) return;
+  if (view !== "alarms") return;
   refreshAlarmHistory();
   await refreshAlarmList(newest, AbortSignal.timeout(PATIENCE_MS));
 }
 
+/** A failure shows with the next second's refresh. */
+const refreshAlarmsNow = () => newest > 0 && refreshAlarms().catch(() => {});
+
 function showView() {
-  part("alarms-view").hidden = !showsAlarms();
-  part("health-view").hidden = showsAlarms();
-  part("to-alarms").ariaCurrent = String(showsAlarms());
-  part("to-health").ariaCurrent = String(!showsAlarms());
+  const before = view;
+  view = shownView();
+  for (const name of ["health", "trends", "alarms"]) {
+    part(`${name}-view`).hidden = name !== view;
+    part(`to-${name}`).ariaCurrent = String(name === view);
+  }
+
+  // The way back to the trends leads to the last one.
+  if (view === "trends") part("to-trends").setAttribute("href", location.hash);
+  if (view === "trends" && before !== view) reloadTrends();
+  else showTrends();
+  refreshAlarmsNow();
+  if (before === view || before === "") return;
+  scrollTo(0, 0);
+  part(`${view}-view`).focus({ preventScroll: true });
 }
 
+startTrends();
+startAlarmHistory();
+startAlarmList(() => {
+  expectAlarmHistoryToChange();
+  refreshAlarmsNow();
+});
 showView();
 addEventListener("hashchange", showView);
-startAlarmHistory();
-startAlarmList(expectAlarmHistoryToChange);
-startSearch();
-startViewer();
 for (;;) {
   await refresh().catch(error => {
     if (performance.now() - newsAt < PATIENCE_MS) return;

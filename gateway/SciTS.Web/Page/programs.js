@@ -1,8 +1,12 @@
 // A card for each DAQ program: its rates, and its loss by cause.
+import { liveLink } from "./address.js";
 import { axis, colour, draw } from "./charts.js";
-import { liveLink } from "./choice.js";
 import { make, show } from "./dom.js";
 import { iso, scaled, whole } from "./format.js";
+
+/** @type {Partial<Plotly.Annotations>} */
+const LOSS_LABEL =
+  { text: "Lost per second", xref: "paper", yref: "paper", x: 0, y: 0.3, xanchor: "left", yanchor: "bottom", showarrow: false };
 
 /** @param {Program[]} programs */
 export async function showPrograms(programs) {
@@ -79,5 +83,6 @@ async function drawTrend(element, { times, readings }) {
       { type: "date", range: [iso(last - span), iso(last)], tickformat: "%H:%M:%S", nticks: 5, anchor: "free", position: 0 }),
     yaxis: axis({ ...scale, domain: [hasLoss ? 0.44 : 0, 1] }),
     yaxis2: axis({ ...scale, domain: [0, 0.32], nticks: 3, tickfont: { color: colour("red") } }),
+    annotations: hasLoss ? [{ ...LOSS_LABEL, font: { color: colour("red") } }] : [],
   });
 }

@@ -110,6 +110,6 @@ part("suspects").addEventListener("click", ({ target }) => {
 });
 
 for (;;) {
-  if (!document.hidden) await refresh();
+  if (!document.hidden && !part("health-view").hidden) await refresh();
   await new Promise(resolve => setTimeout(resolve, section.hidden ? PAUSE_WITHOUT_RECEIVER_MS : PAUSE_MS));
 }

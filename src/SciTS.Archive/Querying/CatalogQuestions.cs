@@ -14,6 +14,12 @@ internal sealed class CatalogQuestions(QuerySession session)
 
     private static readonly Column[] OfAValue = [new("value", ColumnType.Value), new("since", ColumnType.Time), Readings.Unknown];
 
+    private static readonly Column[] OfDetails =
+    [
+        new("description", ColumnType.Text, IsDetail: true),
+        .. ((string[])["lowlow", "low", "high", "highhigh"]).Select(name => new Column(name, ColumnType.Number, IsDetail: true)),
+    ];
+
     private QueryRequest Request => session.Request;
 
     public async Task SensorsAsync()
@@ -49,7 +55,7 @@ internal sealed class CatalogQuestions(QuerySession session)
         session.Output.HasMore = (long)Request.Offset + shown.Length < all.Length;
 
         Column[] ofATree = isTree ? [new("sensors", ColumnType.Whole)] : [];
-        session.Output.Begin([.. OfASensor, .. ofATree, .. Request.WithValues ? OfAValue : []]);
+        session.Output.Begin([.. OfASensor, .. ofATree, .. Request.WithValues ? OfAValue : [], .. OfDetails]);
         await session.WriteAsync(shown.Select(CellsOf));
 
         Cell[] CellsOf(TreeEntry entry)
@@ -58,7 +64,9 @@ internal sealed class CatalogQuestions(QuerySession session)
             Reading value = sensor is null ? default : values.GetValueOrDefault(sensor.Id);
             Cell[] inTree = isTree ? [new Cell(entry.Count, null, null)] : [];
             Cell[] present = Request.WithValues ? [value.Value(), value.Time, value.Reason()] : [];
-            return [sensor?.Id, entry.Name, sensor?.Source, sensor?.Node, sensor?.Unit, .. inTree, .. present];
+            SensorDetails known = (sensor is null ? null : session.Gateway?.DetailsOf(sensor.Id)) ?? default;
+            Cell[] details = [known.Description, known.LowLow, known.Low, known.High, known.HighHigh];
+            return [sensor?.Id, entry.Name, sensor?.Source, sensor?.Node, sensor?.Unit, .. inTree, .. present, .. details];
         }
     }
 

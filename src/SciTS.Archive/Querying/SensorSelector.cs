@@ -1,10 +1,11 @@
+using System.Globalization;
 using System.IO.Enumeration;
 using System.Text.RegularExpressions;
 using SciTS.Configuration.Text;
 
 namespace SciTS.Archive.Querying;
 
-/// <summary>Finds the sensors of a stored catalog by name or wildcard.</summary>
+/// <summary>Finds the sensors of a stored catalog by name, wildcard or id.</summary>
 public sealed partial class SensorSelector
 {
     private readonly ILookup<string, SensorInfo> byName;
@@ -37,7 +38,11 @@ public sealed partial class SensorSelector
 
         return [.. asked.SelectMany(each => each.Matches).Distinct()];
 
-        SensorInfo[] Matching(string name) => byName.Contains(name) || !IsPattern(name) ? [.. byName[name]] : MatchPattern(name);
+        SensorInfo[] Matching(string name) =>
+            byName.Contains(name) ? [.. byName[name]]
+            : IsPattern(name) ? MatchPattern(name)
+            : long.TryParse(name, CultureInfo.InvariantCulture, out long id) && byId.TryGetValue(id, out var one) ? [one]
+            : [];
     }
 
     /// <summary>The sensors under which gateways store the gaps of these sensors' whole sources.</summary>

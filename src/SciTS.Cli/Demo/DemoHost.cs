@@ -1,5 +1,6 @@
 using System.Diagnostics;
 using Microsoft.Extensions.Logging;
+using SciTS.Cli.Registry;
 using SciTS.Cli.Serving;
 using SciTS.Gateway.Hosting;
 using SciTS.Sources.OpcUa;
@@ -50,11 +51,14 @@ internal sealed class DemoHost(ILoggerFactory logs, Action<Uri> onReady)
 
     private void Run(bool withFaults, int port, CancellationToken stop)
     {
-        var plan = new DemoPlan(withFaults, port, ports);
         _ = PathOf(ChildProgram.Name);
         string folder = Directory.CreateTempSubdirectory("scits-demo-").FullName;
         try
         {
+            // The history comes first, since the plan counts the faults' times from its making.
+            IMonitoringDatabase database = KnownDatabases.All.ResolveMonitoring(DemoPlan.DatabaseUrl, folder);
+            new DemoHistory(Micros.Now).WriteAsync(database, stop).GetAwaiter().GetResult();
+            var plan = new DemoPlan(withFaults, port, ports);
             foreach ((string name, string text) in plan.Files)
             {
                 File.WriteAllText(Path.Combine(folder, name), text);

@@ -14,6 +14,7 @@ internal sealed record DemoProgram(string Name, string Arguments, int? Port = nu
 internal sealed class DemoPlan
 {
     public const string ConfigFile = "gateway.xml";
+    public const string DatabaseUrl = "duckdb:demo.duckdb";
 
     /// <summary>Time to open the page, and to see it calm first.</summary>
     private const int SecondsUntilFaults = 8;
@@ -30,7 +31,7 @@ internal sealed class DemoPlan
         AddReceiver(withFaults);
         config.Add(
             XElement.Parse("""<Spool MaxSize="1GB"/>"""),
-            XElement.Parse("""<Database Url="duckdb:demo.duckdb" Retention="1d"/>"""),
+            XElement.Parse($"""<Database Url="{DatabaseUrl}" Retention="400d"/>"""),
             XElement.Parse($"""<Http Listen="127.0.0.1:{pagePort}"/>"""));
         Files[ConfigFile] = config.ToString();
     }

@@ -37,6 +37,8 @@ internal sealed class Recorder : ISourceOutlet
     /// <summary>False keeps only the counts, so that memory can be measured.</summary>
     public bool KeepsSamples { get; set; } = true;
 
+    public ConcurrentDictionary<long, string> Descriptions { get; } = [];
+
     public string Log => string.Join('\n', logged);
 
     public SensorInfo[] Catalog =>
@@ -48,6 +50,8 @@ internal sealed class Recorder : ISourceOutlet
         Locked(events, () => samples.GetValueOrDefault(IdOf(name), []).ToArray());
 
     public SensorEvent[] EventsOf(string name) => Locked(events, () => events.Where(row => row.Sensor == IdOf(name)).ToArray());
+
+    public void Describe(long sensor, string text) => Descriptions[sensor] = text;
 
     public long? LastTimeOf(string name) => LastTimeOf(Locked(events, () => IdOf(name)));
 

@@ -36,6 +36,7 @@ function addVariables(space) {
     organizedBy: lab,
     browseName: "Temperature",
     nodeId: "s=Temperature",
+    description: "Of the cold head",
     dataType: "Double",
     engineeringUnits: ua.standardUnits.kelvin,
     engineeringUnitsRange: { low: 0, high: 100 },

@@ -41,7 +41,8 @@ public sealed class AnsweringTests : IDisposable
         const string Operator = "the-operators-token";
         Assert.Equal("""{"changed":1}200""", await CurlAsync(Operator, "alarms/acknowledge", "--json", Everything));
         Assert.EndsWith(
-            "200", await CurlAsync(Operator, "alarms/shelve", "--json", """{"sensor": "plate", "for": "1h", "reason": "refill"}"""));
+            "200",
+            await CurlAsync(Operator, "alarms/shelve", "--json", """{"sensor": "plate", "for": "1h", "reason": "refill"}"""));
         Assert.EndsWith("200", await CurlAsync(Operator, "alarms/unshelve", "--json", Everything));
         await Eventually.TrueAsync(async () => System.Text.RegularExpressions.Regex.IsMatch(
             await CurlAsync(Operator, "events?kinds=acknowledge,shelve,unshelve&format=csv"),
@@ -79,7 +80,8 @@ public sealed class AnsweringTests : IDisposable
         ];
         foreach ((string route, string body, string header, HttpStatusCode status) in refused)
         {
-            Assert.Equal((body.Trim(), header, status), (body.Trim(), header, await PostAsync(gateway.Http, route, body, header)));
+            Assert.Equal(
+                (body.Trim(), header, status), (body.Trim(), header, await PostAsync(gateway.Http, route, body, header)));
         }
 
         Assert.Contains("scits_alarms_unacknowledged 1", await gateway.Http.GetStringAsync("metrics"));
@@ -98,7 +100,8 @@ public sealed class AnsweringTests : IDisposable
         string order = $$"""{"sensors": "*", "seen": {{seen["version"]}}}""";
         Assert.Equal(HttpStatusCode.OK, await PostAsync(gateway.Http, "acknowledge", order));
         JsonArray rows = (await gateway.GetAsync("api/v1/alarms/list"))["rows"]!.AsArray();
-        Assert.Equal(["new highhigh ", "new high "], rows.Select(row => $"{row!["sensor"]} {row["condition"]} {row["acknowledged"]}"));
+        Assert.Equal(
+            ["new highhigh ", "new high "], rows.Select(row => $"{row!["sensor"]} {row["condition"]} {row["acknowledged"]}"));
         string metrics = await gateway.Http.GetStringAsync("metrics");
         Assert.Contains("scits_alarms_standing{severity=\"major\"} 1", metrics);
         Assert.Contains("scits_alarms_standing{severity=\"minor\"} 1", metrics);
@@ -131,7 +134,8 @@ public sealed class AnsweringTests : IDisposable
         hooks.Status = 200;
         await gateway.Start().HealthAsync(health => (int)health["activeAlarms"]! == Sensors);
         await Eventually.TrueAsync(() => hooks.AlarmsAt("hook").DistinctBy(alarm => (string?)alarm["sensor"]).Count() == Sensors);
-        Assert.Equal(3, hooks.AlarmsAt("hook").Where(alarm => alarm["shelved"] is not null).DistinctBy(alarm => $"{alarm["sensor"]}").Count());
+        Assert.Equal(
+            3, hooks.AlarmsAt("hook").Where(each => each["shelved"] is not null).DistinctBy(each => $"{each["sensor"]}").Count());
         JsonNode list = (await http.GetFromJsonAsync<JsonNode>("api/v1/alarms/list"))!;
         Assert.Equal(
             Enumerable.Range(0, Sensors).Select(n => $"plant.Load.S{n} {(n < 6 ? ActionOf(n) : "")}"),
@@ -152,7 +156,8 @@ public sealed class AnsweringTests : IDisposable
     private static async Task<HttpStatusCode> PostAsync(HttpClient http, string action, string body, string header = "")
     {
         using var request = new HttpRequestMessage(HttpMethod.Post, $"api/v1/alarms/{action}");
-        request.Content = new StringContent(body, Encoding.UTF8, header == "Content-Type: text/plain" ? "text/plain" : "application/json");
+        request.Content =
+            new StringContent(body, Encoding.UTF8, header == "Content-Type: text/plain" ? "text/plain" : "application/json");
         if (header.Split(": ") is [not "Content-Type" and string name, string value])
         {
             request.Headers.Add(name, value);

@@ -44,7 +44,8 @@ public class ConditionTests
             rig.Send(value, time);
         }
 
-        Assert.Equal(["20 clear high ended at 4 K", "210 alarm high at 8 K, above 5 K", "260 clear high ended at 3 K"], rig.Events());
+        Assert.Equal(
+            ["20 clear high ended at 4 K", "210 alarm high at 8 K, above 5 K", "260 clear high ended at 3 K"], rig.Events());
     }
 
     [Fact]
@@ -150,13 +151,17 @@ public class ConditionTests
         Pass(9, down with { Kind = "hangs" });
         Assert.Empty(rig.Told());
         Pass(60, down);
-        Assert.Equal(["6 alarm stale for 5s: its source is down", "0 finding health of source plant: The cable is pulled."], rig.Events());
+        Assert.Equal(
+            ["6 alarm stale for 5s: its source is down", "0 finding health of source plant: The cable is pulled."], rig.Events());
         Assert.Equal([(NoticeKind.Began, "scits.hall.health.source-plant-down", Severity.Major)], Told());
 
         rig.Spool.Source.Up("");
         Pass(11);
         Assert.Equal(
-            [(NoticeKind.Ended, "scits.hall.health.source-plant-down", Severity.Major), (NoticeKind.Began, "plate", Severity.Minor)],
+            [
+                (NoticeKind.Ended, "scits.hall.health.source-plant-down", Severity.Major),
+                (NoticeKind.Began, "plate", Severity.Minor),
+            ],
             Told());
 
         IEnumerable<(NoticeKind, string, Severity)> Told() =>
@@ -189,6 +194,34 @@ public class ConditionTests
         health.Follow("hall", [loss], rig.Clock.Now());
         rig.Wait(1);
         Assert.Empty(rig.Told());
+    }
+
+    [Fact]
+    public void The_stored_form_of_an_alarm_and_its_notice_is_read()
+    {
+        const string Stored = """
+            {"Sensor":7,"Condition":4,"Name":"n","Where":"w","Text":"t","Severity":1,"Since":1,"Value":9,"Limit":6,"Guidance":"g",
+             "Plotted":7,"ListedAt":2,"Until":3,"Acknowledged":{"User":"a","Time":4},
+             "Shelved":{"User":"b","Time":5,"Until":4000000000000000,"Reason":"r"}}
+            """;
+        using var rig = new AlarmRig(AlarmLimits.None);
+        rig.Spool.Execute($"INSERT INTO listed_alarms VALUES (7, 4, '{Stored}'); INSERT INTO notices VALUES (8, 2, '{Stored}');"
+            + $"INSERT OR REPLACE INTO receivers VALUES ('{AlarmRig.Receiver}', 0)");
+        rig.Crash();
+
+        var alarm = new ListedAlarm(7, AlarmCondition.HighHigh, "n", "w", "t", Severity.Major, Since: 1)
+        {
+            Value = 9,
+            Limit = 6,
+            Guidance = "g",
+            Plotted = 7,
+            ListedAt = 2,
+            Until = 3,
+            Acknowledged = new("a", 4),
+            Shelved = new("b", 5, 4_000_000_000_000_000, "r"),
+        };
+        Assert.Equal([alarm], rig.List.All());
+        Assert.Equal([new Notice(8, NoticeKind.Shelved, alarm)], rig.Told());
     }
 
     [Fact]

@@ -32,7 +32,7 @@ public sealed class NotifierTests : IDisposable
             Minor alarm: plate: high at 6 K, above 5 K
             Since 2026-03-01 02:00:00 UTC
             Guidance: Check the helium flow.
-            https://hall/#sensor=1&from=2026-03-01T01:50:00Z&to=now
+            https://hall/#sensor=plate&from=2026-03-01T01:50:00Z&to=now
 
             All alarms: https://hall/#view=alarms
             """,

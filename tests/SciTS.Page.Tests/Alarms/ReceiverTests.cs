@@ -41,10 +41,11 @@ public sealed class ReceiverTests : IDisposable
 
         await AllHaveAsync(messages: 1);
         JsonNode letter = mail.Mails[0];
-        Assert.Equal($"[test] MAJOR alarm: {Hostile.Replace("\r\n", " ")}: highhigh at 99 K, above 5 K", (string?)letter["subject"]);
+        Assert.Equal(
+            $"[test] MAJOR alarm: {Hostile.Replace("\r\n", " ")}: highhigh at 99 K, above 5 K", (string?)letter["subject"]);
         Assert.Equal("""["shift@example.org"]""", letter["to"]!.ToJsonString());
         Assert.DoesNotContain("Bcc", letter["headers"]!.ToJsonString());
-        Assert.Contains($"{gateway.Http.BaseAddress}#sensor={sensor.Id}&from=", (string?)letter["text"]);
+        Assert.Contains($"{gateway.Http.BaseAddress}#sensor={Uri.EscapeDataString(Hostile)}&from=", (string?)letter["text"]);
         JsonNode alarm = Assert.Single(hooks.AlarmsAt("json"));
         Assert.Equal(
             (Hostile, "began", "major", 99, 5, "Call @all."),
@@ -73,7 +74,8 @@ public sealed class ReceiverTests : IDisposable
 
         Task AllHaveAsync(int messages) => Eventually.TrueAsync(
             () => mail.Mails.Length == messages
-                && Array.TrueForAll(["json", "slack", "mattermost", "passed-on"], (string path) => hooks.CallsTo(path).Length == messages),
+                && ((string[])["json", "slack", "mattermost", "passed-on"])
+                    .All(path => hooks.CallsTo(path).Length == messages),
             () => gateway.Log + mail.Process.Errors);
     }
 
@@ -91,7 +93,7 @@ public sealed class ReceiverTests : IDisposable
             <Notify Name='chat' Url='{hooks.Address}chat' Format='slack'/><Heartbeat Url='{hooks.Address}beat'/>
             <Notify Name='alerts' Url='{alertmanager.Url}' Format='alertmanager' Severity='major'/>
             """;
-        Assert.Equal(5, (await TestNotifyAsync(good)).Expect(0).Output.Split('\n').Count(line => line.StartsWith("ok ", StringComparison.Ordinal)));
+        Assert.Matches("^(ok .*\n){5}$", (await TestNotifyAsync(good)).Expect(0).Output);
         await Eventually.TrueAsync(() => (mail.Mails.Length, plain.Mails.Length, hooks.CallsTo("passed-on").Length) == (1, 1, 1));
         Assert.Contains("This is a test", (string?)Assert.Single(hooks.CallsTo("chat")).Body!["text"]);
 
@@ -111,7 +113,8 @@ public sealed class ReceiverTests : IDisposable
             line => Assert.Matches("^FAILED hook: .*HTTP 404", line));
         Assert.DoesNotContain("secret", failed.Output + failed.Errors);
         Assert.DoesNotContain("a login was tried", plain.Process.Errors);
-        await Eventually.TrueAsync(() => mail.Mails is [_, var second] && second["to"]!.ToJsonString() == """["b@example.org"]""");
+        await Eventually.TrueAsync(
+            () => mail.Mails is [_, var second] && second["to"]!.ToJsonString() == """["b@example.org"]""");
     }
 
     [Theory]

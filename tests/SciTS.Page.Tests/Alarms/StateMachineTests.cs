@@ -30,7 +30,9 @@ public class StateMachineTests
                 ListedAlarm? listed = rig.List.All().SingleOrDefault();
                 Assert.Equal(
                     (seed, second, rules.Listing),
-                    (seed, second, listed is null ? null : (listed.Until is null, listed.Acknowledged is not null, listed.Shelved is not null)));
+                    (seed, second, listed is null
+                        ? null
+                        : (listed.Until is null, listed.Acknowledged is not null, listed.Shelved is not null)));
                 if (random.Next(10) == 0)
                 {
                     told.AddRange(rig.Told().Select(notice => notice.Kind));

@@ -111,6 +111,30 @@ internal sealed class SensorAttacher(
             gone.AddRange(notRead.Select(sensor => (sensor, live.MarkAbsent(sensor.Id, session.Clock.Offset))));
         });
         await absent.AddKnownAsync(gone, cancel);
+        await DescribeAsync(found, cancel);
+    }
+
+    private async Task DescribeAsync(List<Sensor> sensors, CancellationToken cancel)
+    {
+        const int LongestDescription = 300;
+        try
+        {
+            Reading[] texts =
+                await session.ReadAsync([.. sensors.Select(sensor => sensor.Node)], NodeAttribute.Description, cancel);
+            foreach ((Sensor sensor, Reading reading) in sensors.Zip(texts))
+            {
+                // Some servers merely repeat the name.
+                if (reading is { Kind: ValueKind.Text, Text: [_, ..] text }
+                    && !sensor.Info.Name.EndsWith(text, StringComparison.Ordinal))
+                {
+                    outlet.Describe(sensor.Id, text[..Math.Min(text.Length, LongestDescription)]);
+                }
+            }
+        }
+        catch (RefusalException)
+        {
+            // The values do not depend on it.
+        }
     }
 
     private bool Announce(Sensor sensor)

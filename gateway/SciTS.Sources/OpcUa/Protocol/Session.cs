@@ -2,6 +2,7 @@ namespace SciTS.Sources.OpcUa;
 
 internal enum NodeAttribute
 {
+    Description = 5,
     Value = 13,
     AccessLevel = 17,
 }
