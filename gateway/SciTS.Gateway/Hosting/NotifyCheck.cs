@@ -46,9 +46,9 @@ public static class NotifyCheck
             string? shortfall = await send();
             return new CheckResult(name, shortfall is null, shortfall ?? "Its server took the message.");
         }
-        catch (NotifyException error)
+        catch (Exception error) when (error is not OperationCanceledException)
         {
-            return new CheckResult(name, false, error.Message);
+            return new CheckResult(name, false, NotifyException.CauseOf(error));
         }
     }
 }

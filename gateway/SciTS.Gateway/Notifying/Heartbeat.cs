@@ -45,13 +45,13 @@ internal sealed class Heartbeat(HeartbeatConfig config, ILogger log, TimeProvide
             await BeatAsync(stop);
             Findings.Clear("down", "The watchdog answers again.");
         }
-        catch (NotifyException error)
-        {
-            Findings.Raise("down", Level.Attention, $"The watchdog is not called. {error.Message}");
-        }
-        catch (OperationCanceledException) when (stop.IsCancellationRequested)
+        catch (Exception) when (stop.IsCancellationRequested)
         {
             // The gateway is stopping.
+        }
+        catch (Exception error)
+        {
+            Findings.Raise("down", Level.Attention, $"The watchdog is not called. {NotifyException.CauseOf(error)}");
         }
     }
 }

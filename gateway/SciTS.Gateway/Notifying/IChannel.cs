@@ -16,4 +16,8 @@ internal sealed class NotifyException(string message) : Exception(message)
 {
     /// <summary>How long the receiver asks to be left alone.</summary>
     public TimeSpan? RetryAfter { get; init; }
+
+    /// <summary>Any other error's own text could hold the address.</summary>
+    public static string CauseOf(Exception error) =>
+        error is NotifyException ? error.Message : $"Sending failed with {error.GetType().Name}.";
 }

@@ -47,9 +47,7 @@ internal sealed class Notifier(
         }
         catch (Exception error)
         {
-            // Any other error's own text could hold the address.
-            string cause = error is NotifyException ? error.Message : $"Sending failed with {error.GetType().Name}.";
-            Findings.Raise("down", Level.Attention, $"Its messages wait. {cause}");
+            Findings.Raise("down", Level.Attention, $"Its messages wait. {NotifyException.CauseOf(error)}");
             double seconds = Math.Min(Math.Pow(2, failures++), LongestRetry.TotalSeconds);
             double asked = Math.Min((error as NotifyException)?.RetryAfter?.TotalSeconds ?? 0, LongestRetryAfter.TotalSeconds);
             return TimeSpan.FromSeconds(Math.Max(seconds, asked));

@@ -4,9 +4,12 @@ using System.Text.RegularExpressions;
 namespace SciTS.Gateway.Tests;
 
 /// <summary>All that a database's monitoring tables hold.</summary>
+/// <param name="Events">Without those of health alarms, as the machine's speed decides whether a fault lasts long enough.</param>
 internal sealed record StoredData(IReadOnlyList<SensorInfo> Sensors, List<AnswerRow> Samples, List<SensorEvent> Events)
 {
-    public int Rows => Samples.Count + Events.Count;
+    public int HealthEvents { get; private init; }
+
+    public int Rows => Samples.Count + Events.Count + HealthEvents;
 
     public static async Task<StoredData> ReadAsync(string url)
     {
@@ -17,7 +20,7 @@ internal sealed record StoredData(IReadOnlyList<SensorInfo> Sensors, List<Answer
         var data = new StoredData(await reader.ReadSensorsAsync(default), [], []);
         await reader.ReadEventsAsync(always, null, data.Events.Add, default);
         await queries.ReadAsync(new RawQuery(always, [.. data.Sensors.Select(sensor => sensor.Id)]), data.Samples.Add, default);
-        return data;
+        return data with { HealthEvents = data.Events.RemoveAll(row => row.Kind is EventKinds.Finding or EventKinds.Resolved) };
     }
 
     public AnswerRow[] SamplesOf(string name) =>
