@@ -67,7 +67,7 @@ public sealed class SourceContract
 
     [Theory]
     [MemberData(nameof(Each))]
-    public async Task An_outage_is_a_gap_and_a_stale_alarm_and_the_source_comes_back(string element)
+    public async Task An_outage_is_a_stale_alarm_is_filled_or_is_a_gap_and_the_source_comes_back(string element)
     {
         await using GatewayOnRig gateway = await GatewayOnRig.CreateAsync(element);
         gateway.Start($"<Alarm Sensors='{gateway.Rig.Sensor}' High='-1' StaleAfter='1s'/>");
@@ -81,10 +81,20 @@ public sealed class SourceContract
         gateway.Proxy.Resume();
         await gateway.CatchUpAsync();
 
-        Assert.True(gateway.Source.Counters is var counters && counters["reconnects"] > 0 && counters["gaps"] > 0);
+        IReadOnlyDictionary<string, long> counters = gateway.Source.Counters;
+        Assert.NotEqual(0, counters["reconnects"]);
         StoredData data = await gateway.FinishAsync();
         AssertTrueValues(data, gateway.Rig);
-        AssertGapCovers(data, down, back);
+
+        // A server that has kept the session may still hold the values.
+        IEnumerable<long> stored = data.SamplesOf(gateway.Rig.Sensor).Select(row => row.Time);
+        long[] times = [down, .. stored.Where(time => time > down && time < back), back];
+        foreach ((long from, long until) in times.Zip(times.Skip(1)).Where(step => step.Second - step.First > Micros.Second))
+        {
+            Assert.NotEqual(0, counters["gaps"]);
+            Assert.Contains(data.Events.Select(row => row.AsGap()), gap => gap?.From <= from && gap?.Until >= until);
+        }
+
         AlarmChange[] changes = [.. data.Events.Select(row => row.AsAlarmChange()).OfType<AlarmChange>()];
         Assert.All(changes, change => Assert.Equal(SensorInfo.IdOf(gateway.Rig.Sensor), change.Sensor));
         Assert.True(Assert.Single(changes, change => change.Condition == AlarmCondition.High).Begins);
