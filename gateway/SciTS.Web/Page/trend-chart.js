@@ -24,8 +24,8 @@ export function paintTrend(canvas, trend, periods, { width, height, below = 0 })
   const pen = prepare(canvas, width, bottom + HEIGHT.timeAxis + below);
   const { from, to } = trend.range;
   const [left, right] = [MARGIN.left, width - MARGIN.right];
-  /** @param {number} time */
-  const x = time => left + (Math.min(Math.max(time, from), to) - from) / (to - from) * (right - left);
+  /** @param {number} time On the grid of the canvas, so that neighbouring shapes leave no seam. */
+  const x = time => left + Math.round(2 * (right - left) * (Math.min(Math.max(time, from), to) - from) / (to - from)) / 2;
   const ticks = timeTicks(trend.range, trend.question.zone, Math.max(2, (right - left) / 80));
 
   let top = HEIGHT.marks;
@@ -57,7 +57,7 @@ function prepare(canvas, width, height) {
   canvas.style.height = `${height}px`;
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.scale(density, density);
-  Object.assign(pen, { font: `11px ${getComputedStyle(document.body).fontFamily}`, textBaseline: "middle", lineJoin: "round" });
+  Object.assign(pen, { font: `11px ${getComputedStyle(document.body).fontFamily}`, textBaseline: "middle" });
   fill(pen, colour("card"), 1, 0, 0, width, height);
   return pen;
 }
@@ -106,47 +106,42 @@ function paintCurves(box, pane) {
   pen.beginPath();
   pen.rect(left, top, right - left, height);
   pen.clip();
-  limits.forEach(limit => stroke(pen, new Path2D(`M${left} ${y(limit)}H${right}`), colour("red"), 1, [6, 4]));
+  pen.strokeStyle = colour("red");
+  pen.setLineDash([6, 4]);
+  limits.forEach(limit => pen.stroke(new Path2D(`M${left} ${y(limit)}H${right}`)));
   for (const { buckets, earlier, colour: tint } of pane.curves) {
-    const band = new Path2D();
+    Object.assign(pen, { fillStyle: tint, globalAlpha: 0.25 });
     for (const { from, to, min, max } of buckets) {
-      if (min !== null && max !== null) band.rect(box.x(from), y(max) - 0.5, box.x(to) - box.x(from), y(min) - y(max) + 1);
+      if (min !== null && max !== null) pen.fillRect(box.x(from), y(max), box.x(to) - box.x(from), y(min) - y(max));
     }
 
-    Object.assign(pen, { fillStyle: tint, globalAlpha: 0.25 });
-    pen.fill(band);
-    pen.globalAlpha = 0.7;
-    stroke(pen, steps(earlier, box.x, y), tint, 1, [2, 3]);
+    pen.globalAlpha = 0.4;
+    paintSteps(box, earlier, y, 1);
     pen.globalAlpha = 1;
-    stroke(pen, steps(buckets, box.x, y), tint, 1.5, []);
+    paintSteps(box, buckets, y, 1.5);
   }
 
   pen.restore();
   return problem;
 }
 
-/** @type {(pen: CanvasRenderingContext2D, path: Path2D, tint: string, width: number, dashes: number[]) => void} */
-function stroke(pen, path, tint, width, dashes) {
-  Object.assign(pen, { strokeStyle: tint, lineWidth: width, lineCap: dashes.length > 0 ? "butt" : "round" });
-  pen.setLineDash(dashes);
-  pen.stroke(path);
-}
-
-/** @type {(buckets: Bucket[], x: Box["x"], y: (value: number) => number) => Path2D} It breaks where nothing is known. */
-function steps(buckets, x, y) {
-  const path = new Path2D();
-  let isDrawing = false;
-  for (const bucket of buckets) {
-    const value = bucket.mean ?? bucket.max;
-    if (value !== null) {
-      path[isDrawing ? "lineTo" : "moveTo"](x(bucket.from), y(value));
-      path.lineTo(x(bucket.to), y(value));
+/**
+ * The line breaks where nothing is known. It is made of rectangles, since one path with many tall steps takes a second to draw.
+ * @type {(box: Box, buckets: Bucket[], y: (value: number) => number, width: number) => void}
+ */
+function paintSteps({ pen, x }, buckets, y, width) {
+  /** @type {number | null} */
+  let before = null;
+  for (const { from, to, mean, max } of buckets) {
+    const value = mean ?? max;
+    const level = value === null ? null : y(value) - width / 2;
+    if (level !== null) {
+      pen.fillRect(x(from), level, x(to) - x(from), width);
+      pen.fillRect(x(from) - width / 2, Math.min(level, before ?? level), width, Math.abs(level - (before ?? level)) + width);
     }
 
-    isDrawing = value !== null;
+    before = level;
   }
-
-  return path;
 }
 
 /** @type {(box: Box, pane: Pane) => string} The earlier period is a strip along its lower edge. */

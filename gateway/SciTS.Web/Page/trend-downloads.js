@@ -52,8 +52,8 @@ function imageOf(trend, periods) {
   const canvas = document.createElement("canvas");
   const { pen, bottom } = paintTrend(canvas, trend, periods, { ...IMAGE, below: (series.length + 2) * LINE });
   const [from, to] = [range.from, range.to].map(time => clockText(time, question.zone).slice(0, 19));
-  const dotted = question.earlier && ` Dotted: ${question.earlier} earlier.`;
-  const caption = `${from} to ${to}, ${question.zone}. Means of ${interval}, with a band from minimum to maximum.${dotted}`;
+  const faint = question.earlier && ` Faint lines: ${question.earlier} earlier.`;
+  const caption = `${from} to ${to}, ${question.zone}. Means of ${interval}, with a band from minimum to maximum.${faint}`;
   write(pen, caption, colour("ink"), MARGIN.left, bottom + LINE / 2);
   series.forEach(({ sensor, buckets }, index) => {
     const [min, mean, max] = figuresOf(buckets);
