@@ -13,7 +13,9 @@ internal sealed class SilenceCheck(Session session, Sequencer sequencer, LiveVal
     {
         (List<Sensor> vanished, List<Sensor> stuck) = ([], []);
         (Sensor Sensor, long VerifiedAt)[] quiet = [];
-        await sequencer.InTurnAsync(() => quiet = [.. live.Sensors.Where(IsDue).Select(sensor => (sensor, sensor.VerifiedAt))]);
+        long now = Micros.Now;
+        await sequencer.InTurnAsync(
+            () => quiet = [.. live.Sensors.Where(sensor => IsDue(sensor, now)).Select(sensor => (sensor, sensor.VerifiedAt))]);
         (Reading Value, Dispatch Dispatch)[] present;
         try
         {
@@ -58,9 +60,9 @@ internal sealed class SilenceCheck(Session session, Sequencer sequencer, LiveVal
     }
 
     /// <summary>Polling reads every sensor anyway, and only needs to learn which nodes to look for.</summary>
-    private bool IsDue(Sensor sensor) => mode == ReadMode.Poll
+    private bool IsDue(Sensor sensor, long now) => mode == ReadMode.Poll
         ? sensor.Failure is not null && Status.MeansNoSuchNode(sensor.Latest.Status)
-        : sensor.VerifiedAt < Micros.Now - Math.Max(LongestQuiet, 2 * IntervalOf(sensor));
+        : sensor.VerifiedAt < now - Math.Max(LongestQuiet, 2 * IntervalOf(sensor));
 
     /// <summary>A difference counts only once the subscription has had the time to sample and to send it.</summary>
     private bool IsSilent(Sensor sensor, in Reading value, in Dispatch dispatch)
