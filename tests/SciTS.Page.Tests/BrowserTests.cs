@@ -129,7 +129,7 @@ public class BrowserTests
         await tab.Page.FillAsync("#shelve-reason", "Refilling <b>helium");
         await tab.Page.Keyboard.PressAsync("Enter");
         await tab.ShowsAsync("#listed li", "Shelved by local");
-        await tab.Page.GetByLabel("Acknowledge daq.Receiver, health").ClickAsync();
+        await tab.Page.GetByLabel("Acknowledge daq.Receiver, health").First.ClickAsync();
         await tab.ShowsAsync("#listed li", "Acknowledged by local");
         await tab.ShowsAsync("#history li", "Refilling <b>helium");
         await tab.ShowsAsync("#frequent li", $"{ColdPlate}, high");
