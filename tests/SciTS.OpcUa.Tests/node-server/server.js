@@ -76,7 +76,7 @@ async function main() {
     securityPolicies: [ua.SecurityPolicy.None, ua.SecurityPolicy.Basic256Sha256],
     allowAnonymous: false,
     userManager: { isValidUser },
-    // Keys are renewed in the last quarter of their life, which must outlast a publishing interval on a busy machine.
+    // Short enough for a test to see the keys of a channel renewed.
     defaultSecureTokenLifetime: 12_000,
   });
   await server.initialize();
