@@ -56,17 +56,7 @@ internal sealed class AlarmApi(IGatewayView gateway)
             ? text
             : throw new FormatException($"Say why, on one line of up to {LongestReason} characters.");
 
-    private static T Read<T>(string name, string text, Parser<T> parse)
-    {
-        try
-        {
-            return parse(text.Trim());
-        }
-        catch (FormatException error)
-        {
-            throw new BadInputException($"{name}: {error.Message}");
-        }
-    }
+    private static T Read<T>(string name, string text, Parser<T> parse) => RequestValue.Read(name, text.Trim(), parse);
 
     private JsonObject RowOf(ListedAlarm alarm)
     {

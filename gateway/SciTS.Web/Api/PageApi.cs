@@ -34,17 +34,8 @@ internal sealed class PageApi(IGatewayView gateway, ServedDatabases databases)
         app.MapGet("/api/samples.csv", Failures.Explaining(DownloadAsync));
     }
 
-    private static T Parameter<T>(HttpContext context, string name, Parser<T> parse, string fallback = "")
-    {
-        try
-        {
-            return parse(context.Request.Query[name].LastOrDefault() ?? fallback);
-        }
-        catch (FormatException error)
-        {
-            throw new BadInputException($"{name}: {error.Message}");
-        }
-    }
+    private static T Parameter<T>(HttpContext context, string name, Parser<T> parse, string fallback = "") =>
+        RequestValue.Read(name, context.Request.Query[name].LastOrDefault() ?? fallback, parse);
 
     private static async Task<SensorInfo> SensorOf(HttpContext context, SensorDirectory directory, CancellationToken cancel)
     {

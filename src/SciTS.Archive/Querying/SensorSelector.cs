@@ -1,5 +1,4 @@
 using System.Globalization;
-using System.IO.Enumeration;
 using System.Text.RegularExpressions;
 using SciTS.Configuration.Text;
 
@@ -66,12 +65,7 @@ public sealed partial class SensorSelector
         return byName.Contains(list) || names is [] ? [list] : names;
     }
 
-    private SensorInfo[] MatchPattern(string pattern)
-    {
-        // To the matcher, a lone backslash is an escape.
-        pattern = pattern.Replace(@"\", @"\\", StringComparison.Ordinal);
-        return Array.FindAll(All, sensor => FileSystemName.MatchesSimpleExpression(pattern, sensor.Name, ignoreCase: false));
-    }
+    private SensorInfo[] MatchPattern(string pattern) => Array.FindAll(All, sensor => NamePattern.Matches(pattern, sensor.Name));
 
     private string Unknown(string name) =>
         Control().Replace($"No sensor {(IsPattern(name) ? "matches" : "is called")} '{name}'. {AdviceOn(name)}", " ");

@@ -1,9 +1,9 @@
 using System.IO.Enumeration;
 
-namespace SciTS.Gateway.Alarms;
+namespace SciTS.Core;
 
 /// <summary>A sensor's whole name, in which * and ? are wildcards.</summary>
-internal static class NamePattern
+public static class NamePattern
 {
     /// <summary>To the matcher, a lone backslash would be an escape.</summary>
     public static bool Matches(string pattern, string name) => FileSystemName.MatchesSimpleExpression(
