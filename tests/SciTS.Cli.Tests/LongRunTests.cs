@@ -64,6 +64,24 @@ public class LongRunTests : CliTest
     }
 
     [Fact]
+    public async Task Ctrl_C_during_the_check_of_a_kept_table_does_not_cost_its_rows()
+    {
+        ScratchDatabase database = await NewDatabaseAsync("postgres");
+        using var proxy = new FaultyProxy(database.Port);
+        string[] run = [Workload("<Data SensorNumber='10'/><Query QueryType='Q1'/>"), "--db", database.UrlVia(proxy.Port)];
+        (await RunAsync([.. run, "--keep"])).Expect(0);
+        proxy.SwallowRepliesTo("AS bits");
+
+        using ChildProcess scits = StartRun(run);
+        await Eventually.TrueAsync(() => proxy.HasSwallowed);
+        proxy.Resume();
+        scits.Signal(ChildProcess.SigInt);
+
+        Assert.Contains("keeps its table", (await scits.FinishAsync()).Expect(130).Errors);
+        Assert.Equal(14_400, await database.CountRowsAsync());
+    }
+
+    [Fact]
     public async Task Resuming_says_that_the_log_lacks_rows_of_finished_steps()
     {
         string[] run = [Workload(ThreeSteps), "--set", "MinTime=0s"];

@@ -99,6 +99,21 @@ public class VariantTests : CliTest
     }
 
     [Fact]
+    public async Task A_text_that_meets_a_limit_of_the_server_has_failed_and_is_not_called_wrong()
+    {
+        string url = (await NewDatabaseAsync("victoriametrics")).Url;
+        string workload = Workload($"""
+            <Variant Name="greedy" Database="{url}"><Query QueryType="Q6">max_over_time(vector(1)[1d:1ms])</Query></Variant>
+            <Data SensorNumber="2"/><Query QueryType="Q6"/>
+            """);
+
+        Finished run = (await RunAsync(workload, "--db", "greedy")).Expect(1);
+
+        Assert.Contains("has reached its limit -search.maxPointsSubqueryPerTimeseries", run.Errors);
+        Assert.Null(Steps[0]["wrongAnswer"]);
+    }
+
+    [Fact]
     public async Task A_variant_leaves_a_table_alone_that_SciTS_did_not_make()
     {
         ScratchDatabase postgres = await NewDatabaseAsync("postgres");
