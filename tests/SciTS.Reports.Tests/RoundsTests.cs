@@ -174,6 +174,22 @@ public sealed class RoundsTests
         Assert.Contains(words, doubt.Text);
     }
 
+    [Fact]
+    public void A_doubt_about_one_part_of_a_report_says_which_and_whether_there_are_more()
+    {
+        Doubt shortSteps = new(DoubtKind.ShortSteps, "Short.");
+        BenchmarkResults small = AtSize(10, 100, 900) with { Warnings = [new(DoubtKind.BusyMachine, "Busy."), shortSteps] };
+        BenchmarkResults middle = AtSize(100, 100, 900) with { Warnings = [shortSteps] };
+
+        Assert.Equal(["Busy.", "Short."], Join(small).Verdict.Caveats);
+        Assert.Equal(
+            [
+                "Busy. This concerns run1 (workload sample, 10 sensors).",
+                "Short. This concerns run2 (workload sample, 100 sensors), and the report lists 1 more such warning.",
+            ],
+            Join(small, middle, AtSize(1_000, 100, 900)).Verdict.Caveats);
+    }
+
     [Theory]
     [InlineData("postgres://127.0.0.1/scits", "The data fits in memory")]
     [InlineData("postgres://db.example/scits", "The data may fit in memory")]

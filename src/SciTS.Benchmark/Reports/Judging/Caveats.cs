@@ -46,9 +46,17 @@ internal static class Caveats
             : null;
     }
 
-    /// <summary>The last of each kind, which in a sweep is that of the largest size. The page lists them all.</summary>
-    private static IEnumerable<string> RunWarnings(Comparison comparison) => comparison.Files
-        .SelectMany(file => file.Results.Warnings).GroupBy(doubt => doubt.Kind).Select(kind => kind.Last().Text);
+    /// <summary>The last of each kind, which in a sweep is that of the largest size that has one.</summary>
+    private static IEnumerable<string> RunWarnings(Comparison comparison) =>
+        from file in comparison.Files
+        from doubt in file.Results.Warnings
+        group (doubt.Text, File: file) by doubt.Kind into kind
+        let last = kind.Last()
+        select comparison.Files.Count == 1 ? last.Text : $"{last.Text} {Origin(last.File, others: kind.Count() - 1)}";
+
+    private static string Origin(ResultsFile file, int others) => others == 0
+        ? $"This concerns {file.Title}."
+        : $"This concerns {file.Title}, and the report lists {Phrases.Count(others, "more such warning")}.";
 
     private static bool HasWarnings(Contender contender) =>
         contender.Runs.SelectMany(run => run.Steps).Any(step => step.Warnings.Count > 0);

@@ -11,6 +11,9 @@ internal sealed class ResultsFile(BenchmarkResults results, string path, string 
     /// <summary>That of its source, which all its parts share.</summary>
     public string Name => name;
 
+    /// <summary>Tells it from the other parts of its source too.</summary>
+    public string Title => $"{name} (workload {results.Workload.Name}, {Phrases.Count(results.Workload.Data.Sensors, "sensor")})";
+
     public string FullPath { get; } = Path.GetFullPath(path);
 
     public StepParameters Parameters { get; } = new(results.Workload);

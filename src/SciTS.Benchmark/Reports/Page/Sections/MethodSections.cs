@@ -63,8 +63,8 @@ internal static class MethodSections
         return findings.Where(each => each.Text is not null).Select(each => new[] { contender.Label, each.Place, each.Text! });
     }
 
-    private static IEnumerable<string[]> DoubtsOf(ResultsFile file) => file.Results.Warnings
-        .Select(doubt => new[] { "All", $"{file.Name}, {Phrases.Size(file.Results.Workload.Data)}", doubt.Text });
+    private static IEnumerable<string[]> DoubtsOf(ResultsFile file) =>
+        file.Results.Warnings.Select(doubt => new[] { "All", file.Title, doubt.Text });
 
     private static ReportTable Databases(IReadOnlyList<Contender> contenders) => SideBySide(
         "Databases",
