@@ -42,23 +42,27 @@ public abstract class ClickHouseFamilyTest(SharedScratchDatabases scratches, str
         Assert.Contains("fsync_after_insert = 1, fsync_part_directory = 1", await synced.Table.DescribeAsync(default));
         Assert.True((await synced.InspectAsync(default)).Durable);
     }
+
+    [Fact]
+    public async Task Settling_ends_only_when_the_parts_that_merges_replaced_are_gone()
+    {
+        await LoadAsync([(At(0), 1, 1.0), (At(0), 2, 1.0)]);
+        await Scratch.ExecuteAsync(
+            "INSERT INTO sensor_data SELECT time, sensor_id + 2, value FROM sensor_data SETTINGS distributed_foreground_insert = 1");
+
+        Assert.True((await Table.SettleAsync(Patience, default)).Settled);
+
+        foreach (ServerUrl shard in Shards)
+        {
+            using ClickHouseSession session = await ClickHouseSession.OpenAsync(shard, default);
+            string states = $"SELECT _state FROM system.parts WHERE database = {ClickHouseSql.Literal(shard.Database)}";
+            Assert.Equal([["Active"]], await session.QueryAsync(states, default));
+        }
+    }
 }
 
 public sealed class ClickHouseTests(SharedScratchDatabases scratches) : ClickHouseFamilyTest(scratches, "clickhouse")
 {
-    [Fact]
-    public async Task Settling_gets_rid_of_the_parts_that_merges_replaced()
-    {
-        await LoadAsync([(At(0), 1, 1.0)]);
-        await Scratch.ExecuteAsync("INSERT INTO sensor_data SELECT time, 2, value FROM sensor_data");
-        using ClickHouseSession session = await ClickHouseSession.OpenAsync(Address, default);
-        string countParts = $"SELECT count() FROM system.parts WHERE database = {ClickHouseSql.Literal(Address.Database)}";
-
-        await Table.SettleAsync(Patience, default);
-
-        await Eventually.TrueAsync(async () => (await session.QueryAsync(countParts, default))[0][0] == "1");
-    }
-
     [Fact]
     public async Task The_native_port_is_told_from_the_HTTP_port()
     {

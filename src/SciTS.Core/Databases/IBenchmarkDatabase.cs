@@ -58,7 +58,7 @@ public enum SortOrder
 /// <param name="Bytes">Data and indexes, without logs; null if the server does not tell.</param>
 public sealed record DiskUsage(long? Bytes, bool Settled)
 {
-    /// <summary>How long an idle server was watched, only to be sure that it had settled.</summary>
+    /// <summary>How long the server was watched after its merges, only to be sure that it was idle.</summary>
     public TimeSpan Watched { get; init; }
 }
 

@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using SciTS.Databases.Shared;
 using SciTS.Databases.Urls;
 using static SciTS.Databases.ClickHouse.ClickHouseSql;
@@ -105,11 +106,15 @@ internal sealed class ClickHouseTable(
 
     public async Task<DiskUsage> SettleAsync(TimeSpan patience, CancellationToken cancel)
     {
-        bool settled = await TimeLimit.TryAsync(
+        var clock = Stopwatch.StartNew();
+        bool isMerged = await TimeLimit.TryAsync(
             patience, limited => OnEachStoreAsync(store => store.MergeAsync(limited), limited), cancel);
+        TimeSpan merging = clock.Elapsed;
+        bool isClean = await TimeLimit.TryAsync(
+            patience - merging, limited => OnEachStoreAsync(store => store.DeleteReplacedPartsAsync(limited), limited), cancel);
         long bytes = 0;
         await OnEachStoreAsync(async store => bytes += await store.MeasureAsync(cancel), cancel);
-        return new DiskUsage(bytes, settled);
+        return new DiskUsage(bytes, isMerged && isClean) { Watched = clock.Elapsed - merging };
     }
 
     public async Task DropAsync(CancellationToken cancel)

@@ -7,6 +7,8 @@ namespace SciTS.Databases.ClickHouse;
 /// <summary>The table that holds the rows on one server: sensor_data itself, or a shard of it.</summary>
 internal sealed partial class MergeTree(ClickHouseSession session, string name)
 {
+    private static readonly TimeSpan PollInterval = TimeSpan.FromMilliseconds(100);
+
     private readonly string table = TableIn(session.Url, name);
 
     /// <summary>With these at 1, an acknowledged insert survives a power cut.</summary>
@@ -82,28 +84,49 @@ internal sealed partial class MergeTree(ClickHouseSession session, string name)
     public Task<List<string[]>> ListColumnsAsync(CancellationToken cancel) => session.QueryAsync(
         $"SELECT name, type FROM system.columns WHERE database = {Literal(session.Url.Database)} AND table = '{name}'", cancel);
 
-    public async Task MergeAsync(CancellationToken cancel)
-    {
-        await session.ExecuteAsync($"OPTIMIZE TABLE {table} FINAL SETTINGS optimize_skip_merged_partitions = 1", cancel);
+    public Task MergeAsync(CancellationToken cancel) =>
+        session.ExecuteAsync($"OPTIMIZE TABLE {table} FINAL SETTINGS optimize_skip_merged_partitions = 1", cancel);
 
-        // The replaced parts would stay for eight minutes, and a restarted server would load them during a cold query.
-        await session.ExecuteAsync(
-            $"ALTER TABLE {table} MODIFY SETTING old_parts_lifetime = 0, cleanup_delay_period = 1, max_cleanup_delay_period = 1",
-            cancel);
+    /// <summary>They would stay for eight minutes, and a restarted server would load them all during a cold query.</summary>
+    public async Task DeleteReplacedPartsAsync(CancellationToken cancel)
+    {
+        await session.ExecuteAsync($"ALTER TABLE {table} MODIFY SETTING old_parts_lifetime = 0", cancel);
+        bool mayWakeCleaner = true;
+
+        // Only a query that names _state also sees the parts that are being deleted.
+        while (await SumPartsAsync("1", "_state != 'Active'", cancel) > 0)
+        {
+            mayWakeCleaner = mayWakeCleaner && await TryWakeCleanerAsync(cancel);
+            await Task.Delay(PollInterval, cancel);
+        }
     }
 
-    public async Task<long> MeasureAsync(CancellationToken cancel)
-    {
-        List<string[]> size = await session.QueryAsync(
-            $"""
-            SELECT sum(bytes_on_disk) FROM system.parts
-            WHERE active AND database = {Literal(session.Url.Database)} AND table = '{name}'
-            """,
-            cancel);
-        return TextRows.ToInt64(size[0][0]);
-    }
+    public Task<long> MeasureAsync(CancellationToken cancel) => SumPartsAsync("bytes_on_disk", "active", cancel);
 
     public Task DropAsync(CancellationToken cancel) => session.DropTableAsync(name, cancel);
+
+    /// <returns>False if the user lacks the right. The cleaner then comes by itself, usually within 40 s.</returns>
+    private async Task<bool> TryWakeCleanerAsync(CancellationToken cancel)
+    {
+        try
+        {
+            await session.ExecuteAsync($"SYSTEM START CLEANUP {table}", cancel);
+            return true;
+        }
+        catch (DatabaseException error) when (error.Fault == DatabaseFault.Setup)
+        {
+            return false;
+        }
+    }
+
+    private async Task<long> SumPartsAsync(string column, string condition, CancellationToken cancel)
+    {
+        string query = $"""
+            SELECT sum({column}) FROM system.parts
+            WHERE {condition} AND database = {Literal(session.Url.Database)} AND table = '{name}'
+            """;
+        return TextRows.ToInt64((await session.QueryAsync(query, cancel))[0][0]);
+    }
 
     [GeneratedRegex(@"\bENGINE\s*=?\s*(?<name>\w+)", RegexOptions.IgnoreCase)]
     private static partial Regex Engine();
