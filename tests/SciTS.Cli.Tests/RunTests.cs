@@ -1,4 +1,5 @@
 using System.Text.Json.Nodes;
+using Npgsql;
 
 namespace SciTS.Cli.Tests;
 
@@ -161,6 +162,33 @@ public class RunTests : CliTest
 
         Assert.Contains("ended with exit code 7", (await RunAsync(workload, "--cold", "exit 7")).Expect(1).Errors);
         Assert.False((bool)Steps[0]["verified"]!);
+    }
+
+    [Fact]
+    public async Task A_server_that_is_still_at_work_after_the_cold_command_gets_a_warning()
+    {
+        await using var server = new KillableServer("postgres");
+        Uri url = await server.CreateAsync();
+        string workload = Workload("<Data SensorNumber='10'/><Query QueryType='Q1' TestRetries='5'/>");
+        string[] run = [workload, "--db", $"{url}", "--cold", "true"];
+        Assert.DoesNotContain("still at work", (await RunAsync(run)).Expect(0).Errors);
+
+        await using var source = NpgsqlDataSource.Create($"Host={url.Host};Port={url.Port};Username=scits;Password=scits");
+        using var stop = new CancellationTokenSource();
+        Task working = Task.WhenAll(KeepBusyAsync(), KeepBusyAsync());
+        Finished busy = await RunAsync(run);
+        await stop.CancelAsync();
+        await Assert.ThrowsAnyAsync<OperationCanceledException>(() => working);
+
+        Assert.Contains("still at work", busy.Expect(0).Errors);
+        Assert.Contains("still at work", (string)Steps[0]["warnings"]![0]!);
+
+        async Task KeepBusyAsync()
+        {
+            await using NpgsqlCommand loop = source.CreateCommand("DO 'BEGIN LOOP END LOOP; END'");
+            loop.CommandTimeout = 0;
+            await loop.ExecuteNonQueryAsync(stop.Token);
+        }
     }
 
     [Fact]

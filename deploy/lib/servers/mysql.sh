@@ -5,7 +5,8 @@ PORTS=($((3306 + OFFSET)))
 URL=mysql://scits:scits@127.0.0.1:${PORTS[0]}/scits
 CAN_TLS=true
 SETTINGS=(--bind-address=127.0.0.1 --socket=/tmp/mariadb.sock --skip-name-resolve --max-connections=200
-    --default-time-zone=+00:00 --innodb-buffer-pool-size=1G --innodb-log-file-size=512M)
+    --default-time-zone=+00:00 --innodb-buffer-pool-size=1G --innodb-log-file-size=512M
+    --innodb-buffer-pool-load-at-startup=OFF)
 
 install_server() { install_mariadb; }
 

@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using SciTS.Benchmark.Measuring;
 
 namespace SciTS.Benchmark.Running;
 
@@ -6,11 +7,30 @@ namespace SciTS.Benchmark.Running;
 /// <param name="command">It comes only from the command line, so running someone's workload file never runs a program.</param>
 internal sealed class ColdStart(RunContext run, string command)
 {
+    private const double MostIdleCores = 0.2;
+
     private static readonly TimeSpan BetweenLogins = TimeSpan.FromMilliseconds(200);
+    private static readonly TimeSpan Watching = TimeSpan.FromMilliseconds(100);
+
+    /// <summary>Runs while the server is back and nothing is asked of it.</summary>
+    private readonly LoadMeter unasked = run.NewMeter();
+
+    public IEnumerable<string> Warnings => unasked.Stop() is { } load && load.ServerCpuSeconds > MostIdleCores * load.Seconds
+        ? ["The server was still at work after the --cold command, which slows a query or refills the cache. "
+            + "Turn off what it loads when it starts, or let the command wait for that."]
+        : [];
 
     public async Task RunAsync(CancellationToken cancel)
     {
         await RunCommandAsync(cancel);
+        await LogInAsync(cancel);
+        unasked.Start();
+        await Task.Delay(Watching, cancel);
+        unasked.Stop();
+    }
+
+    private async Task LogInAsync(CancellationToken cancel)
+    {
         long start = Stopwatch.GetTimestamp();
         while (true)
         {

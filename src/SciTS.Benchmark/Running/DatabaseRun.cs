@@ -70,9 +70,9 @@ internal sealed class DatabaseRun(RunContext run, Workload workload, int sitting
         }
 
         await PrepareForQueriesAsync(cancel);
-        ColdStart? cold = coldCommand is null ? null : new ColdStart(run, coldCommand);
         for (int position = queriesDone; position < workload.Queries.Count; position++)
         {
+            ColdStart? cold = coldCommand is null ? null : new ColdStart(run, coldCommand);
             var step = new RepeatedQuery(run, workload.Queries[position], position, cold);
             await step.RunAsync(steps, cancel);
             save(Snapshot());

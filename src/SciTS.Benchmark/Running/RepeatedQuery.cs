@@ -55,7 +55,12 @@ internal sealed class RepeatedQuery(RunContext run, QuerySpec spec, int position
     {
         StepResult result = step.Result(IsComplete, cold is null ? CacheState.Warm : CacheState.Cold);
         bool hasRate = spec.Clients > 1 && cold is null && result.Operations > 0;
-        return result with { Load = meter.Stop(), QueriesPerSecond = hasRate ? result.Operations / asking.TotalSeconds : null };
+        return result with
+        {
+            Load = meter.Stop(),
+            QueriesPerSecond = hasRate ? result.Operations / asking.TotalSeconds : null,
+            Warnings = [.. result.Warnings, .. cold?.Warnings ?? []],
+        };
     }
 
     /// <summary>How many queries each client asks before the next check.</summary>
