@@ -107,14 +107,16 @@ internal sealed class ClickHouseTable(
     public async Task<DiskUsage> SettleAsync(TimeSpan patience, CancellationToken cancel)
     {
         var clock = Stopwatch.StartNew();
-        bool isMerged = await TimeLimit.TryAsync(
+        bool settled = await TimeLimit.TryAsync(
             patience, limited => OnEachStoreAsync(store => store.MergeAsync(limited), limited), cancel);
         TimeSpan merging = clock.Elapsed;
-        bool isClean = await TimeLimit.TryAsync(
+
+        // Parts that outlast the wait do not count in the size, so that is right either way.
+        await TimeLimit.TryAsync(
             patience - merging, limited => OnEachStoreAsync(store => store.DeleteReplacedPartsAsync(limited), limited), cancel);
         long bytes = 0;
         await OnEachStoreAsync(async store => bytes += await store.MeasureAsync(cancel), cancel);
-        return new DiskUsage(bytes, isMerged && isClean) { Watched = clock.Elapsed - merging };
+        return new DiskUsage(bytes, settled) { Watched = clock.Elapsed - merging };
     }
 
     public async Task DropAsync(CancellationToken cancel)

@@ -105,7 +105,7 @@ internal sealed partial class MergeTree(ClickHouseSession session, string name)
 
     public Task DropAsync(CancellationToken cancel) => session.DropTableAsync(name, cancel);
 
-    /// <returns>False if the user lacks the right. The cleaner then comes by itself, usually within 40 s.</returns>
+    /// <returns>False if the user lacks the right. The cleaner then comes by itself, within five minutes.</returns>
     private async Task<bool> TryWakeCleanerAsync(CancellationToken cancel)
     {
         try
