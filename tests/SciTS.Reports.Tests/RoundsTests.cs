@@ -184,8 +184,8 @@ public sealed class RoundsTests
         Assert.Equal(["Busy.", "Short."], Join(small).Verdict.Caveats);
         Assert.Equal(
             [
-                "Busy. This concerns run1 (workload sample, 10 sensors).",
-                "Short. This concerns run2 (workload sample, 100 sensors), and the report lists 1 more such warning.",
+                "Busy. This concerns the workload sample with 10 sensors, from run1.",
+                "Short. This concerns the workload sample with 100 sensors, from run2. The report lists 1 more such warning.",
             ],
             Join(small, middle, AtSize(1_000, 100, 900)).Verdict.Caveats);
     }

@@ -56,7 +56,7 @@ internal static class Caveats
 
     private static string Origin(ResultsFile file, int others) => others == 0
         ? $"This concerns {file.Title}."
-        : $"This concerns {file.Title}, and the report lists {Phrases.Count(others, "more such warning")}.";
+        : $"This concerns {file.Title}. The report lists {Phrases.Count(others, "more such warning")}.";
 
     private static bool HasWarnings(Contender contender) =>
         contender.Runs.SelectMany(run => run.Steps).Any(step => step.Warnings.Count > 0);

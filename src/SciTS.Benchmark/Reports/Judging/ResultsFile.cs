@@ -12,7 +12,8 @@ internal sealed class ResultsFile(BenchmarkResults results, string path, string 
     public string Name => name;
 
     /// <summary>Tells it from the other parts of its source too.</summary>
-    public string Title => $"{name} (workload {results.Workload.Name}, {Phrases.Count(results.Workload.Data.Sensors, "sensor")})";
+    public string Title =>
+        $"the workload {results.Workload.Name} with {Phrases.Count(results.Workload.Data.Sensors, "sensor")}, from {name}";
 
     public string FullPath { get; } = Path.GetFullPath(path);
 

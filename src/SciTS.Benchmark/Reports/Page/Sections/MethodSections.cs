@@ -64,7 +64,7 @@ internal static class MethodSections
     }
 
     private static IEnumerable<string[]> DoubtsOf(ResultsFile file) =>
-        file.Results.Warnings.Select(doubt => new[] { "All", file.Title, doubt.Text });
+        file.Results.Warnings.Select(doubt => new[] { "All", Phrases.Capitalised(file.Title), doubt.Text });
 
     private static ReportTable Databases(IReadOnlyList<Contender> contenders) => SideBySide(
         "Databases",
