@@ -14,6 +14,18 @@ public sealed class InfluxDbTests(SharedScratchDatabases scratches) : OneDatabas
     }
 
     [Fact]
+    public async Task The_wait_for_the_timer_that_saves_the_cache_is_no_cost_of_settling()
+    {
+        await LoadAsync([(At(0), 1, 1.0)]);
+
+        DiskUsage usage = await Table.SettleAsync(Patience, default);
+
+        // The server's timer is set to 3 s, and making sure that it is idle adds 1.5 s.
+        Assert.True(usage.Settled);
+        Assert.InRange(usage.Watched.TotalSeconds, 2, Patience.TotalSeconds);
+    }
+
+    [Fact]
     public async Task The_same_100000_series_start_afresh_after_a_drop_even_while_the_cache_is_being_saved()
     {
         await using ISampleWriter writer = await Database.OpenWriterAsync(SampleTable.Benchmark, default);

@@ -58,7 +58,7 @@ public enum SortOrder
 /// <param name="Bytes">Data and indexes, without logs; null if the server does not tell.</param>
 public sealed record DiskUsage(long? Bytes, bool Settled)
 {
-    /// <summary>How long the server was watched after its merges, only to be sure that it was idle.</summary>
+    /// <summary>How long the server was only watched: while it waited for a timer, or to be sure that it had ended.</summary>
     public TimeSpan Watched { get; init; }
 }
 

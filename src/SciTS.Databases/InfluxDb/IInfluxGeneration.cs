@@ -44,4 +44,5 @@ internal interface IInfluxGeneration
 
 /// <param name="Bytes">The size of the data files; null if the server does not tell.</param>
 /// <param name="Busy">Whether rows wait in memory or files are being compacted; null if waiting will not help.</param>
-internal sealed record StorageState(long? Bytes, bool? Busy);
+/// <param name="Compacting">Rows that only wait in memory cost nothing, until a timer has them written.</param>
+internal sealed record StorageState(long? Bytes, bool? Busy, bool Compacting = false);

@@ -62,7 +62,8 @@ internal sealed class Influx1(InfluxSession session) : IInfluxGeneration
         List<ShardCounter> counters = await ReadCountersAsync(cancel);
         return new StorageState(
             Bytes: counters.Where(counter => counter.IsFiles).Sum(counter => counter.Value),
-            Busy: counters.Exists(counter => counter.IsCache || counter.IsCompaction));
+            Busy: counters.Exists(counter => counter.IsCache || counter.IsCompaction),
+            Compacting: counters.Exists(counter => counter.IsCompaction));
     }
 
     private async Task WaitForSnapshotsAsync(CancellationToken cancel)

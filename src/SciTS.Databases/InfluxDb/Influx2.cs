@@ -93,9 +93,9 @@ internal sealed class Influx2 : IInfluxGeneration
             return new StorageState(Bytes: null, Busy: null);
         }
 
-        double waiting =
-            Total("storage_cache_inuse_bytes") + Total("storage_compactions_active") + Total("storage_compactions_queued");
-        return new StorageState((long)Total("storage_tsm_files_disk_bytes"), Busy: waiting > 0);
+        bool compacting = Total("storage_compactions_active") + Total("storage_compactions_queued") > 0;
+        bool busy = compacting || Total("storage_cache_inuse_bytes") > 0;
+        return new StorageState((long)Total("storage_tsm_files_disk_bytes"), busy, compacting);
 
         double Total(string name) => metrics
             .Where(line => line.StartsWith(name + "{", StringComparison.Ordinal))

@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using System.Text;
 using System.Text.Json;
 using SciTS.Databases.Shared;
@@ -108,22 +109,22 @@ internal sealed class InfluxTable(ServerUrl url, SampleTable table) : IBenchmark
     {
         using InfluxSession session = await InfluxSession.OpenAsync(url, cancel);
         StorageState storage = await ReadStorageAsync(cancel);
+        TimeSpan watched = TimeSpan.Zero;
         bool inTime = await TimeLimit.TryAsync(patience, WaitUntilIdleAsync, cancel);
 
         // While rows wait in the cache, the files' size would flatter the database.
         bool settled = inTime && storage.Busy == false;
-        return new DiskUsage(storage.Busy == false ? storage.Bytes : null, settled)
-        {
-            Watched = settled ? (IdlePollsToSettle - 1) * PollInterval : TimeSpan.Zero,
-        };
+        return new DiskUsage(storage.Busy == false ? storage.Bytes : null, settled) { Watched = watched };
 
         async Task WaitUntilIdleAsync(CancellationToken limited)
         {
             int idlePolls = 0;
             while (storage.Busy is not null && idlePolls < IdlePollsToSettle)
             {
+                long start = Stopwatch.GetTimestamp();
                 await Task.Delay(PollInterval, limited);
                 storage = await ReadStorageAsync(limited);
+                watched += storage.Compacting ? TimeSpan.Zero : Stopwatch.GetElapsedTime(start);
                 idlePolls = storage.Busy == false ? idlePolls + 1 : 0;
             }
         }
