@@ -47,8 +47,10 @@ public abstract class ClickHouseFamilyTest(SharedScratchDatabases scratches, str
     public async Task Settling_ends_only_when_the_parts_that_merges_replaced_are_gone()
     {
         await LoadAsync([(At(0), 1, 1.0), (At(0), 2, 1.0)]);
-        await Scratch.ExecuteAsync(
-            "INSERT INTO sensor_data SELECT time, sensor_id + 2, value FROM sensor_data SETTINGS distributed_foreground_insert = 1");
+        await Scratch.ExecuteAsync("""
+            INSERT INTO sensor_data SELECT time, sensor_id + 2, value FROM sensor_data
+            SETTINGS distributed_foreground_insert = 1
+            """);
 
         Assert.True((await Table.SettleAsync(Patience, default)).Settled);
 
