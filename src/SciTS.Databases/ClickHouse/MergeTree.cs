@@ -96,28 +96,21 @@ internal sealed partial class MergeTree(ClickHouseSession session, string name)
         // Only a query that names _state also sees the parts that are being deleted.
         while (await SumPartsAsync("1", "_state != 'Active'", cancel) > 0)
         {
-            mayWakeCleaner = mayWakeCleaner && await TryWakeCleanerAsync(cancel);
+            // Without the right to wake it, the cleaner comes by itself within five minutes.
+            mayWakeCleaner = mayWakeCleaner && await WakeCleanerAsync().OrWithoutRights(false);
             await Task.Delay(PollInterval, cancel);
+        }
+
+        async Task<bool> WakeCleanerAsync()
+        {
+            await session.ExecuteAsync($"SYSTEM START CLEANUP {table}", cancel);
+            return true;
         }
     }
 
     public Task<long> MeasureAsync(CancellationToken cancel) => SumPartsAsync("bytes_on_disk", "active", cancel);
 
     public Task DropAsync(CancellationToken cancel) => session.DropTableAsync(name, cancel);
-
-    /// <returns>False if the user lacks the right. The cleaner then comes by itself, within five minutes.</returns>
-    private async Task<bool> TryWakeCleanerAsync(CancellationToken cancel)
-    {
-        try
-        {
-            await session.ExecuteAsync($"SYSTEM START CLEANUP {table}", cancel);
-            return true;
-        }
-        catch (DatabaseException error) when (error.Fault == DatabaseFault.Setup)
-        {
-            return false;
-        }
-    }
 
     private async Task<long> SumPartsAsync(string column, string condition, CancellationToken cancel)
     {

@@ -1,4 +1,5 @@
 using System.Globalization;
+using SciTS.Databases.Shared;
 using InfluxDB.Client.Api.Domain;
 
 namespace SciTS.Databases.InfluxDb;
